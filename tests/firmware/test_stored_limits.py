@@ -86,7 +86,7 @@ def test_a_route_to_a_side_with_no_travel_is_not_told_to_use_a_smaller_cell(tmp_
     cable.robot.travel_mm = [400, 400, 0, 0]
     with pytest.raises(gridbot.InputError, match=r"No cell size makes it fit.*travel_mm\.south"):
         cable.connect().store_sapper([("N", 5), ("S", 6)])
-    with pytest.raises(gridbot.InputError, match="--cell of at most 50 mm"):
+    with pytest.raises(gridbot.InputError, match="cell size of at most 50 mm"):
         cable.connect().store_sapper([("N", 5), ("E", 8)])
 
 

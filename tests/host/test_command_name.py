@@ -1,5 +1,6 @@
 """A hint names the command as the user typed it."""
 
+import ast
 import re
 import shutil
 import subprocess
@@ -7,6 +8,12 @@ import sys
 import sysconfig
 
 import pytest
+from click.testing import CliRunner
+
+from gridbot._cli.main import cli
+from support.cable import plug_in
+from support.cli import ROOT
+from support.rig_cable import RigCable, profile
 
 GRIDBOT = shutil.which("gridbot", path=sysconfig.get_path("scripts"))
 
@@ -30,3 +37,30 @@ def test_no_message_says_host_to_one_who_did_not(command, name, args, hint):
     shown = " ".join((done.stdout + done.stderr).split())
     assert f"{name} {hint}" in shown
     assert not re.search(r"\bhost\b", shown)
+
+
+def test_a_warning_from_the_library_names_the_command_as_typed(tmp_path, monkeypatch):
+    plug_in(monkeypatch, cable=RigCable(profile("xrp", line__mine=True), tmp_path))
+    monkeypatch.setattr("gridbot._cli.command_name._name", "gridbot")
+    done = CliRunner().invoke(cli, ["jog", "N", "--port", "cable", "--at-start"])
+    assert done.exit_code == 0, done.output
+    assert "Run `gridbot calibrate --move floor`" in done.stderr
+
+
+def messages_in(path):
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return [str(node.value) for node in constants if node not in docstrings]
+
+
+def test_the_library_names_commands_and_flags_only_through_its_hints():
+    """The page can replace only those."""
+    strays = [
+        (path.name, text)
+        for layer in ("_client", "_flash", "_profiles", "_transports")
+        for path in (ROOT / "host/gridbot" / layer).rglob("*.py")
+        for text in messages_in(path)
+        if re.search(r"--[a-z]|(`|: )host ", text)
+    ]
+    assert strays == []

@@ -18,7 +18,7 @@ from gridbot._text.files import file_error, refuse_overwrite
     type=FILE,
     metavar="FILE",
     callback=writable,
-    help="Write the board's JSON to FILE.",
+    help="Write the profile to FILE as JSON, in the form that a board reads.",
 )
 @json_option
 def boards(name: str | None, output: str | None) -> None:

@@ -21,7 +21,7 @@ Answer = TypeVar("Answer")
 _NOT_APPLIED = {
     "missing": "none is stored",
     "foreign": "the stored one was made for another profile, or another [drive] table",
-    "damaged": "the stored one fails its checksum",
+    "damaged": "the stored one is damaged",
     "newer": "the stored one comes from a newer gridbot",
 }
 
@@ -39,17 +39,38 @@ def _number(text: str) -> float:
 @click.option(
     "--move",
     type=click.Choice(["wheels", "straight", "spin", "floor"]),
-    help="Make one test motion. floor also learns the floor sensors.",
+    help="Make one test motion. `floor` calibrates the floor sensors.",
 )
-@click.option("--length", type=int, metavar="MM", help="Of the straight: 1000, or 100 on a gantry.")
-@click.option("--at-start", is_flag=True, help="The robot is ready for --move: do not ask.")
-@click.option("--saw", metavar="A,B", help="Check the wiring, as in: left-forward,right-backward.")
-@click.option("--ahead", type=_number, metavar="MM", help="Where the straight really ended.")
-@click.option("--right", type=_number, metavar="MM", help="How far to the right; left is negative.")
-@click.option("--turned", type=_number, metavar="DEGREES", help="How far the spin really turned.")
+@click.option(
+    "--length",
+    type=int,
+    metavar="MM",
+    help="The length of the straight test. The default is 1000, or 100 on a gantry.",
+)
+@click.option("--at-start", is_flag=True, help="Do not ask whether the robot is ready to move.")
+@click.option(
+    "--saw",
+    metavar="A,B",
+    help="Check the wiring. Say what moved in each motor's test, such as"
+    " left-forward,right-backward.",
+)
+@click.option(
+    "--ahead",
+    type=_number,
+    metavar="MM",
+    help="How far ahead the robot really went in the straight test.",
+)
+@click.option(
+    "--right", type=_number, metavar="MM", help="How far to the right it ended. Left is negative."
+)
+@click.option(
+    "--turned", type=_number, metavar="DEGREES", help="How far the robot really turned in the spin."
+)
 @click.option("--east", type=_number, metavar="MM", help="How far a gantry really went east.")
 @click.option("--north", type=_number, metavar="MM", help="How far a gantry really went north.")
-@click.option("--reset", is_flag=True, help="Go back to the profile's own figures.")
+@click.option(
+    "--reset", is_flag=True, help="Discard the calibration, and use the profile's values."
+)
 @click.option("--show", is_flag=True, help="Only show the calibration.")
 @json_option
 def calibrate(
@@ -62,9 +83,9 @@ def calibrate(
     show: bool,
     **measured: float | None,
 ) -> None:
-    """Check a robot's wiring, then correct its distance and turn, and learn its sensors.
+    """Check a robot's wiring, and calibrate its distances, turns and sensors.
 
-    With only --port, it asks its way through every step. The other options do one step each.
+    With only --port, it leads you through every step. Each of the other options does one step.
     """
     correcting = any(value is not None for value in measured.values())
     checking = saw is not None or move == "wheels"
@@ -145,8 +166,9 @@ def _preparation(robot: "gridbot.Calibrator", move: str) -> str:
         "straight": f"Aim the robot along a line, and mark its axle. It will go {robot.length} mm.",
         "spin": "Mark the way that the robot faces. It will turn once on the spot, clockwise.",
         "floor": (
-            "For lines and mines: stick one strip of the tape on bare floor, and stand the robot"
-            f" with both wheels on it. It will back {robot.survey_mm} mm off it, each way."
+            "To calibrate the floor sensors for lines and mines, stick one strip of the tape on"
+            " bare floor, and stand the robot with both wheels on it. It will reverse"
+            f" {robot.survey_mm} mm and return, then turn round and do the same again."
         ),
     }[move]
 
@@ -157,13 +179,16 @@ def _report_wiring(
     mistakes = robot.wiring_mistakes(readings, saw)
     result("".join(f"{mistake}\n" for mistake in mistakes), mistakes=mistakes)
     if mistakes:
-        say("Mend that, run `host flash --board FILE` if the profile changed, and check again.")
+        say(
+            "Fix that, and check again. If you change the profile, run `host flash --board FILE`"
+            " first."
+        )
         raise click.exceptions.Exit(1)
     if saw:
         result("The wiring is right.\n")
     else:
         agreed = "The encoders agree with the motors. " if readings[0].counts else ""
-        result(f"{agreed}Say what you saw, with --saw, to check the motors.\n")
+        result(f"{agreed}To check the motors, say what you saw with --saw.\n")
 
 
 def _show(robot: "gridbot.Calibrator") -> None:
@@ -246,7 +271,8 @@ def _ask(question: str, convert: Callable[[str], Answer], at_end: Answer | None 
             if at_end is not None:
                 return at_end
             raise gridbot.InputError(
-                "the input ended with no answer. A script gives --at-start and the other options."
+                "the input ended with no answer. To calibrate without questions, use --at-start"
+                " and the options for each step."
             )
         try:
             return convert(line.strip())

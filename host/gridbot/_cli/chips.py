@@ -44,7 +44,7 @@ class GameSettings:
 
     def __post_init__(self) -> None:
         if self.robots and self.port is not None:
-            raise click.UsageError("The jury is the board at --port, or the --robots: not both.")
+            raise click.UsageError("Use either --port or --robots, not both.")
         if not self.robots and (self.cell is not None or self.lines or self.at_start):
             raise click.UsageError("--cell, --lines and --at-start are for a game with --robots.")
 
@@ -110,11 +110,18 @@ game_options = bundled(
         "-n",
         type=click.IntRange(MIN_SIZE, MAX_SIZE),
         metavar="N",
-        help=f"The board is N x N cells; {DEFAULT_SIZE} unless given.",
+        help=f"The board has N x N cells. The default is {DEFAULT_SIZE}.",
     ),
-    click.option("--chips", type=numbers(_CELLS), metavar=_CELLS, help="Hide the chips there."),
-    click.option("--seed", type=int, metavar="S", help="Hide them by a seed, not at random."),
-    click.option("--port", metavar="PORT", help=f"A board is the jury. {PORT_HELP}"),
+    click.option(
+        "--chips", type=numbers(_CELLS), metavar=_CELLS, help="Hide the chips on these two cells."
+    ),
+    click.option(
+        "--seed",
+        type=int,
+        metavar="S",
+        help="Hide the chips by this seed, so that the game can be repeated.",
+    ),
+    click.option("--port", metavar="PORT", help=f"Let this board be the jury. {PORT_HELP}"),
     *ROBOT_OPTIONS,
     link_options,
     click.option(
@@ -134,12 +141,16 @@ game_options = bundled(
 def solve(settings: GameSettings) -> None:
     """Find the chips in at most 3n - 1 moves.
 
-    With no flag that sets up a game, it is a contest entry on stdin and stdout. With one, it
-    plays with the --robots, against the jury on the board at --port, or else on the PC.
+    With no options it acts as a contest entry, and talks to a jury on stdin and stdout. With -n,
+    --chips or --seed it plays a game on the PC, with --port against a board, and with --robots
+    on a real floor.
     """
     if not settings.sets_up_a_game and settings.port is None:
         if wants_json() or settings.transcript == "-":
-            raise click.UsageError("A contest entry's stdout is the jury's. Add -n or --port.")
+            raise click.UsageError(
+                "Without -n or --port, the solver talks to a jury on stdout, so it cannot print"
+                " anything else there. Add one of them."
+            )
         settings.spare_standard_input()
         settings.keep(play_as_entry(result))
         return
@@ -154,13 +165,16 @@ def solve(settings: GameSettings) -> None:
 @click.command(epilog="Example: host play chips -n 5")
 @game_options
 @click.option(
-    "--hide-deductions", is_flag=True, help="Show only the replies: no possible cells, no hints."
+    "--hide-deductions",
+    is_flag=True,
+    help="Show only the replies, without the possible cells or hints.",
 )
 @json_option
 def play(settings: GameSettings, hide_deductions: bool) -> None:
-    """Find the chips yourself: with --robots, or against the jury at --port or on the PC.
+    """Find the chips yourself.
 
-    Type the statement's lines or short forms such as "1 u". "hint" suggests a move.
+    Type each move as the problem's statement writes it, or in a short form such as "1 u". Type
+    "hint" for a suggestion. The jury is on the PC, unless you give --port or --robots.
     """
     from gridbot._render.live.watch import show_chips
 

@@ -29,7 +29,7 @@ ROBOT_OPTIONS = (
         "--robots",
         type=_two_ports,
         metavar="PORT1,PORT2",
-        help="Two robots in a walled arena are the chips. sim,sim needs no hardware.",
+        help="Play with two robots in a walled arena as the chips. sim,sim needs no hardware.",
     ),
     cell_option,
     lines_option,

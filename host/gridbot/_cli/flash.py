@@ -26,9 +26,15 @@ _usb_option = click.option(
     "--board",
     type=FILE,
     metavar="NAME|FILE",
-    help="The robot's profile; `host boards` lists them. Without it, the board keeps its own.",
+    help="The robot's profile, from `host boards` or a file. Without it, the board keeps the"
+    " profile that it has.",
 )
-@click.option("--uf2", type=FILE, metavar="FILE", help="MicroPython, for a Pico that has none.")
+@click.option(
+    "--uf2",
+    type=FILE,
+    metavar="FILE",
+    help="First install MicroPython from this file, on a new Pico.",
+)
 @click.option(
     "--wifi",
     metavar="NETWORK",
@@ -36,9 +42,18 @@ _usb_option = click.option(
     " GRIDBOT_WIFI_PASSWORD.",
 )
 @click.option("--name", metavar="NAME", help="The robot's name, for the port wifi://NAME.")
-@click.option("--access-point", is_flag=True, help="Make a network instead of joining one.")
+@click.option(
+    "--access-point",
+    is_flag=True,
+    help="Have the robot make its own network instead of joining one.",
+)
 @click.option("--no-wifi", is_flag=True, help="Remove the board's Wi-Fi settings and its key.")
-@click.option("--all", "everyone", is_flag=True, help="Every board on USB, after asking.")
+@click.option(
+    "--all",
+    "everyone",
+    is_flag=True,
+    help="Flash every board that is plugged in by USB, after asking.",
+)
 @click.option("--yes", is_flag=True, help="With --all: do not ask.")
 @json_option
 def flash(
@@ -74,7 +89,8 @@ def flash(
 def pair(port: str, revoke: bool) -> None:
     """Let this PC drive a robot over Wi-Fi.
 
-    The robot must be plugged in by USB, and have been set up with host flash --wifi. It restarts.
+    Plug the robot in by USB. It must already have been set up with `host flash --wifi`.
+    Pairing restarts it.
     """
     wifi_port = gridbot.pair(port, revoke=revoke, progress=say)
     others = " The old key is revoked, so every other PC must pair again." if revoke else ""
@@ -150,4 +166,4 @@ def _flash_each(ports: list[str], settings: dict[str, Any]) -> None:
         failed = ", ".join(str(board["port"]) for board in boards if "error" in board)
         is_input = all(isinstance(error, gridbot.InputError) for error in errors)
         kind = gridbot.InputError if is_input else gridbot.BoardError
-        raise kind(f"{len(errors)} of {len(ports)} boards failed, as said above: {failed}")
+        raise kind(f"{len(errors)} of {len(ports)} boards failed, for the reasons above: {failed}")

@@ -46,7 +46,10 @@ def _require_frame_log(path: str) -> None:
         with open(path, "rb") as file:
             start = file.read(20)
         if start and not re.match(rb"\d{4}-\d\d-\d\d ", start):
-            raise gridbot.InputError(f"{path}: that file is not a log of frames. Name another.")
+            raise gridbot.InputError(
+                f"{path}: that file exists, and is not a log from --log-frames. Choose another"
+                " name."
+            )
 
 
 _baud_option = click.option(
@@ -55,7 +58,7 @@ _baud_option = click.option(
     metavar="N",
     expose_value=False,
     callback=_note_baud,
-    help="The speed of a link over a UART, if it is not 115200.",
+    help="The baud rate of a board that is connected by its UART, if it is not 115200.",
 )
 _log_frames_option = click.option(
     "--log-frames",
@@ -63,7 +66,7 @@ _log_frames_option = click.option(
     metavar="FILE",
     expose_value=False,
     callback=_log_frames,
-    help="Add all that crosses the link to FILE, for a bug report.",
+    help="Append every message to and from the board to FILE, for a bug report.",
 )
 
 
@@ -73,7 +76,7 @@ def link_options(command: Command) -> Command:
 
 
 def connect(port: str, **settings: Any) -> "gridbot.Board":
-    return gridbot.connect(port, baud=baud(), **settings)
+    return gridbot.connect(port, baud=baud(), tell=say, **settings)
 
 
 def baud() -> int:
@@ -85,6 +88,6 @@ def baud() -> int:
 def note_version(info: "gridbot.BoardInfo") -> None:
     if info.version != gridbot.__version__:
         say(
-            f"Note: the board has gridbot {info.version}, and this is"
-            f" {gridbot.__version__}. They work together; `host flash` makes them the same."
+            f"Note: the board has gridbot {info.version}, and this is {gridbot.__version__}. They"
+            " work together. To put this version on the board, run `host flash`."
         )

@@ -79,7 +79,7 @@ cli = LazyGroup(
             sapper="sapper:plan",
         ),
         "check": _verb(
-            "Check anybody's answer.",
+            "Check an answer.",
             "check boat BOAT.DAT BOAT.SOL",
             boat="boat:check",
             sapper="sapper:check",
@@ -91,10 +91,12 @@ cli = LazyGroup(
             sapper="run_sapper:run",
             script="run_script:run",
         ),
-        "solve": _verb("Let the solver play.", "solve chips --port sim -n 8", chips="chips:solve"),
-        "play": _verb("Play yourself.", "play chips -n 5", chips="chips:play"),
+        "solve": _verb(
+            "Let the solver play a game.", "solve chips --port sim -n 8", chips="chips:solve"
+        ),
+        "play": _verb("Play a game yourself.", "play chips -n 5", chips="chips:play"),
         "judge": _verb(
-            "Run and judge anybody's program.",
+            "Run a contestant's program, and judge it.",
             "judge boat -- python3 entry.py",
             boat="judge:boat",
             sapper="judge:sapper",

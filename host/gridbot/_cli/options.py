@@ -87,7 +87,7 @@ FILE = click.Path(readable=False, allow_dash=True)
 PORT_HELP = "A device (/dev/ttyACM0, COM3), auto, id:SERIAL, wifi://NAME, a pyserial URL, or sim."
 
 output_option = click.option(
-    "-o", "--output", type=FILE, metavar="FILE", callback=writable, help="Write it to FILE."
+    "-o", "--output", type=FILE, metavar="FILE", callback=writable, help="Write the result to FILE."
 )
 world_option = click.option(
     "--world",

@@ -10,8 +10,8 @@ from gridbot._cli.reports_file import ReportsFile
 from gridbot._cli.running import RunSettings, attend, connect_for_run, report
 
 _CUT_SHORT = (
-    "The rescue was cut short. To resume it, save its route in a file, and run that file with"
-    " `host run sapper`, the same --mine options and --resume."
+    "The rescue was cut short. To continue it, save its route in a file. Then run that file with"
+    " `host run sapper --resume` and the same --mine options."
 )
 
 

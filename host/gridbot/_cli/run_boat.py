@@ -19,12 +19,14 @@ from gridbot._text.files import refuse_overwrite
 
 @click.command(epilog="Example: host run boat BOAT.SOL --field BOAT.DAT --port sim")
 @click.argument("solution", type=FILE)
-@click.option("--field", type=FILE, metavar="FIELD", help="The radars. Without it there are none.")
+@click.option(
+    "--field", type=FILE, metavar="FIELD", help="The field's file. Without it, there are no radars."
+)
 @run_options
 @picture_option
 @json_option
 def run(solution: str, field: str | None, settings: RunSettings, picture: str | None) -> None:
-    """Run any boat program. The board applies the radar rule itself."""
+    """Run a boat program. The board itself works out whether a radar hits the boat."""
     refuse_overwrite(picture, solution, field)
     program = gridbot.read_boat_program(solution)
     radars = gridbot.read_field(field) if field else gridbot.Field()

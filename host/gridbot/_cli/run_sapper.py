@@ -25,7 +25,8 @@ trail_option = click.option(
     type=click.Choice(READINGS),
     default="edges",
     show_default=True,
-    help="What is safe: the steps that were driven, or any step between two visited cells.",
+    help="What is safe: only the steps that were driven (edges), or any step between two visited"
+    " cells (cells).",
 )
 
 Cells = Sequence[tuple[int, int]]
@@ -35,16 +36,21 @@ Program = list["gridbot.SapperCommand"]
 @click.command(epilog="Example: host run sapper input.txt --port sim --mine -3,2 --rescue")
 @click.argument("program_file", metavar="PROGRAM", type=FILE)
 @click.option(
-    "--mine", "mines", type=numbers("X,Y"), multiple=True, metavar="X,Y", help="Lay a mine."
+    "--mine",
+    "mines",
+    type=numbers("X,Y"),
+    multiple=True,
+    metavar="X,Y",
+    help="Put a mine on this cell. It may be repeated.",
 )
 @click.option(
     "--reports",
     type=FILE,
     metavar="FILE",
     callback=writable,
-    help="Save each report as it arrives.",
+    help="Save each of the robot's reports in FILE as it arrives.",
 )
-@click.option("--rescue", is_flag=True, help="After a silence, send a second robot.")
+@click.option("--rescue", is_flag=True, help="If the robot goes silent, send a second robot to it.")
 @click.option("--rescue-port", metavar="PORT", help=f"The second robot's board. {PORT_HELP}")
 @trail_option
 @run_options
@@ -60,11 +66,12 @@ def run(
     settings: RunSettings,
     picture: str | None,
 ) -> None:
-    """Run the first robot. If it goes silent, print the route of its rescue."""
+    """Run a sapper program. If the robot goes silent, print a route to rescue it."""
     rescue = rescue or rescue_port is not None
     if settings.store and (rescue or reports):
         raise click.UsageError(
-            "A stored run has no PC to rescue it or to report to. Use `host log`."
+            "--store cannot be used with --rescue or --reports, since a stored program runs"
+            " without the PC. Read its reports afterwards with `host log`."
         )
     if reports == "-":
         raise click.UsageError("--reports needs a file.")
@@ -82,7 +89,7 @@ def run(
         story = ShownRescue(board, program, mines, reports=reports, rescuer=rescuer)
         ended = story.run(trail=trail, resume=settings.resume, send=rescue)
     if ended.plan and rescue and not ended.second:
-        say("The second robot was not sent, since a stop was asked for.")
+        say("The second robot was not sent, because the run was stopped.")
     # A silence has been reported already, before its route.
     with concluding(ended.second if ended.plan else ended.first):
         if picture:

@@ -47,8 +47,8 @@ class RunSettings:
             raise click.UsageError("--store and --resume need a board: add --send PORT.")
         if self.world is not None and self.port != "sim":
             raise click.UsageError(
-                "--world is for the simulated robot: add --port sim. For a profile's robot, give"
-                " --world to `host sim --board`."
+                "--world is only for a simulated robot, so add --port sim. To simulate the robot"
+                " of a profile in a world, use `host sim --board NAME --world FILE`."
             )
 
     @functools.cached_property
@@ -64,20 +64,24 @@ _send_option = click.option(
     "--send", "--port", "port", metavar="PORT", help=f"Also run it on this board. {PORT_HELP}"
 )
 cell_option = click.option(
-    "--cell", type=int, metavar="MM", help="A cell's size, instead of the profile's."
+    "--cell",
+    type=int,
+    metavar="MM",
+    help="The size of a cell. The default comes from the robot's profile.",
 )
 at_start_option = click.option(
-    "--at-start", is_flag=True, help="The robot stands at the start: do not ask."
+    "--at-start", is_flag=True, help="Do not ask whether the robot stands at the start."
 )
 lines_option = click.option(
-    "--lines", is_flag=True, help="The floor has a grid of dark tape: follow it."
+    "--lines", is_flag=True, help="Follow a grid of dark tape on the floor."
 )
 _MOVING = (
     click.option(
         "--speed",
         type=_speed,
         metavar="N|max",
-        help=f"A simulated robot's cells a second: {WATCHABLE_SPEED} on a terminal, else max.",
+        help=f"A simulated robot's speed, in cells a second. The default is {WATCHABLE_SPEED} on a"
+        " terminal, and max otherwise.",
     ),
     lines_option,
     cell_option,
@@ -87,11 +91,17 @@ _MOVING = (
     link_options,
 )
 _STORE = click.option(
-    "--store", is_flag=True, help="Save it on the board, for its button to start."
+    "--store",
+    is_flag=True,
+    help="Save the program on the board, to be started with the board's button.",
 )
 _PROGRAM = (
     _STORE,
-    click.option("--resume", is_flag=True, help="Go on from where the link to this run was lost."),
+    click.option(
+        "--resume",
+        is_flag=True,
+        help="Continue a run that was interrupted when the connection was lost.",
+    ),
 )
 
 
@@ -118,7 +128,7 @@ def connect_for_run(settings: RunSettings) -> "gridbot.Board":
     )
     note_version(board.info)
     if settings.speed and not board.info.simulated:
-        say("Note: --speed is for simulated robots. This one keeps its profile's pace.")
+        say("Note: --speed is for simulated robots. This robot drives at the speed in its profile.")
     return board
 
 
@@ -195,11 +205,17 @@ def report(run: "gridbot.RunResult") -> None:
 
 def report_stored(board: "gridbot.Board", settings: RunSettings) -> None:
     if settings.port == "sim":
-        say("Stored, but this board ends with the command. `host sim` serves one that lasts.")
+        say(
+            "Stored, but this simulated board forgets it when the command ends. `host sim` starts"
+            " one that keeps running."
+        )
     elif board.info.has_button:
         say("Stored. Put the robot at the start, facing north, and press the board's button.")
     else:
-        say("Stored, but the board's profile has no button to start it with. Add one, and flash.")
+        say(
+            "Stored, but the board's profile has no button to start it with. Add one, and flash"
+            " the board again."
+        )
     result(stored=True, simulated=board.info.simulated)
 
 

@@ -20,13 +20,22 @@ if TYPE_CHECKING:
 
 
 @click.command(epilog="Example: host sim --board gantry")
-@click.option("--board", metavar="NAME|FILE", help="Run this profile's drive on simulated pins.")
-@click.option("--socket", "loopback", is_flag=True, help="Serve on a loopback URL, as on Windows.")
+@click.option(
+    "--board",
+    metavar="NAME|FILE",
+    help="Simulate the robot of this profile, with its motors and sensors.",
+)
+@click.option(
+    "--socket",
+    "loopback",
+    is_flag=True,
+    help="Serve on a local socket instead of a pseudo-terminal. Windows always does.",
+)
 @click.option(
     "--rehearse",
     type=click.IntRange(0),
     metavar="SEED",
-    help="Give the robot flaws, have it pass for a real one, and print where it truly is.",
+    help="Give the robot random flaws, treat it as a physical robot, and print where it really is.",
 )
 @world_option
 @picture_option
@@ -35,16 +44,16 @@ def sim(
 ) -> None:
     """Serve a simulated board until Ctrl-C.
 
-    It takes one client after another. The first line of output is its port, and Enter presses
-    its button. In a --world it shows the robot's track, and at its end draws the last run's in
-    the --picture.
+    The first line of output is its port, which other commands can use, one at a time. Enter
+    presses its button. With --world it shows the robot's track, and --picture saves the track
+    of the last run when the simulation ends.
     """
     from gridbot._sim.board import SimBoard
     from gridbot._sim.serve import DefaultDoor, LoopbackDoor, serve
 
     check_track_picture(picture, world)
     if rehearse is not None and board is None:
-        raise click.UsageError("A rehearsal needs a robot: add --board, as in --board xrp.")
+        raise click.UsageError("--rehearse needs a robot's profile. Add one, such as --board xrp.")
     shown = None if world is None else gridbot.read_world(world)
     profile = None
     if board is not None:

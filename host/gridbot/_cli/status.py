@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 import gridbot
+from gridbot._cli.command_name import as_typed
 from gridbot._cli.link_options import baud, link_options, note_version
 from gridbot._cli.options import port_option, refuse_with_all
 from gridbot._cli.output import json_option, result, say
@@ -18,18 +19,21 @@ _STATES = {
     states.IDLE: "no run since the board started",
     states.COUNTDOWN: "about to run its stored program",
     states.READY: "a run was loaded and never started",
-    states.HOLDING: "coming to a hold; --resume goes on with the run",
-    states.HELD: "held; --resume goes on with the run",
+    states.HOLDING: "slowing down to pause; --resume continues the run",
+    states.HELD: "held; --resume continues the run",
 }
 _WIFI_STATES: dict[str | None, str] = {
     wifi_messages.JOINING: "is joining its network",
     wifi_messages.WRONG_PASSWORD: "has the wrong password for its network",
     wifi_messages.NO_NETWORK: "does not find its network",
-    wifi_messages.NO_RADIO: "has no radio that works",
+    wifi_messages.NO_RADIO: "has no working Wi-Fi radio",
 }
 
 _all_option = click.option(
-    "--all", "everyone", is_flag=True, help="Every board on USB, and every paired robot."
+    "--all",
+    "everyone",
+    is_flag=True,
+    help="Do this for every board on USB, and every paired robot.",
 )
 
 
@@ -41,7 +45,7 @@ _all_option = click.option(
 def status(port: str, everyone: bool) -> None:
     """Show a board's firmware, its profile and where its robot is.
 
-    A run that another command drives over Wi-Fi goes on undisturbed.
+    It does not disturb a run that another command is driving over Wi-Fi.
     """
     if everyone:
         refuse_with_all("port")
@@ -58,7 +62,7 @@ def status(port: str, everyone: bool) -> None:
         f"Position: {_position(progress)}",
     ]
     if info.button_trouble:
-        lines.append(f"Button:   {info.button_trouble}")
+        lines.append(f"Button:   {as_typed(info.button_trouble)}")
     if robot.name:
         trouble = _WIFI_STATES.get(robot.wifi, "could not join its network")
         state = f"is at {robot.address}" if robot.address else trouble
@@ -74,8 +78,8 @@ def status(port: str, everyone: bool) -> None:
 def stop(port: str, everyone: bool) -> None:
     """Cut the motors and end the run.
 
-    While another gridbot command holds a USB port, stop the robot there, with s or Ctrl-C, or
-    over Wi-Fi.
+    It cannot open a USB port that another gridbot command is using. In that case, press s or
+    Ctrl-C in that command's terminal, or stop the robot over Wi-Fi.
     """
     if everyone:
         refuse_with_all("port")
@@ -120,7 +124,7 @@ def _position(progress: "Progress") -> str:
         return "unknown"
     if progress.state in (states.RUNNING, states.HOLDING):
         return f"on its way from {x} {y}, after {progress.steps} steps"
-    return f"unknown; the last sure cell was {x} {y}, after {progress.steps} steps"
+    return f"unknown; the last known cell was {x} {y}, after {progress.steps} steps"
 
 
 def _facts(progress: "Progress") -> dict[str, object]:

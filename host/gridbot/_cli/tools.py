@@ -61,8 +61,8 @@ def jog(direction: str, cells: int, settings: RunSettings) -> None:
 def log(port: str, output: str | None) -> None:
     """Say how the stored program last ran.
 
-    A sapper's reports are printed as input.txt, for `host plan sapper`. For a script, it shows
-    what that printed, and its traceback.
+    A sapper's reports are printed in the format of input.txt, which `host plan sapper` reads.
+    For a script, it shows what the script printed, and its traceback if it failed.
     """
     with connect(port) as board:
         entry, trouble = board.log(), board.info.button_trouble
@@ -75,7 +75,7 @@ def log(port: str, output: str | None) -> None:
     if not entry.complete:
         nothing = "" if is_script else ", so nothing was written"
         raise gridbot.BoardError(
-            f"the log does not tell how the stored {entry.game} run ended{nothing}.\n{entry.result}"
+            f"the log does not say how the stored {entry.game} run ended{nothing}.\n{entry.result}"
         )
     say(f"Stored {entry.game} run: {entry.result}")
     if entry.warning:

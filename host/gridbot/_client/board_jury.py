@@ -4,6 +4,7 @@ from gridbot._client.connection import Connection
 from gridbot._client.errors import LinkError
 from gridbot._errors import BoardError
 from gridbot._games.chips.knowledge import Placement
+from gridbot._text import hints
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.chips_messages import HideChips, decode_moved
 from gridbot_core.rules import chips as rules
@@ -42,7 +43,7 @@ class BoardJury:
         if self.replaced:
             raise BoardError(
                 f"{self._link.port}: this game of chips has ended, since another was started on"
-                " the board. A board is the jury of one game at a time."
+                " the board. A board can host only one game at a time."
             )
         if self._in_doubt:
             raise BoardError(
@@ -58,4 +59,4 @@ class BoardJury:
 
 def _senseless(reply: list[str]) -> BoardError:
     text = " ".join(reply)
-    return BoardError(f"The board's jury gave the senseless reply {text!r}. Flash it again.")
+    return BoardError(f"the board's jury gave the invalid reply {text!r}. {hints.FLASH}")

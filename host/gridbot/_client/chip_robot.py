@@ -34,25 +34,28 @@ class ChipRobot:
         if not senses.senses_obstacles:
             raise InputError(
                 f"{self.port}: the profile {info.profile} has nothing to sense a wall or the other"
-                " robot with, so no robot has moved. Give it a [bumper] or a [sonar], and flash it."
+                " robot with, so no robot has moved. Add a [bumper] or a [sonar] table to the"
+                " profile, and flash the board again."
             )
         if not info.cell_mm:
             return
         if senses.can_look and self.preflight.lines:
             raise InputError(
-                f"{self.port}: on lines a robot stands askew after a turn, and its sonar would take"
-                " a wall beside it for one ahead, so no robot has moved. Play without --lines."
+                f"{self.port}: no robot has moved, because this one has a sonar. A robot that"
+                " follows lines is not quite straight after a turn, and its sonar would mistake a"
+                " wall beside it for one ahead. Play without following lines."
             )
         if not senses.turning_circle_mm:
             raise InputError(
                 f"{self.port}: the profile {info.profile} does not give the robot's size, so no"
-                " robot has moved. Give it a [body] with its turning_circle_mm, and flash it."
+                " robot has moved. Add a [body] table with turning_circle_mm to the profile, and"
+                " flash the board again."
             )
         if self.cell_mm < (smallest := senses.turning_circle_mm + CLEARANCE_MM):
             raise InputError(
                 f"{self.port}: cells of {self.cell_mm} mm are too small for this robot, whose"
-                f" turning circle is {senses.turning_circle_mm} mm, so no robot has moved."
-                f" Use a --cell of at least {smallest} mm."
+                f" turning circle is {senses.turning_circle_mm} mm, so no robot has moved. Use a"
+                f" cell size of at least {smallest} mm."
             )
 
     def may_stray(self) -> bool:

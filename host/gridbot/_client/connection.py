@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from gridbot._client.errors import LinkError, Message, NoAnswerError, SilenceError, decode_reply
 from gridbot._client.session import Request, Session, State, StopToken
 from gridbot._errors import BoardError, InputError
+from gridbot._text import hints
 from gridbot._text.quoting import described
 from gridbot._transports.base import Transport
 from gridbot_core.protocol import frame, verbs
@@ -94,7 +95,7 @@ class Connection:
         if not greeting.supports(feature):
             raise BoardError(
                 f"{self.port}: the board's firmware, gridbot {greeting.version}, does not support"
-                f" {feature!r}. Run `host flash` to upgrade it."
+                f" {feature!r}. {hints.FLASH}"
             )
 
     def wait(self, ms: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from gridbot._errors import BoardError
+from gridbot._text import hints
 
 Message = TypeVar("Message")
 
@@ -17,8 +18,8 @@ class RestartError(LinkError):
 
     def __init__(self, port: str) -> None:
         super().__init__(
-            f"{port}: the board has restarted. If its motors draw on its own supply, give them"
-            " another."
+            f"{port}: the board has restarted. If the motors share the board's power supply, give"
+            " them a supply of their own."
         )
 
 
@@ -40,7 +41,7 @@ class RefusedError(BoardError):
 
 class SenselessError(BoardError):
     def __init__(self) -> None:
-        super().__init__("the board's reply makes no sense. Run `host flash`.")
+        super().__init__(f"the board sent a reply that gridbot cannot understand. {hints.FLASH}")
 
 
 def decode_reply(decode: Callable[[list[str]], Message], words: list[str]) -> Message:

@@ -3,6 +3,7 @@
 from gridbot._client.errors import LinkError, NoAnswerError, SilenceError
 from gridbot._client.revival import Revival
 from gridbot._errors import BoardError
+from gridbot._text import hints
 from gridbot._transports.base import BUSY, is_wifi
 from gridbot_core.protocol.host_end import BUSY_LINE, HostLink
 
@@ -15,12 +16,14 @@ LONGEST_EXCUSE_MS = 3000
 _SUSPENDED_MS = 1000  # a gap this long between two reads is the PC's doing
 
 _NO_GREETING = (
-    "no gridbot firmware answers. Check that this is the board's port, and install the"
-    " firmware with `host flash`. A link over a UART needs its profile's speed, as --baud."
-    " Saving a main.py from Thonny or XRPCode disables gridbot until the next flash."
+    f"no gridbot firmware answers. Check that this is the board's port. {hints.FLASH}"
+    f" {hints.SET_BAUD} Saving a main.py from Thonny or XRPCode disables gridbot until the next"
+    " flash."
 )
 _NO_REPLY = f"no valid reply has come for {TIMEOUT_MS // 1000} s. Check the cable and the power."
-_OUT_OF_RANGE = "the robot has stopped answering. Check that it is in range, and its battery."
+_OUT_OF_RANGE = (
+    "the robot has stopped answering. Check that it is in range, and that its battery is charged."
+)
 
 
 class Exchange:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gridbot._errors import InputError
+from gridbot._text import hints
 
 
 class Floor(NamedTuple):
@@ -35,13 +36,13 @@ class Floor(NamedTuple):
             return
         side, cells, limit = min(too_far, key=lambda entry: entry[2] // entry[1])
         if largest_cell := limit // cells:
-            remedy = f"Use a --cell of at most {largest_cell} mm, or --force if there is room."
+            remedy = f"Use a cell size of at most {largest_cell} mm, unless there is more room."
         else:
             remedy = (
-                f"No cell size makes it fit. Change the route or, if the robot starts with room"
-                f" to the {side}, set travel_mm.{side} in the profile or use --force."
+                "No cell size makes it fit. Change the route or, if the robot starts with room to"
+                f" the {side}, set travel_mm.{side} in the profile."
             )
         raise InputError(
-            f"the route goes {cells * self.cell_mm} mm {side} of the start, but the"
-            f" profile's travel allows {limit} mm. {remedy}"
+            f"the route goes {cells * self.cell_mm} mm {side} of the start, but travel_mm in the"
+            f" profile allows {limit} mm. {remedy} {hints.FORCE}"
         )

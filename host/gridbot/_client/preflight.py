@@ -11,6 +11,7 @@ from gridbot._client.results import BoardInfo
 from gridbot._errors import BoardError, InputError
 from gridbot._games.job import Job
 from gridbot._games.route import Cell
+from gridbot._text import hints
 from gridbot_core.protocol import faults
 from gridbot_core.protocol.sensor_report import SensorReport
 
@@ -32,9 +33,9 @@ class Preflight:
                 if not (self.lines and trouble == faults.MINES_UNCALIBRATED):
                     self.tell(f"Warning: {WARNINGS[trouble]}")
             elif trouble in REFUSALS and not storing:
-                text = f"{REFUSALS[trouble]} It gives {(report.battery_mv or 0) / 1000:.1f} V."
+                text = f"{REFUSALS[trouble]} It measures {(report.battery_mv or 0) / 1000:.1f} V."
                 if not self.force:
-                    raise BoardError(f"{text} The robot has not moved. --force runs it anyway.")
+                    raise BoardError(f"{text} The robot has not moved. {hints.FORCE}")
                 self.tell(f"Warning: {text}")
 
     def check(self, job: Job, info: BoardInfo, *, storing: bool = False) -> None:
@@ -44,8 +45,7 @@ class Preflight:
         """
         if not (info.simulated or self.force) and (failure := job.failure()):
             raise InputError(
-                f"this program fails, so the robot has not moved: {failure}."
-                " --force runs it anyway."
+                f"this program fails, so the robot has not moved: {failure}. {hints.FORCE}"
             )
         if info.cell_mm:
             floor = self.check_travel(job.route.corners(), info)

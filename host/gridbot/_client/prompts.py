@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 from gridbot._errors import InputError
+from gridbot._text import hints
 
 Ask = Callable[[str], bool]
 Tell = Callable[[str], None]
@@ -32,7 +33,7 @@ def ask_on_terminal(question: str, read_line: Callable[[], str | None] = _script
     if not answer:
         print(file=sys.stderr)
         raise InputError(
-            "nobody said that the robot stands at the start, so it has not moved."
-            " A script says so with --at-start, or at_start=True."
+            "nobody confirmed that the robot stands at the start, so it has not moved."
+            f" {hints.AT_START}"
         )
     return answer.strip().lower() in ("y", "yes")

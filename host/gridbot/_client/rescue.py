@@ -14,12 +14,13 @@ from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._games.sapper.arguments import mine_cells, sapper_commands
 from gridbot._games.sapper.model import SapperCommand
 from gridbot._games.sapper.plan import SapperPlan, plan_sapper
+from gridbot._text import hints
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import states
 
 _UNCONFIRMED = (
-    "Warning: the robot's board answers nothing at all, so it could not confirm a mine. A broken"
-    " link or a flat battery is just as silent."
+    "Warning: the robot's board does not answer at all, so it could not confirm a mine. A broken"
+    " link or a flat battery would look the same."
 )
 
 
@@ -112,7 +113,7 @@ def require_lost(board: Board, run: RunResult) -> None:
         if not run.simulated:
             board.tell(_UNCONFIRMED)
             return  # Lost for good, or until somebody has carried it back.
-        state = "out of touch"
+        state = "not answering"
     except BoardError as error:
         raise _no_mine(run, str(error)) from None
     if state == states.SILENT:
@@ -121,8 +122,8 @@ def require_lost(board: Board, run: RunResult) -> None:
     link = "range" if is_wifi(board.port) else "cable"
     raise _no_mine(
         run,
-        f"{board.port}: no rescue was sent, because {cause}: the robot is {state}."
-        f" Check the {link} and the power. Unless it has restarted, --resume goes on.",
+        f"{board.port}: no rescue was sent, because {cause}: the robot is {state}. Check the"
+        f" {link} and the power. {hints.RESUME}",
     )
 
 
@@ -132,13 +133,13 @@ def _ask_if_mined(board: Board, run: RunResult) -> None:
             return
     raise _no_mine(
         run,
-        f"{board.port}: no rescue was sent, because the robot does not answer, and nobody said that"
-        " it met a mine. Once it is in range again, --resume goes on, or finds the mine.",
+        f"{board.port}: no rescue was sent, because the robot does not answer, and nobody"
+        f" confirmed that it met a mine. Bring it back in range. {hints.RESUME}",
     )
 
 
 def _no_mine(run: RunResult, message: str) -> RunError:
     cell = cell_text(run.position)
-    reason = f"fell out of touch. Its position is unknown; its last sure cell was {cell}"
+    reason = f"stopped answering. Its position is unknown; its last known cell was {cell}"
     result = replace(run, outcome=states.STOPPED, reason=reason)
     return RunError(f"{message}\n{result}", result)

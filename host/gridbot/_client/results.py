@@ -139,7 +139,7 @@ def _reason(status: Status, goal: Cell | None, seconds: float | None, radar: int
         return f"left no record of how far it came: {why}. Its position is unknown"
     if status.on_cell:
         return f"stopped at {cell} {after}: {why}"
-    return f"stopped {after}: {why}. Its position is unknown; its last sure cell was {cell}"
+    return f"stopped {after}: {why}. Its position is unknown; its last known cell was {cell}"
 
 
 def _why_stopped(status: Status) -> str:

@@ -2,6 +2,7 @@
 
 import math
 
+from gridbot._text import hints
 from gridbot._text.quoting import quoted
 
 _PATIENCE_MS = 700
@@ -56,7 +57,7 @@ class Revival:
     def diagnosis(self) -> str | None:
         """Why the firmware does not answer, if the board has given a hint."""
         if self._circuitpython:
-            return "the board runs CircuitPython. Run `host flash` to see how to get MicroPython."
+            return f"the board runs CircuitPython. {hints.GET_MICROPYTHON}"
         if not self._tries:
             return None
         said = ""
@@ -66,5 +67,5 @@ class Revival:
             said = f" It says {quoted(self._complaint, 120)}."
         return (
             f"the board is at MicroPython's prompt, and no gridbot firmware starts on it.{said}"
-            " Run `host flash`."
+            f" {hints.FLASH}"
         )

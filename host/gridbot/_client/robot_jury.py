@@ -11,6 +11,7 @@ from gridbot._errors import BoardError, InputError
 from gridbot._games.chips.knowledge import Knowledge, Placement
 from gridbot._games.runs import Progress
 from gridbot._games.world.model import World
+from gridbot._text import hints
 from gridbot_core.rules import chips as rules
 from gridbot_core.rules.chips_solver import explains
 
@@ -94,7 +95,7 @@ class RobotJury:
         if not (isinstance(first, _Placeable) or isinstance(second, _Placeable)):
             return chips
         if not (isinstance(first, _Placeable) and isinstance(second, _Placeable)):
-            raise InputError('a robot on "sim" can meet only another on "sim".')
+            raise InputError('a robot on "sim" can play only with another robot on "sim".')
         chips = chips or rules.seeded_placement(n, random.getrandbits(32))
         first.share_world(second, World((1, 1), (n, n)), chips)
         return chips
@@ -103,8 +104,8 @@ class RobotJury:
         first, second = self._robots
         if first.cell_mm != second.cell_mm:
             raise InputError(
-                f"the robots' cells differ: {first.cell_mm} mm and {second.cell_mm} mm."
-                " Give both one size with --cell."
+                f"the robots' cells differ: {first.cell_mm} mm and {second.cell_mm} mm. Give both"
+                " the same cell size."
             )
         if first.simulated and second.simulated:
             return
@@ -117,8 +118,8 @@ class RobotJury:
             if robot.may_stray():
                 first.preflight.tell(
                     f"Warning: robot {number} is not calibrated, so it may stray from its cells,"
-                    " miss a wall, and make the answer wrong with no error."
-                    f" Try: host calibrate --port {robot.port}"
+                    " miss a wall, and give a wrong answer without any error message."
+                    f" {hints.CALIBRATE_PORT} {robot.port}"
                 )
         place = "on a crossing" if first.preflight.lines else "in the middle of a cell"
         question = f"Does each robot stand {place}, facing north?"
@@ -137,9 +138,10 @@ class RobotJury:
             n, reply = self._knowledge.n, "got through" if moved else "was blocked"
             raise BoardError(
                 f"the replies fit no placement on {n} x {n} cells: in move {len(self._replies)},"
-                f" robot {chip} {reply} toward {direction}, which cannot be after the moves before"
-                " it. Both robots are stopped. Check the arena's size and the cell's, that nothing"
-                " else stands in it, and that each robot faces north at first and senses the walls."
+                f" robot {chip} {reply} toward {direction}, which is impossible after the earlier"
+                " moves. Both robots are stopped. Check the size of the arena and of its cells."
+                " Check that nothing else stands in it, and that each robot starts facing north"
+                " and can sense the walls."
             )
 
     def _fits(self, chips: Placement) -> bool:
@@ -161,7 +163,7 @@ class RobotJury:
             message = f"both robots are stopped, because of robot {number}.\n{cause}"
             if isinstance(cause, RunError):
                 raise RunError(
-                    f"{message} Its cells count from its own start.", cause.result
+                    f"{message} Its cells are counted from where it started.", cause.result
                 ) from None
             raise BoardError(message) from None
 

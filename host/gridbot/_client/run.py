@@ -29,6 +29,7 @@ from gridbot._errors import BoardError
 from gridbot._games.job import Job
 from gridbot._games.route import Route
 from gridbot._games.runs import Progress, RunResult, Watch
+from gridbot._text import hints
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.messages import NewRun, RunCreated, RunInfo, Status
 
@@ -83,7 +84,7 @@ class Run:
         if status.state == states.IDLE:
             self._refuse_resume("it has restarted or never ran it")
         if status.stop_reason() == states.BY_CALIBRATION:
-            self._refuse_resume("a calibration motion has moved the robot since")
+            self._refuse_resume("the robot has been moved by a calibration since then")
         held = self._link.ask(verbs.RUN, RunInfo.decode)
         if held.label != self.job.label:
             self._refuse_resume("its last run had another program or field")
@@ -238,14 +239,14 @@ class Run:
             self._abandon()
 
     def _lost_touch(self, error: LinkError) -> RunError:
-        result = self._unconfirmed("is out of touch")
+        result = self._unconfirmed("has stopped answering")
         cause = str(error)
         if isinstance(error, RestartError):
             advice = "This run cannot be resumed."
             if not self._info.simulated and watchdog_has_fired(self._link):
                 cause = f"{self._link.port}: {RESTARTED_BY_WATCHDOG}"
         else:
-            advice = "It holds on a cell; if the board stays powered, --resume goes on from there."
+            advice = f"It pauses on a cell by itself. {hints.RESUME}"
         return RunError(f"{cause}\n{result} {advice}", result)
 
     def _unconfirmed(self, what: str) -> RunResult:
@@ -256,7 +257,7 @@ class Run:
             status.cell,
             status.steps,
             status.done,
-            f"{what}. Its position is unknown; its last sure cell was {cell_text(status.cell)}",
+            f"{what}. Its position is unknown; its last known cell was {cell_text(status.cell)}",
             position_known=False,
             estimated=info.estimated,
         )
@@ -267,8 +268,8 @@ class Run:
 
     def _refuse_resume(self, why: str) -> NoReturn:
         raise BoardError(
-            f"{self._link.port}: the board cannot resume this run: {why}."
-            " Put the robot at the start, and run it without --resume."
+            f"{self._link.port}: the board cannot resume this run: {why}. Put the robot at the"
+            " start, and run the program from the beginning."
         )
 
 

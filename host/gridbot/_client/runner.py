@@ -45,8 +45,8 @@ class Runner:
         token = self._link.session.stop_token
         if not self._in_use.acquire(blocking=False):
             raise BoardError(
-                f"{self._link.port}: another thread, or the call that is being watched, is"
-                " running the robot. It does one thing at a time: wait for that, or call stop()."
+                f"{self._link.port}: the robot is busy with a call from another thread, or with"
+                " the call that `watch` belongs to. Wait for that call to return, or call stop()."
             )
         try:
             if self._closing:

@@ -22,6 +22,7 @@ from gridbot._client.errors import (
 from gridbot._client.exchange import Exchange
 from gridbot._client.messages import REFUSALS
 from gridbot._errors import BoardError
+from gridbot._text import hints
 from gridbot_core import __version__
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.host_end import HostLink
@@ -218,7 +219,7 @@ class Session:
                 raise BoardError(
                     f"{self.port}: the board has gridbot {greeting.version} with protocol"
                     f" {greeting.protocol}, and this is gridbot {__version__} with protocol"
-                    f" {PROTOCOL}. Run `host flash`."
+                    f" {PROTOCOL}. {hints.FLASH}"
                 )
         except BoardError as error:
             self.lapse(error)

@@ -54,7 +54,7 @@ def require_storable(job: Job) -> None:
     if count > MAX_STORED_COMMANDS:
         raise InputError(
             f"{count} commands are past the limit of {MAX_STORED_COMMANDS} for a stored program."
-            " Run it over the link."
+            " Run it with the board connected instead."
         )
 
 
@@ -74,7 +74,9 @@ def read_log(link: Connection) -> Log:
     except RefusedError as refusal:
         if flash_failed and refusal.reason == refusals.MISSING:
             message = f"{link.port}: there is no log, since the board's flash memory is full."
-            raise RefusedError(f"{message} Free some.", refusals.STORAGE) from None
+            raise RefusedError(
+                f"{message} Delete some files from the board.", refusals.STORAGE
+            ) from None
         raise
     is_script = head.game == verbs.SCRIPT
     reports, texts = [], {PRINTED: b"", TRACEBACK: b""}

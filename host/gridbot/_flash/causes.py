@@ -7,6 +7,7 @@ from gridbot._flash.errors import LinkLostError, PrintingError
 from gridbot._flash.handshake import Running
 from gridbot._flash.repl import sample
 from gridbot._flash.target import Target, how_to_install
+from gridbot._text import hints
 from gridbot._text.quoting import quoted
 from gridbot._transports.base import BAUD
 
@@ -21,7 +22,10 @@ def warnings(
     if boot_is_slow:
         yield "Warning: the board's boot.py is slow, and gridbot starts only after it."
     if b"WDT(" in (read("boot.py") or b""):
-        yield "Warning: boot.py seems to arm a watchdog, which would restart gridbot. Take it out."
+        yield (
+            "Warning: boot.py seems to start a watchdog, which would keep restarting gridbot."
+            " Remove that line."
+        )
     if target.is_pololu:
         yield (
             "Warning: this robot shows its files as a USB drive after each restart. Eject the"
@@ -35,8 +39,8 @@ def warnings(
 
 
 def link_is_on_uart(baud: int) -> str:
-    speed = "" if baud == BAUD else f" --baud {baud}"
-    return f"The link is on the board's UART. Try it with: host status --port ITS_PORT{speed}"
+    speed = "" if baud == BAUD else f" {hints.SET_BAUD} It is {baud}."
+    return f"This profile talks to the PC over the board's UART. {hints.TRY_UART}{speed}"
 
 
 def no_repl(heard: str) -> str:
@@ -44,7 +48,10 @@ def no_repl(heard: str) -> str:
         return f"the board runs CircuitPython. {how_to_install(heard)}"
     sends = ""
     if heard.strip():
-        sends = f" The port sends other text, such as {sample(heard.encode())}: is it the board's?"
+        sends = (
+            f" The port sends other text, such as {sample(heard.encode())}: is this the board's"
+            " port?"
+        )
     return (
         f"no answer from MicroPython.{sends} If the board has MicroPython, its boot.py has not"
         " ended, or a program there ignores Ctrl-C. Try again, or else erase the board's flash, as"
@@ -56,11 +63,14 @@ def refused_step(error: str) -> str:
     if "ENOSPC" in error or error == "OSError: 28":
         return "the board's flash is full. Remove some files (mpremote ls, rm), then flash again."
     if "EROFS" in error or error == "OSError: 30":
-        return "the board's files are read-only. Look in its boot.py for what mounts them so."
+        return (
+            "the board's files are read-only. Look in its boot.py for the code that makes them"
+            " read-only."
+        )
     if name := error.partition("not a folder: ")[2]:
         return f"the board has a file named {name}, where gridbot needs a folder. Rename that file."
     if error.startswith("MemoryError"):
-        return "the board is out of memory. Look in its boot.py for what takes it up."
+        return "the board is out of memory. Look in its boot.py for code that uses a lot of memory."
     return f"the board refused a step ({error}). Look at its files with mpremote ls."
 
 
@@ -71,15 +81,15 @@ def lost_board(error: LinkLostError) -> str:
             " Look in its boot.py for a timer or a thread, take that out, and flash again."
         )
     return (
-        f"lost the board while flashing ({error}). It still boots whole, with its old"
+        f"lost the board while flashing ({error}). It will still start, with either its old"
         " firmware or the new one. Check the cable and the power, then flash again."
     )
 
 
 def port_not_back(error: BoardError, boot_is_slow: bool) -> str:
     if boot_is_slow:
-        return f"{_INSTALLED} the board's port is not back since its restart. {_SLOW_BOOT}"
-    return f"{_INSTALLED} the port is not back: {error}"
+        return f"{_INSTALLED} the board's port has not come back since its restart. {_SLOW_BOOT}"
+    return f"{_INSTALLED} the port has not come back: {error}"
 
 
 def no_answer(busy_in: str | None, boot_is_slow: bool) -> str:
@@ -89,24 +99,24 @@ def no_answer(busy_in: str | None, boot_is_slow: bool) -> str:
     elif busy_in not in (None, "main.py"):
         remedy = f"It runs {quoted(str(busy_in))} instead. Rename that file."
     else:
-        remedy = "Power it off and on, then try: host status"
+        remedy = f"Switch it off and on. {hints.CHECK_BOARD}"
     return f"{_INSTALLED} the board does not answer since its restart. {remedy}"
 
 
 def boot_fails(error: str) -> str:
     return (
-        f"{_INSTALLED} the board's boot.py fails with {quoted(error, 120)}, so MicroPython"
-        " skips main.py. Mend or remove that file."
+        f"{_INSTALLED} the board's boot.py fails with {quoted(error, 120)}, so MicroPython skips"
+        " main.py. Fix or remove that file."
     )
 
 
 def does_not_start(error: str) -> str:
     if error.startswith("MemoryError"):
-        remedy = "Look in the board's boot.py for what takes up its memory."
+        remedy = "Look in the board's boot.py for code that uses a lot of memory."
     elif error.startswith("ImportError"):
         remedy = "This build of MicroPython lacks a module. Install the latest for this board."
     else:
-        remedy = "Check that the profile is this board's; `host boards` lists them."
+        remedy = f"Check that the profile is the right one for this board. {hints.LIST_PROFILES}"
     return f"{_INSTALLED} does not start: {error}. {remedy}"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from gridbot._errors import BoardError
 from gridbot._flash.patience import Patience
 from gridbot._flash.uf2 import BOOTSEL, Image, copy_image, find_drive, pages
+from gridbot._text import hints
 from gridbot._transports.ports import (
     PortMissingError,
     close_serial,
@@ -33,8 +34,8 @@ def missing_port_error(error: PortMissingError) -> BoardError:
             f"{error}\nFor a Pico with no MicroPython, hold {BOOTSEL} as you plug it in."
         )
     return BoardError(
-        f"the {drive.chip.name} board at {drive.path} has no MicroPython yet. Download its"
-        f" .uf2 file, then run: host flash --uf2 FILE{pages(drive.chip)}"
+        f"the {drive.chip.name} board at {drive.path} has no MicroPython yet. Download its .uf2"
+        f" file. {hints.COPY_UF2}{pages(drive.chip)}"
     )
 
 
@@ -44,7 +45,10 @@ def install_micropython(
     """Copy `image` to the boot drive, and return the port to go on with."""
     drive = find_drive()
     if drive is None:
-        say(f"Warning: no boot drive, so {image.name} was not copied. BOOTSEL brings one up.")
+        say(
+            f"Warning: no boot drive was found, so {image.name} was not copied. To get one, hold"
+            f" {BOOTSEL} as you plug the board in."
+        )
         return port
     # Another board may be plugged in already. The new one's is the port that appears.
     before = {each.device for each in list_ports()}
@@ -56,7 +60,7 @@ def install_micropython(
             return _usable(port)
         new = [each.device for each in list_ports() if each.is_board and each.device not in before]
         if len(new) != 1:
-            raise PortMissingError("no new port appeared. `host ports` lists those that exist.")
+            raise PortMissingError(f"no new port appeared. {hints.LIST_PORTS}")
         return _usable(new[0])
 
     try:

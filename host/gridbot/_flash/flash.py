@@ -15,6 +15,7 @@ from gridbot._flash.usb_drive import require_ejected
 from gridbot._flash.wifi import checked_change
 from gridbot._games.arguments import require_callback
 from gridbot._profiles import load_profile
+from gridbot._text import hints
 from gridbot._text.files import FilePath
 from gridbot._transports import port_name
 from gridbot._transports.base import BAUD, is_wifi
@@ -51,9 +52,9 @@ def usb_port_name(port: object, work: str) -> str:
     """The port's name, unless it is one on which this work cannot be done."""
     name = port_name(port)
     if name == "sim":
-        raise InputError(f"sim needs no {work}. `host sim --board NAME` tries a profile.")
+        raise InputError(f"the simulated board needs no {work}. {hints.TRY_PROFILE}")
     if is_wifi(name):
-        raise InputError(f"{name}: {work} needs USB. Plug the robot in, and name that port.")
+        raise InputError(f"{name}: {work} needs USB. Plug the robot in, and use its USB port.")
     return name
 
 

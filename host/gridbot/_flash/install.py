@@ -88,7 +88,7 @@ class Installer:
         if running != (__version__, installed.profile["name"]):
             raise FlashError(causes.something_else_runs(running))
         if self._paired:
-            self._say("Waiting for the radio ...")
+            self._say("Waiting for the robot's Wi-Fi ...")
             self._say(see_it_join(self._reopen, *self._paired))
         return installed
 

@@ -14,6 +14,7 @@ from gridbot._flash.inlining import inline_constants
 from gridbot._flash.repl import Repl
 from gridbot._flash.uf2 import BOOTSEL, CHIPS, DOWNLOADS, pages
 from gridbot._profiles import Profile, load_profile
+from gridbot._text import hints
 from gridbot_core import versions
 
 # Given `bundle.sources`, it returns at least their bytecode, by .mpy name, or raises OSError.
@@ -70,16 +71,16 @@ def how_to_install(banner: str) -> str:
     """How to get MicroPython onto the board that describes itself so."""
     if "Pololu 3pi+" in banner:
         return (
-            f"Download the .uf2 file from {DOWNLOADS}POLOLU_3PI_2040_ROBOT/, hold button B down"
-            " while you press Reset, and run: host flash --uf2 FILE"
+            f"Download the .uf2 file from {DOWNLOADS}POLOLU_3PI_2040_ROBOT/, and hold button B down"
+            f" while you press Reset. {hints.COPY_UF2}"
         )
     processor = processor_in(banner)
     if processor == "ESP32":
         return f"Install the latest MicroPython as {DOWNLOADS}ESP32_GENERIC/ describes."
-    steps = f"plug the board in with {BOOTSEL} held down, and run: host flash --uf2 FILE"
+    steps = f"plug the board in with {BOOTSEL} held down. {hints.COPY_UF2}"
     for chip in CHIPS:
         if chip.name == processor:
-            return f"Download MicroPython's .uf2 file, {steps}{pages(chip)}"
+            return f"Download MicroPython's .uf2 file, and {steps}{pages(chip)}"
     return f"Get the latest MicroPython from {DOWNLOADS}. For a Pico, {steps}"
 
 
@@ -96,7 +97,7 @@ def modules_for(
     try:
         bytecode = compile_modules(paths)
     except OSError as error:
-        say(f"mpy-cross did not run ({error}), so the board gets source.")
+        say(f"mpy-cross did not run ({error}), so the board gets source code instead of bytecode.")
     else:
         compiled = {name: bytecode[name] for name in map(compiled_name, paths)}
         # The second byte is the format's version, and plain bytecode need match in no more.
@@ -110,17 +111,20 @@ def profile_for(
 ) -> dict[str, Any]:
     """The profile asked for, or else the board's own, or else the bare chip's."""
     if target.processor is None:
-        say(f"Warning: the chip is not recognised ({target.machine}), so it can have no motors.")
+        say(
+            f"Warning: the chip is not recognised ({target.machine}), so gridbot cannot drive"
+            " motors on it."
+        )
     if wanted is None and stored is not None:
         return _kept(stored)
     profile = wanted or load_profile("esp32" if target.processor == "ESP32" else "pico")
     if target.processor not in profile.processors:
         misfit = (
-            f"profile {profile.name} has the pins of an {' or '.join(profile.processors)},"
-            f" but the board is: {target.machine}."
+            f"profile {profile.name} is for the pins of an {' or '.join(profile.processors)}, but"
+            f" the board is: {target.machine}."
         )
         if profile.wired:
-            raise InputError(f"{misfit} Choose another with --board; `host boards` lists them.")
+            raise InputError(f"{misfit} {hints.CHOOSE_PROFILE} {hints.LIST_PROFILES}")
         if target.processor:
             say(f"Warning: {misfit}")
     return profile.for_board()
@@ -144,5 +148,5 @@ def _kept(stored: bytes) -> dict[str, Any]:
                 return dict(profile)
     raise FlashError(
         "the board's profile is damaged, or is from another version of gridbot."
-        " Name the one to install with --board."
+        f" {hints.CHOOSE_PROFILE}"
     )

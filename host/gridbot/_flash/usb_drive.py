@@ -19,8 +19,9 @@ def require_ejected(target: Target) -> None:
         with suppress(OSError):
             if _shows_files_of(target, folder) and os.access(folder, os.W_OK):
                 raise FlashError(
-                    f"the board's files are also open as the USB drive {folder}, and two writers"
-                    " would corrupt them. Eject that drive, leave the cable in, and flash again."
+                    f"the board's files are also open as the USB drive {folder}, and could be"
+                    " corrupted if both this computer and the board write to them. Eject that"
+                    " drive, leave the cable in, and flash again."
                 )
 
 

@@ -18,6 +18,7 @@ from gridbot._flash.handshake import ask_about_wifi
 from gridbot._flash.line import Line
 from gridbot._flash.repl import Repl
 from gridbot._flash.slots import Slots
+from gridbot._text import hints
 from gridbot._text.quoting import described, quoted
 from gridbot._transports import pairings
 from gridbot._transports.base import WIFI_SCHEME, Transport
@@ -33,8 +34,8 @@ TRIES_TO_JOIN = 2  # at the edge of a network's range, a right password can fail
 
 _LONGEST_NETWORK = 32  # bytes
 _NO_RADIO = (
-    "the board has no Wi-Fi radio, or its MicroPython is not the build for one. A Pico W, an XRP"
-    " and an ESP32 have one."
+    "the board has no Wi-Fi radio, or its build of MicroPython does not support it. A Pico W, an"
+    " XRP and an ESP32 all have Wi-Fi."
 )
 
 
@@ -109,9 +110,7 @@ class BoardWifi:
     def require_settings(self) -> WifiSettings:
         if self.settings is None:
             has = "damaged" if self.is_damaged else "no"
-            raise FlashError(
-                f"the board has {has} Wi-Fi settings. Run `host flash --wifi NETWORK`."
-            )
+            raise FlashError(f"the board has {has} Wi-Fi settings. {hints.SET_UP_WIFI}")
         return self.settings
 
     def plan(self, change: WifiChange) -> None:
@@ -134,12 +133,12 @@ class BoardWifi:
         if self.is_damaged and not (self.settings or change.remove):
             yield (
                 "Warning: the board's Wi-Fi settings are damaged, or from a newer gridbot, so its"
-                " radio stays off. Set them again with --wifi."
+                f" Wi-Fi stays off. {hints.SET_UP_WIFI}"
             )
         if self.settings and re.search(rb"(?m)^[^#\n]*webrepl", self._slots.read("boot.py") or b""):
             yield (
                 "Warning: boot.py seems to start WebREPL, through which others on the network could"
-                " read the robot's key. Take it out."
+                " read the robot's key. Remove that line."
             )
 
     def new_key(self) -> None:
@@ -214,17 +213,17 @@ def _last_status(reopen: Callable[[], Transport]) -> WifiStatus | None:
 def _trouble(status: WifiStatus | None, network: str) -> str:
     match status and status.state:
         case None:
-            return "its firmware does not answer. Run `host flash`."
+            return f"its firmware does not answer. {hints.FLASH}"
         case wifi_messages.NO_RADIO:
             return _NO_RADIO
         case wifi_messages.WRONG_PASSWORD:
-            return f"the password for {network} is wrong. Run `host flash --wifi` again."
+            return f"the password for {network} is wrong. {hints.SET_UP_WIFI}"
         case wifi_messages.NO_NETWORK:
             return (
                 f"it finds no network named {network}. Check the spelling and the capitals. It must"
                 " be in range, and on 2.4 GHz."
             )
     return (
-        f"it could not join {network}. It needs a network with one shared password (WPA2), or none,"
-        " that gives it an address. If there is no such network, use --access-point."
+        f"it could not join {network}. The network must be open or have one shared password (WPA2),"
+        f" and must give the robot an address. {hints.ACCESS_POINT}"
     )

@@ -172,9 +172,9 @@ class Dc(MotorDrive):
     def check(self) -> None:
         for side, motor in (("left", self.left), ("right", self.right)):
             if set(motor.inputs()) not in ({"pwm", "dir"}, {"in1", "in2"}, {"pwm", "in1", "in2"}):
-                cause = "a motor takes pwm and dir; or in1 and in2; or pwm, in1 and in2"
+                cause = "a motor takes pwm and dir, or in1 and in2, or pwm, in1 and in2"
                 raise BadKeyError(
-                    f"drive.{side}", f"{cause}. To drop an inherited pin, set it false"
+                    f"drive.{side}", f"{cause}. To remove an inherited pin, set it to false"
                 )
             if not motor.encoder and (self.left.encoder or self.right.encoder):
                 raise BadKeyError(
@@ -187,7 +187,8 @@ class Dc(MotorDrive):
         )
         if self.accel_mm_s2 > (limit := top / 2 / (self.lag_ms / 1000)):
             cause = (
-                f"motors with this motor_rpm and lag_ms cannot follow it. Use {limit:.0f} or less"
+                "motors with this motor_rpm and lag_ms cannot accelerate so quickly. Use"
+                f" {limit:.0f} or less"
             )
             raise BadKeyError("drive.accel_mm_s2", cause)
         if self.left.encoder and self.counts_per_turn is None:

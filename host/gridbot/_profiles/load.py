@@ -112,7 +112,10 @@ def _inheritance_chain(name_or_path: FilePath) -> list[Source]:
         if not isinstance(parent, str) or not parent.isprintable():
             raise child.error("extends", "it must be a profile's name or file, in quotes")
         if len(sources) == MAX_DEPTH:
-            raise child.error("extends", f"the files form a circle, or a chain of over {MAX_DEPTH}")
+            raise child.error(
+                "extends",
+                f"the files form a circle, or a chain of over {MAX_DEPTH} that extend each other",
+            )
         try:
             sources.append(_read(parent, child.path.parent))
         except InputError as error:

@@ -73,7 +73,9 @@ class Chip(NamedTuple):
         if sda % 2:
             raise BadKeyError(f"{table}.sda", f"the {self.title} has SDA only on even pins")
         if scl % 4 != sda % 4 + 1:
-            cause = f"pin {scl} is no SCL of the I2C bus that pin {sda} is on. Use {sda + 1}"
+            cause = (
+                f"pin {scl} is not an SCL pin of the I2C bus that pin {sda} is on. Use {sda + 1}"
+            )
             raise BadKeyError(f"{table}.scl", cause)
 
     def _check_pin(self, wire: Wire) -> None:

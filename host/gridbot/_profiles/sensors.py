@@ -99,7 +99,11 @@ class Line(Sensor):
         if not drive.faces_forward:
             raise BadKeyError("line", "floor sensors need a wheeled robot")
         if len(self.pins) < 2 and not self.mine:
-            raise BadKeyError("line.pins", "lines need two sensors. One can serve with mine = true")
+            raise BadKeyError(
+                "line.pins",
+                "following lines needs two sensors. A single sensor can find mines, with mine ="
+                " true",
+            )
 
 
 class Battery(Sensor):

@@ -7,9 +7,9 @@ BAUD = 115_200
 WIFI_SCHEME = "wifi://"
 
 BUSY = (
-    "the port is busy: another program has it open. Close Thonny, mpremote or the serial"
-    " terminal. If a gridbot run holds it, stop that with the keys in its terminal,"
-    " with Ctrl-C there, with the board's button, or by ending its process."
+    "the port is busy: another program has it open. Close Thonny, mpremote or the serial terminal."
+    " If gridbot is running the robot, stop it with the keys in its terminal, with Ctrl-C there,"
+    " with the board's button, or by ending its process."
 )
 
 

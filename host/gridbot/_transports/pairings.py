@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gridbot._errors import InputError
+from gridbot._text import hints
 from gridbot._text.files import file_error
 from gridbot._text.quoting import described
 from gridbot_core import versions
@@ -71,8 +72,8 @@ def load(name: str) -> Pairing:
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, RecursionError):
-        cause = "this pairing is damaged. Plug the robot in by USB, and run `host pair`"
-        raise file_error(path, cause) from None
+        cause = f"this pairing is damaged. {hints.PAIR}"
+        raise file_error(path, cause.removesuffix(".")) from None
 
 
 def require_free(pairing: Pairing) -> None:

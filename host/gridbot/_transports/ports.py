@@ -11,6 +11,7 @@ import serial
 import serial.tools.list_ports
 
 from gridbot._errors import BoardError, InputError
+from gridbot._text import hints
 from gridbot._transports.base import BAUD, BUSY
 
 SILICON_LABS = 0x10C4
@@ -97,7 +98,7 @@ def resolve(name: str) -> str:
     if not matches:
         raise PortMissingError(f"{missing}\n{_present()}")
     if len(matches) > 1:
-        raise BoardError(f"{name}: several ports fit. Name one with --port:{_lines(matches)}")
+        raise BoardError(f"{name}: several ports match. {hints.CHOOSE_PORT}{_lines(matches)}")
     return matches[0].device
 
 
@@ -180,7 +181,7 @@ def _explain(device: str, error: Exception) -> BoardError:
     elif windows_code in _WINDOWS_CAUSES:
         cause = _WINDOWS_CAUSES[windows_code]
     elif "baud" in text.lower().replace(device.lower(), ""):
-        cause = f"the port does not take this speed ({text}). Choose another."
+        cause = f"the port does not support this speed ({text}). Choose another."
     elif code in (errno.EACCES, errno.EPERM):
         cause = (
             "permission denied. Join the port's group, usually dialout"

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 from gridbot._errors import BoardError, InputError
+from gridbot._text import hints
 from gridbot._text.quoting import described
 from gridbot._transports import pairings
 from gridbot._transports.base import WIFI_SCHEME, is_wifi
@@ -123,12 +124,11 @@ class Search:
         if name in self._unproven or (self._address and self._unproven):
             return (
                 "the robot answers, but this PC does not have its key: it was never paired, or the"
-                " key has been revoked. Plug the robot in by USB, and run `host pair`."
+                f" key has been revoked. {hints.PAIR}"
             )
         return (
-            "the robot does not answer. Check that it is switched on and in range, and that this"
-            " PC is on its network. Over USB, `host status` shows whether it has joined, and its"
-            " address."
+            "the robot does not answer. Check that it is switched on and in range, and that this PC"
+            f" is on its network. {hints.SHOW_WIFI}"
         )
 
     def _identify(self, datagram: bytes, address: str) -> Found | None:
@@ -197,7 +197,7 @@ def _paired_name(port: str) -> str:
     if name not in (names := pairings.paired_names()):
         others = f" It is paired with: {', '.join(names)}." if names else ""
         raise BoardError(
-            f"{port}: this PC is not paired with a robot of that name.{others} Plug the robot in by"
-            " USB, and run `host pair`, or `host flash --wifi NETWORK` if it has no Wi-Fi yet."
+            f"{port}: this PC is not paired with a robot of that name.{others} {hints.PAIR}"
+            f" {hints.SET_UP_WIFI}"
         )
     return name

@@ -30,7 +30,9 @@ class SimulatedTransport:
         """Put this board's robot and another's in one world, each at its own start."""
         first, second = self._board.robot, other._board.robot
         if not (isinstance(first, UnwiredRobot) and isinstance(second, UnwiredRobot)):
-            raise InputError("only unwired simulated robots can be put in one world.")
+            raise InputError(
+                "two simulated robots can share a world only if their profiles have no motors."
+            )
         drives = first.enter(world, starts[0]), second.enter(world, starts[1])
         drives[0].others, drives[1].others = [drives[1]], [drives[0]]
 

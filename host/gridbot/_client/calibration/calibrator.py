@@ -18,6 +18,7 @@ from gridbot._games.arguments import (
     require_number,
     whole_number,
 )
+from gridbot._text import hints
 from gridbot_core.protocol import calibration_messages as messages
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.messages import LINES
@@ -33,9 +34,9 @@ _CUT_SHORT = {
     states.STOPPED: "the test motion was stopped before its end, so there is nothing to measure.",
 }
 _REPEATED = (
-    "Warning: the board knows of no new test motion since it was last corrected. If this"
-    " measurement has been given before, it now counts twice: make the motion again, and give"
-    " what you measure then."
+    "Warning: the robot has made no test motion since its last correction. If you have given this"
+    " measurement before, it now counts twice. In that case, repeat the motion and give the new"
+    " measurement."
 )
 
 
@@ -52,8 +53,8 @@ class Calibrator:
             length = any_whole_number(length, "the length")
         if not board.info.cell_mm:
             raise InputError(
-                f"the profile {board.info.profile} has no motors, so there is nothing to calibrate."
-                " Flash your robot's: `host boards` lists them."
+                f"the profile {board.info.profile} has no motors, so there is nothing to"
+                f" calibrate. Flash the board with your robot's profile. {hints.LIST_PROFILES}"
             )
         self.board = board
         info = decode_reply(messages.CalibrationInfo.decode, board.request(verbs.CALIBRATION))
@@ -145,7 +146,10 @@ class Calibrator:
             self._require(wheeled=True)
         if ahead is not None:
             if turned is not None:
-                raise InputError("correcting distance changes the spin, so measure that after it.")
+                raise InputError(
+                    "correcting the distance also changes the turns. Correct the distance first,"
+                    " and then measure the spin."
+                )
             scales = scales.after_straight(length, ahead, right or 0, self._track_mm)
         elif right is not None:
             raise InputError("give the distance ahead too, with the distance to the right.")

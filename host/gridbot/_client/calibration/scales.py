@@ -36,7 +36,8 @@ class Scales(NamedTuple):
 def _corrected(scale: float, asked: float, measured: float) -> float:
     if not (measured > 0 and MIN_SCALE <= scale * asked / measured <= MAX_SCALE):
         raise InputError(
-            f"{measured:.4g} where {asked:g} was asked for is too far out to correct, so nothing"
-            " was changed. Measure in millimetres and degrees, and check the profile's sizes."
+            f"a measurement of {measured:.4g} instead of {asked:g} is too far out to correct, so"
+            " nothing was changed. Measure in millimetres and degrees, and check the profile's"
+            " sizes."
         )
     return scale * asked / measured

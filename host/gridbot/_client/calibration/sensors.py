@@ -13,12 +13,12 @@ from gridbot_core.protocol.sensor_report import SensorReport
 
 _MOST_GYRO_ERROR = 0.1  # the makers allow 1% and 3%
 _NO_SPIN = (
-    "Note: the gyro has felt no whole spin since the board started, so its scale stays as it was."
+    "Note: the gyro has measured no full spin since the board started, so its scale is unchanged."
 )
 _NO_LINES = (
-    "Warning: these sensors cannot follow lines. Two of them must be at least"
-    f" {lanes.LEAST_GAP_MM} mm apart, and {lanes.LEAST_PAST_TAPE_MM} mm further ahead of the axle"
-    " than half the tape's width."
+    f"Warning: these sensors cannot follow lines. Two of them must be at least {lanes.LEAST_GAP_MM}"
+    " mm apart. They must also be ahead of the axle by half the tape's width plus"
+    f" {lanes.LEAST_PAST_TAPE_MM} mm."
 )
 
 
@@ -64,8 +64,8 @@ class Sensors:
                 else "Check the measurement, and that the gyro lies flat."
             )
             self._board.tell(
-                f"Warning: the gyro felt {felt:.0f} degrees where you measured {turned:g}, so its"
-                f" scale stays as it was. {remedy}"
+                f"Warning: the gyro measured {felt:.0f} degrees and you measured {turned:g}, so"
+                f" its scale is unchanged. {remedy}"
             )
 
     def learn_floor(self, survey_mm: int) -> None:

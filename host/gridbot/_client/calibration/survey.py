@@ -51,8 +51,9 @@ def read_survey(samples: bytes, length_mm: int) -> LineCalibration:
         return LineCalibration.decode(learnt.encode().split())
     except (ValueError, ZeroDivisionError):
         raise GridbotError(
-            "the floor sensors' readings fit no row of sensors ahead of the axle, so nothing was"
-            " changed. Stand the robot with both wheels on one long strip of tape, and try again."
+            "the floor sensors' readings do not match a row of sensors ahead of the axle, so"
+            " nothing was changed. Stand the robot with both wheels on one long strip of tape, and"
+            " try again."
         ) from None
 
 
@@ -67,7 +68,8 @@ def _read_sensor(readings: bytes, number: int, length_mm: int) -> _Seen:
         raise GridbotError(
             f"floor sensor {number} from the left saw no difference between the floor and the"
             " tape, so nothing was changed. Use matt black tape on a light floor, with both wheels"
-            " on it. Check the sensor's wires, its height and, on a module, its trimmer."
+            " on it. Check the sensor's wires and its height. If it has a sensitivity screw,"
+            " adjust that."
         )
     limit = fmean(thresholds(light, dark))
     on_tape = [[(reading > limit) == (dark > light) for reading in leg] for leg in legs]

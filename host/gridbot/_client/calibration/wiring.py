@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gridbot._text import hints
+
 NOTHING = "nothing"
 # What a person may see: which of the two moved, and whether forward.
 WHEEL_SIGHTS = {
@@ -28,7 +30,7 @@ def mistakes(readings: Sequence[Reading], saw: Sequence[str] | None, wheeled: bo
     """Each with its remedy. Without what a person `saw`, only the encoders are judged."""
     if saw is None:
         found = [
-            f"{mistake} Or the fault is the motor's: say what you saw, with --saw, to tell."
+            (f"{mistake} The fault may be in the motor instead. {hints.SAY_WHAT_MOVED}")
             for motor, reading in enumerate(readings)
             for mistake in _of_encoder(reading, motor, True)
         ]

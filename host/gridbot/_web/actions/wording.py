@@ -1,22 +1,21 @@
 """The library's messages suggest commands and flags, which the page has as controls."""
 
-# A phrase that holds another comes before it.
-_IN_THE_PAGES_WORDS = {
-    "The board: ": "",  # A message begins with its port's name, but the page has only one.
-    "Run `host flash` to see how": "The manual's page on flashing says how",
-    "Run `host flash`": "Press Install on the Board page",
-    "run `host flash`": "press Install on the Board page",
-    "with `host flash`": "with Install on the Board page",
-    "use `host stop`": "press Stop",
-    "try: host status": "connect again.",
-    "--board; `host boards` lists them": "the list of profiles",
-    "`host boards` lists them": "the Board page lists them",
-    " A link over a UART needs its profile's speed, as --baud.": "",
-    "--force": '"Skip the checks" on the Board page',
-    " Unless it has restarted, --resume goes on.": "",
-    "leave out --lines": "untick the grid of tape on the Board page",
-    "--lines": '"The floor has a grid" on the Board page',
-    "--cell": "cell size",
+from gridbot._text import hints
+
+# A hint that is not listed stays as it is, since only the command line can do what it says.
+_REPLACEMENTS = {
+    hints.FLASH: "Press Install on the Board page.",
+    hints.GET_MICROPYTHON: "The manual's page on flashing says how to install MicroPython.",
+    hints.COPY_UF2: "Then copy the file to the drive that appears.",
+    hints.CHOOSE_PROFILE: "Choose a profile before you press Install.",
+    hints.CHECK_BOARD: "Then connect again.",
+    hints.FORCE: 'To run it anyway, tick "Skip the checks" on the Board page.',
+    hints.STOP: "Wait for it to finish, or press Stop.",
+    hints.STORE: "Store a program, and then press the board's button.",
+    f" {hints.LIST_PROFILES}": "",
+    f" {hints.RESUME}": "",
+    f" {hints.SET_BAUD}": "",
+    "The board: ": "",  # A message begins with its port's name, but the page has only one port.
     "under --trail cells": "if any step between visited cells is safe",
     "under --trail edges": "if only the steps that were driven are safe",
     " A longer time limit may help.": "",
@@ -24,6 +23,6 @@ _IN_THE_PAGES_WORDS = {
 
 
 def in_the_pages_words(message: str) -> str:
-    for words, instead in _IN_THE_PAGES_WORDS.items():
+    for words, instead in _REPLACEMENTS.items():
         message = message.replace(words, instead)
     return message[:1].upper() + message[1:] if message.partition(" ")[0].isalpha() else message

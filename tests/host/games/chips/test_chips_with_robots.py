@@ -170,7 +170,7 @@ def without(name, table):
         ("hbridge", {}, "does not give the robot's size"),
         ("xrp", {"cell": 279}, "at least 280 mm"),
         ("3pi-2040", {"cell": 136}, "at least 137 mm"),
-        ("xrp", {"lines": True}, "without --lines"),
+        ("xrp", {"lines": True}, "without following lines"),
         ("xrp", {"at_start": False, "ask": lambda question: False}, "no robot has moved"),
     ],
 )
