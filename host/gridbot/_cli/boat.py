@@ -17,7 +17,7 @@ _time_limit_option = click.option(
     default="60",
     show_default=True,
     metavar="S",
-    help="Seconds to search for a route or a proof before giving up with exit 3.",
+    help="Seconds to search for a route, or a proof of none, before giving up (exit code 3).",
 )
 
 
@@ -79,7 +79,7 @@ def plan(
 @picture_option
 @json_option
 def check(field_file: str, solution: str, time_limit: float, picture: str | None) -> None:
-    """Judge a boat program, or a claim of "No solution", and say where it fails."""
+    """Check a boat program, or a claim of "No solution", and say where it fails."""
     if field_file == solution == STDIN:
         raise click.UsageError("Only one of the two files can be standard input.")
     refuse_overwrite(picture, field_file, solution)

@@ -39,7 +39,7 @@ def examples(folder: Path) -> None:
             write_whole(target, text)
             written += 1
         elif not _holds(target, text):
-            say(f"Kept your {target}, which differs from the example. Remove it to get that.")
+            say(f"Kept your {target}, which differs from the example. Remove it to get a new copy.")
     if written:
         say(f"Wrote {count_of(written, 'file')} into {folder}, listed in its README.md.")
     else:

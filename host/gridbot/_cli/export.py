@@ -15,7 +15,7 @@ _format_option = click.option(
     "judge",
     type=click.Choice(["kattis", "testlib"]),
     required=True,
-    help="kattis is for Kattis and DOMjudge; testlib is for judges that run its checkers.",
+    help="Use kattis for Kattis and DOMjudge, or testlib for judges that run testlib checkers.",
 )
 _folder_option = click.option(
     "-o",
@@ -45,7 +45,7 @@ def boat(judge: str, folder: str) -> None:
     type=click.Choice(READINGS),
     default="edges",
     show_default=True,
-    help="What the statement and the checker take to be safe: steps driven, or cells visited.",
+    help="What is safe: only the steps that were driven, or any step between two visited cells.",
 )
 @json_option
 def sapper(judge: str, folder: str, trail: str) -> None:
@@ -66,4 +66,4 @@ def _export(problem: str, judge: str, folder: str, trail: str | None = None) -> 
     files = export_problem(problem, folder, format=judge, trail=trail)
     result(f"Wrote {len(files)} files into {printable(folder)}.\n", files=list(map(str, files)))
     if judge == "kattis" and not re.fullmatch("[a-z0-9]+", Path(folder).resolve().name):
-        say("Kattis wants only small letters and digits in a package's name, so rename the folder.")
+        say("Rename the folder: Kattis allows only lowercase letters and digits in its name.")

@@ -33,12 +33,16 @@ def parse_size(text: str) -> tuple[int, int]:
     "--radars",
     type=click.IntRange(1, MAX_RADARS),
     metavar="R",
-    help="How many: 12, fewer on a small field, or what --arrival needs. The statement allows 50.",
+    help="The number of radars; the contest allows 50.  [default: 12, fewer on a small field, "
+    "more if --arrival needs them]",
 )
 @click.option("--size", type=parse_size, metavar="WxH", help="A smaller field, from 2x2 to 40x40.")
-@click.option("--solvable/--unsolvable", default=None, help="With a route, or with provably none.")
+@click.option("--solvable/--unsolvable", default=None, help="Whether the boat has a safe route.")
 @click.option(
-    "--arrival", type=int, metavar="S", help="A long wait: the earliest arrival is at S seconds."
+    "--arrival",
+    type=int,
+    metavar="S",
+    help="Make the boat wait, so that it cannot arrive before S seconds.",
 )
 @output_option
 @worksheet_picture_option
@@ -75,13 +79,13 @@ def boat(
     default=12,
     show_default=True,
     metavar="K",
-    help="How many. The statement allows 19.",
+    help="The number of commands; the contest allows 19.",
 )
 @click.option(
     "--size",
     type=parse_size,
     metavar="WxH",
-    help="Stay on W x H cells, starting in the south-west one.",
+    help="Keep the trail within W x H cells, starting in the south-west corner.",
 )
 @click.option("--solvable/--unsolvable", default=True, hidden=True)
 @output_option
@@ -107,5 +111,5 @@ def sapper(
 def chosen_seed(seed: int | None) -> int:
     if seed is None:
         seed = random.randrange(1_000_000)
-        say(f"--seed {seed} makes this one again.")
+        say(f"--seed {seed} makes the same exercise again.")
     return seed

@@ -27,14 +27,14 @@ MAX_GAMES = 10_000
     default=1,
     show_default=True,
     metavar="K",
-    help="How many.",
+    help="The number of games.",
 )
 @output_option
 @worksheet_picture_option
 def chips(
     seed: int | None, n: int | None, games: int, output: str | None, picture: str | None
 ) -> None:
-    """Make games, each a line "N X1 Y1 X2 Y2", as `judge chips --cases` reads them."""
+    """Make games for `judge chips --cases`. Each is a line "N X1 Y1 X2 Y2"."""
     if picture and games > 1:
         raise InputError("a worksheet shows one game. Give --picture or --games.")
     seed = chosen_seed(seed)

@@ -15,6 +15,7 @@ from gridbot._judge.problems.boat import boat_suite
 from gridbot._judge.problems.chips import chips_suite, one_game, with_jury
 from gridbot._judge.problems.sapper import TRAILS, SapperCase, sapper_suite
 from gridbot._text.files import refuse_overwrite
+from gridbot_core.rules.chips import move_limit
 
 
 @judge_command("host judge boat -- python3 entry.py")
@@ -29,8 +30,8 @@ def boat(judging: Judging) -> None:
     type=click.Choice(TRAILS),
     default="edges",
     show_default=True,
-    help="What is safe: the steps that were driven, any step between two visited cells, or "
-    "either of these if the program keeps to it throughout.",
+    help="What is safe: only the steps that were driven (edges), any step between two visited "
+    "cells (cells), or whichever of these rules the program follows in every case (either).",
 )
 def sapper(judging: Judging, trail: str) -> None:
     """Judge a program that reads input.txt or stdin, and writes output.txt or stdout."""
@@ -52,7 +53,7 @@ def sapper(judging: Judging, trail: str) -> None:
     default=Limits.idle_seconds,
     show_default=True,
     metavar="S",
-    help="Seconds that it may neither compute nor write.",
+    help="Seconds for which the program may be idle, neither computing nor writing.",
 )
 def chips(judging: Judging, settings: GameSettings, idle_limit: float) -> None:
     """Judge a program that plays chips on stdin and stdout.
@@ -62,7 +63,7 @@ def chips(judging: Judging, settings: GameSettings, idle_limit: float) -> None:
     """
     if judging.submissions and (settings.transcript or settings.picture):
         raise click.UsageError(
-            "--transcript and --picture keep one game. Use --report for a class."
+            "--transcript and --picture are for one game. For a class, use --report."
         )
     for written in (settings.transcript, settings.picture):
         refuse_overwrite(written, judging.cases, *judging.command)
@@ -87,7 +88,8 @@ def chips(judging: Judging, settings: GameSettings, idle_limit: float) -> None:
         )
         if judgement.accepted:
             tightest = max(games, key=lambda game: len(game.moves) / game.n)
-            say(f"The tightest game took {len(tightest.moves)} moves at n = {tightest.n}.")
+            moves, n = len(tightest.moves), tightest.n
+            say(f"The game closest to the limit took {moves} moves of {move_limit(n)}, at n = {n}.")
 
     with settings.jury_board() as board:
         judging.run(with_jury(suite, board), same_game, idle_limit=idle_limit, keep=keep)

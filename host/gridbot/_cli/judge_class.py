@@ -13,9 +13,7 @@ from gridbot._judge.classroom.report import write_report
 from gridbot._judge.classroom.table import HEADINGS, class_csv, table_row
 from gridbot._judge.judging import CaseResult
 
-NO_SANDBOX = (
-    "Warning: the judge is no sandbox. These programs run as you, with your files and your network."
-)
+NO_SANDBOX = "Warning: the judge is no sandbox. These programs can use your files and your network."
 _RIGHT_ALIGNED = ("Passed", "Time", "Memory")
 
 
@@ -56,7 +54,7 @@ class ClassWatcher:
 
 
 def describe_runs(runs: int, cases: int) -> str:
-    return f"{runs} of {cases} cases" if runs <= cases else f"{runs - cases} runs of stress"
+    return f"{runs} of {cases} cases" if runs <= cases else f"{runs - cases} stress tests"
 
 
 def show_class(results: ClassResult, csv_path: str | None, report: str | None) -> None:

@@ -59,7 +59,7 @@ class Judging:
         if self.submissions is None and (self.csv or self.report):
             raise click.UsageError("--csv and --report need --submissions.")
         if self.csv == "-" and wants_json():
-            raise click.UsageError("--json takes stdout, so name a file for --csv.")
+            raise click.UsageError("--json already writes to stdout, so name a file for --csv.")
 
     @property
     def stress_seconds(self) -> float | None:
@@ -104,7 +104,7 @@ class Judging:
     def _run_class(self, suite: Suite, folder: str, limits: Limits) -> bool:
         refuse_overwrite(self.csv, self.cases)
         if self.csv and language_of(Path(self.csv)):
-            raise click.UsageError("--csv names a source. Name a file such as results.csv.")
+            raise click.UsageError("--csv names a source file. Use a name such as results.csv.")
         if self.report:
             make_report_folder(self.report)
         watcher = ClassWatcher(len(suite.cases))
@@ -178,7 +178,7 @@ _OPTIONS = (
         "--cases",
         type=click.Path(),
         metavar="DIR",
-        help="Use the inputs in DIR, or one file, and not the built-in suite.",
+        help="Use the input files in DIR, or a single file, instead of the built-in cases.",
     ),
     click.option("--case", metavar="NAME", help="Run only that built-in case, and show its input."),
     click.option(
@@ -193,13 +193,13 @@ _OPTIONS = (
         "--memory-limit",
         type=positive_number,
         metavar="MIB",
-        help="Mebibytes of memory that it may use.",
+        help="The memory that the program may use, in MiB.",
     ),
     click.option(
         "--submissions",
         type=click.Path(),
         metavar="DIR",
-        help="Compile and judge each source, or pupil's folder, in DIR, in place of a command.",
+        help="Judge a class instead of a command: each source file or pupil's folder in DIR.",
     ),
     click.option(
         "--csv",
@@ -215,13 +215,15 @@ _OPTIONS = (
         help="Write a page for each pupil into DIR, with a replay of the first failure.",
     ),
     click.option(
-        "--stress", is_flag=True, help="Go on with random cases, and shrink the one that fails."
+        "--stress",
+        is_flag=True,
+        help="Also try random cases, and make the first one that fails as small as possible.",
     ),
     click.option(
         "--stress-time",
         type=positive_number,
         metavar="S",
-        help=f"Stress it for S seconds, not {DEFAULT_SECONDS:g}.",
+        help=f"Like --stress, but for S seconds instead of {DEFAULT_SECONDS:g}.",
     ),
     json_option,
     click.argument("command", nargs=-1, metavar="[-- COMMAND...]"),

@@ -23,7 +23,7 @@ picture_option = click.option(
     type=FILE,
     metavar="FILE",
     callback=check_picture_path,
-    help="Also draw it: a still (.svg) or a replay (.html).",
+    help="Also draw a picture (.svg) or an animated replay (.html).",
 )
 worksheet_picture_option = click.option(
     "--picture",

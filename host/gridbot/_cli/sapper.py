@@ -26,8 +26,8 @@ def plan(
 ) -> None:
     """Plan the second robot's route: the shortest safe one, with the fewest commands.
 
-    With no PROGRAM it reads input.txt and writes output.txt or, where there is no input.txt,
-    uses the keyboard and the screen. "-" is standard input.
+    With no PROGRAM it reads input.txt and writes output.txt. If there is no input.txt, it uses
+    the keyboard and the screen. "-" is standard input.
     """
     if program is None and os.path.exists(find("input.txt")):
         program, output = "input.txt", output or find("output.txt")
@@ -63,7 +63,7 @@ def plan(
 @picture_option
 @json_option
 def check(program: str, answer: str, trail: str, picture: str | None) -> None:
-    """Check anybody's ANSWER. Any shortest safe route is valid."""
+    """Check an ANSWER to the first robot's PROGRAM. Any shortest safe route is valid."""
     if program == answer == STDIN:
         raise click.UsageError("Only one of the two files can be standard input.")
     refuse_overwrite(picture, program, answer)

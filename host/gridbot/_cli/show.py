@@ -22,7 +22,7 @@ _output_option = click.option(
     metavar="FILE",
     required=True,
     callback=check_picture_path,
-    help="A still (.svg), or a replay for a browser (.html).",
+    help="A picture (.svg), or an animated replay for a browser (.html).",
 )
 _title_option = click.option("--title", help="The heading.  [default: the names of the files]")
 _worksheet_option = click.option(
@@ -42,7 +42,7 @@ _NO_ANSWER_ON_A_WORKSHEET = (
 def boat(field: str, solution: str | None, output: str, title: str | None, worksheet: bool) -> None:
     """Draw the radars, and what a program does among them.
 
-    A program that fails is drawn at the instant of contact, with the beam that made it.
+    A program that fails is drawn at the instant of contact, with the beam that hit the boat.
     """
     if worksheet and solution:
         raise click.UsageError(_NO_ANSWER_ON_A_WORKSHEET)
@@ -106,7 +106,9 @@ def world(map_file: str, output: str, title: str | None) -> None:
 
 @click.command(epilog="Example: host show floor --size 6x6 --board xrp -o floor.svg")
 @click.argument("field", type=FILE, required=False)
-@click.option("--size", type=parse_size, metavar="WxH", help="The cells, if no FIELD gives them.")
+@click.option(
+    "--size", type=parse_size, metavar="WxH", help="The grid's size, if there is no FIELD."
+)
 @click.option("--board", metavar="NAME|FILE", help="Take the cell's size from this profile.")
 @click.option("--cell", type=int, metavar="MM", help=f"A cell's size.  [default: {_USUAL_CELL_MM}]")
 @click.option(
@@ -126,7 +128,7 @@ def floor(
     output: str | None,
     title: str,
 ) -> None:
-    """Draw the grid to tape for --lines, and print its measures."""
+    """Draw a plan of the tape grid that --lines follows, and print its measurements."""
     from gridbot._profiles.load import profile_files
     from gridbot._render.pictures.floor import floor_plan
 

@@ -21,7 +21,7 @@ _USUAL_PORT = 8039
     "--output",
     type=click.Path(readable=False, path_type=Path),
     metavar="DIR",
-    help="Write the site into DIR, for any file server, and do not serve it.",
+    help="Write the site into DIR for your own web server, instead of serving it.",
 )
 @click.option(
     "--listen",
@@ -35,7 +35,7 @@ _USUAL_PORT = 8039
 def web(output: Path | None, listen: int, no_browser: bool) -> None:
     """Open gridbot in a browser, or write it out as a site.
 
-    The first use fetches the page's third-party parts with npm and pip.
+    The first time, it downloads the libraries that the page needs, with npm and pip.
     """
     from gridbot._web.server import SiteServer
     from gridbot._web.site import build_site, write_site
@@ -43,15 +43,15 @@ def web(output: Path | None, listen: int, no_browser: bool) -> None:
     site = build_site(examples_folder(), say)
     if output:
         write_site(site, output)
-        say(f"Wrote the site into {output}. Over HTTPS it also works offline and with a board.")
+        say(f"Wrote the site into {output}. To work offline or with a board, it needs HTTPS.")
         return
     try:
         server = SiteServer(site, listen)
     except InputError as error:
-        raise InputError(f"{error} If that is not gridbot, choose another with --listen.") from None
+        raise InputError(f"{error} If gridbot is not already there, use --listen N.") from None
     with server, suppress(KeyboardInterrupt):
         click.echo(server.url)
-        say("Serving gridbot to this computer only. Ctrl-C ends it.")
+        say("Serving gridbot to this computer only. Press Ctrl-C to stop.")
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()

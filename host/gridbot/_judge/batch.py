@@ -37,7 +37,7 @@ class BatchCase(Case):
             answer = Text.decode(source, data)
             lines = _count_lines(answer)
             if not self.allows_lines(lines):
-                reason = f"{source} has {lines:,} lines, far more than this case can need"
+                reason = f"{source} has {lines:,} lines, far more than an answer to this case needs"
                 return Outcome(PRESENTATION_ERROR, reason, kept)
             if fault := self.fault(answer):
                 return Outcome(WRONG_ANSWER, fault, kept)

@@ -36,7 +36,7 @@ def case_files(place: FilePath) -> list[Path]:
         return [root]
     found = [path for path in files_below(_tests_in(root), _may_hold_inputs) if _is_input(path)]
     if not found:
-        raise file_error(root, "the folder holds no case. Put each in a file of its own")
+        raise file_error(root, "the folder holds no test case. Put each input in a file of its own")
     return found
 
 

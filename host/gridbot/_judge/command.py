@@ -48,12 +48,12 @@ def shell_line(words: Sequence[str]) -> str:
 def _words(command: object) -> list[str]:
     if isinstance(command, str | bytes) or not isinstance(command, Sequence) or not command:
         raise InputError(
-            f"A command is a list of words, as ['python3', 'a.py'], not {described(command)}."
+            f"A command is a list of words, such as ['python3', 'a.py'], not {described(command)}."
         )
     for word in command:
         if not isinstance(word, str | os.PathLike) or "\0" in os.fsdecode(word):
             raise InputError(
-                f"A command's word is a string with no NUL or a path, not {described(word)}."
+                f"A command's word is a string with no NUL, or a path, not {described(word)}."
             )
     return [os.fsdecode(word) for word in command]
 

@@ -48,7 +48,9 @@ def bytes_in(folder: Path) -> int:
                             total += entry.stat(follow_symlinks=False).st_size
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:
-                raise CrowdedError("it nested folders deeper than a path can reach") from None
+                raise CrowdedError(
+                    "it nested folders too deeply for the system to open them"
+                ) from None
     return total
 
 

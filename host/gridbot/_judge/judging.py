@@ -109,7 +109,7 @@ def judge(
 
 
 def check_arguments(suite: object, limits: object, watch: object) -> None:
-    require_kind(suite, Suite, "suite, as boat_suite(), sapper_suite() or chips_suite() gives it,")
+    require_kind(suite, Suite, "the suite (from boat_suite, sapper_suite or chips_suite)")
     require_kind(limits, Limits, "limits")
     require_callback(watch, "watch")
 

@@ -150,9 +150,9 @@ class Program:
         if self._stdin and self._stdin.closed:
             return f"it had not exited {seconds:g} s after its answer"
         if self.output:
-            return f"it left the line {quoted(readable(self.output))} unended"
+            return f"it left the line {quoted(readable(self.output))} unended, with no newline"
         return (
-            f"it and the jury both waited for {seconds:g} s, as when a line is not flushed. "
+            f"it and the jury both waited for {seconds:g} s, so perhaps a line is not flushed. "
             + _HOW_TO_FLUSH
         )
 

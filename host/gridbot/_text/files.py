@@ -70,7 +70,9 @@ def refuse_overwrite(output: FilePath | None, *inputs: FilePath | None) -> None:
             # Standard input may be redirected from that very file.
             read = os.stat(0 if source == STDIN else find(source))
             if output and S_ISREG(read.st_mode) and os.path.samestat(read, os.stat(output)):
-                raise file_error(output, "that is an input file. Name another to write to")
+                raise file_error(
+                    output, "that is an input file. Choose another name for the output"
+                )
 
 
 def require_place(path: FilePath) -> None:

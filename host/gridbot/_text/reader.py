@@ -19,8 +19,9 @@ SMALL_FILE = 2**20
 MAX_LINE = 10_000  # characters, without the line's end
 
 _MOST_DIGITS = len(str(MAX_NUMBER))
-_UNRECOGNISED = "this looks like binary data. If it is text, save it as UTF-8 with a BOM"
-_BINARY = "this is binary data, not text. Save it as plain text"
+_UNRECOGNISED = (
+    "this looks like binary data. If it is text, save it as UTF-8 with a BOM (byte order mark)"
+)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060]")
@@ -53,10 +54,11 @@ class Row(NamedTuple):
         except ValueError as error:
             raise self.error(str(error).removesuffix(".")) from None
 
-    def expect(self, shape: str) -> None:
-        """Require as many words as `shape` has, as in "X Y I J"."""
+    def expect(self, shape: str, advice: str = "") -> None:
+        """Require as many words as `shape` has, as in "X Y I J". `advice` ends the error."""
         if len(self.words) != len(shape.split()):
-            raise self.error(f"expected {shape!r}, but found {quoted(' '.join(self.words))}")
+            cause = f"expected {shape!r}, but found {quoted(' '.join(self.words))}"
+            raise self.error(f"{cause}. {advice}" if advice else cause)
 
     def number(self, index: int) -> int:
         word = self.words[index]
@@ -91,7 +93,10 @@ class Text(NamedTuple):
             raise Row(name, 1, []).error(_UNRECOGNISED)
         if control := _CONTROL.search(content):
             line = content.count("\n", 0, control.start()) + 1
-            raise Row(name, line, []).error(_BINARY)
+            raise Row(name, line, []).error(
+                f"the control character {quoted(control[0])} is binary data, not text. "
+                "Remove it, or save the file as plain text"
+            )
         return cls(name, content)
 
     def empty(self) -> MalformedError:
@@ -115,7 +120,7 @@ class Text(NamedTuple):
         for expected, (number, line) in enumerate(self._lines(), 1):
             if number != expected:
                 blank = Row(self.name, expected, [])
-                raise blank.error("an answer may have no blank line before its end")
+                raise blank.error("an answer may have no blank line, except at its end")
             yield Row(self.name, number, line.split(), strict=True)
 
     def _lines(self) -> Iterator[tuple[int, str]]:

@@ -80,7 +80,9 @@ def gather(progress: Callable[[str], None]) -> Parts:
         try:
             _fill(folder, npm, pip)
         except OSError as error:
-            raise InputError(f"{folder}: cannot keep the page's parts there: {error}.") from None
+            raise InputError(
+                f"{folder}: cannot save the page's libraries there: {error}."
+            ) from None
     return Parts(folder)
 
 
@@ -88,7 +90,7 @@ def _clients() -> tuple[list[str], list[str]]:
     npm = shutil.which("npm")
     if npm is None:
         raise InputError(
-            "npm is missing, and the page's parts are fetched with it, once."
+            "npm is missing. It is needed once, to download the page's libraries."
             " Install Node.js, which includes npm, and run this again."
         )
     if find_spec("pip"):
@@ -96,7 +98,7 @@ def _clients() -> tuple[list[str], list[str]]:
     if pip := shutil.which("pip3") or shutil.which("pip"):
         return [npm], [pip]
     raise InputError(
-        "pip is missing, and the page's Python libraries are fetched with it, once."
+        "pip is missing. It is needed once, to download the page's Python libraries."
         f" Install it with: {sys.executable} -m ensurepip"
     )
 

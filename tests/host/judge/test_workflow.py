@@ -57,7 +57,7 @@ def test_either_reading_is_accepted(lanes, reading):
 def test_changing_the_reading_is_wrong_and_can_be_repeated(lanes):
     done = host("judge", "sapper", "--cases", lanes, "--trail", "either", "--", *SAPPER, "wavering")
     failure, _, repeat = done.stdout.splitlines()
-    assert failure.startswith("Wrong Answer") and "2.in it kept to the reading 'cells'" in failure
+    assert failure.startswith("Wrong Answer") and "2.in followed the 'cells' rule" in failure
     words = shlex.split(repeat)
     assert host(*words[words.index("judge") :]).stdout.startswith("Wrong Answer")
 

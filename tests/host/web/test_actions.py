@@ -100,7 +100,7 @@ def test_a_move_past_the_limit_loses_and_a_game_from_a_file_is_only_watched():
     assert perform("chips.view", work)["view"]["summary"].startswith("Wrong Answer. More than 12")
     assert "is over" in perform("chips.move", work, value="1 U")["error"]
     opened = work | {"game": str(gridbot.Transcript(4)), "jury": "nobody"}
-    assert "Nobody here knows" in perform("chips.move", opened, value="1 U")["error"]
+    assert "came from a file" in perform("chips.move", opened, value="1 U")["error"]
 
 
 def test_a_click_puts_one_thing_on_a_cell_and_a_second_takes_it_off():

@@ -44,7 +44,7 @@ def run_the_games(app):
     app.press("Run on the board")
     app.says("#notice", "The simulated robot arrived at 39 39 after 78 steps.")
     assert app.page.inner_text("#where") == "boat at 39 39"
-    app.press("Store on it")
+    app.press("Store on the board")
     app.says("#notice", "Stored")
 
     app.go("Sapper")
@@ -117,7 +117,7 @@ def install_a_real_robots_profile(app, folder):
 def store_a_script_for_the_button(app, board, server, folder):
     app.go("Python")
     app.write_script("print('by myself')\n1 / 0")
-    app.press("Store on it")
+    app.press("Store on the board")
     app.says("#notice", "press the board's button")
     app.go("Board")
     app.press("Disconnect")

@@ -55,7 +55,7 @@ def test_a_map_as_word_processors_save_it(encoding, tmp_path):
     ("text", "message"),
     [
         ("", "line 1: there is no map"),
-        ("###\n#S?\n", r"line 2: '\?', in column 3, is not a sign"),
+        ("###\n#S?\n", r"line 2: '\?', in column 3, is not a map symbol"),
         ("#ab#\n#S.#\n", "line 1: 'a', in column 2"),
         ("WWWW\n#S.#\n", "line 1: 'W', in column 1"),
         ("####\n#S,#\n####\n", "line 2: ',', in column 3"),

@@ -30,7 +30,7 @@ def read_boat_program(path: FilePath) -> list[BoatCommand]:
     text = Text.read(path, MAX_PROGRAM_BYTES)
     program = parse_solution(text)
     if program is None:
-        raise InputError(f"{text.name}: it says {NO_SOLUTION!r}, so it holds no program.")
+        raise InputError(f"{text.name}: it says {NO_SOLUTION!r}, so there is no program in it.")
     return program
 
 
@@ -103,14 +103,14 @@ def _refuse_size(row: Row) -> Row:
 
 
 def _radar(row: Row, size: tuple[int, int]) -> Radar:
-    row.expect("X Y I J")
+    row.expect("X Y I J", "A radar is its own cell and the cell of its beam's tip, as in 3 3 1 1")
     numbers = [row.number(index) for index in range(4)]
     with row.blamed():
         return radar_on(size, numbers)
 
 
 def _command(row: Row) -> BoatCommand:
-    row.expect("W X Y")
+    row.expect("W X Y", "A command is a direction and the cell to sail to, as in N 0 20")
     direction = row.words[0] if row.strict else row.words[0].upper()
     if direction not in STEP:
         raise row.error(f"{quoted(row.words[0])} is not a direction: use N, E, W or S")

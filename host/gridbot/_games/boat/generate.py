@@ -54,7 +54,7 @@ def generate_boat(
     dice = Dice("boat", seed)
     if count == 0:
         if solvable is False:
-            raise InputError("a field with no radars always has a route. Ask for 1 or more.")
+            raise InputError("a field with no radars always has a route. Ask for at least one.")
         return Field(size=size)
 
     usually = dice.pick([True, True, True, False])
@@ -67,7 +67,7 @@ def generate_boat(
     if len(chosen) < count:
         raise InputError(
             f"found no room for {count_of(count, 'radar')} on a {size[0]} x {size[1]} field. "
-            "Ask for fewer, or for a larger field."
+            "Ask for fewer radars, or for a larger field."
         )
     return Field(dice.shuffled(chosen), size)
 

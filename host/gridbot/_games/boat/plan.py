@@ -36,7 +36,7 @@ class BoatPlan(Drawable):
     def __iter__(self) -> Iterator[BoatCommand]:
         """A plan can stand wherever a program is asked for."""
         if self.commands is None:
-            raise InputError(f"the plan holds no program. {self.reason}")
+            raise InputError(f"the plan has no program. {self.reason}")
         return iter(self.commands)
 
     def __repr__(self) -> str:
@@ -65,7 +65,7 @@ def plan_boat(
         remark = ", the fewest possible"
     else:
         commands = long_straights(found, budget)
-        remark = f"; past {FEWEST_UP_TO} s that count may not be least"
+        remark = f". The number of commands may not be least on a voyage of over {FEWEST_UP_TO} s"
     reason = f"The earliest arrival is at {arrival} s, with {len(commands)} commands{remark}."
     return BoatPlan(field, commands, arrival, earliest=True, fewest=fewest, reason=reason)
 

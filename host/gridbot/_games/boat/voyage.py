@@ -91,7 +91,7 @@ def _wrecked(
     when = f"command {number} ({leg.text}): at {_decimal(seconds)} s the boat"
     radar = None
     if wreck.radar is None:
-        reason = f"{when} leaves the field at {_at(place)}: its target is not ahead on the field"
+        reason = f"{when} leaves the field at {_at(place)}, without passing the command's cell"
     else:
         radar = field.radars.index(wreck.radar) + 1
         numbers = " ".join(map(str, wreck.radar.numbers()))

@@ -42,7 +42,7 @@ class ChipsGame:
         elif isinstance(board, JuryBoard):
             self._jury = board.chips_jury(n, chips)
         else:
-            raise InputError(f"the board must come from connect(), not be {described(board)}.")
+            raise InputError(f"the board must be a Board from connect(), not {described(board)}.")
         self.n = n
         self.transcript = Transcript(n)
 

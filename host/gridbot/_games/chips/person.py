@@ -10,9 +10,10 @@ from gridbot._text.quoting import quoted
 from gridbot_core.rules import chips as rules
 
 HELP = """\
-  1 u             try to move chip 1 or 2: u (y + 1), d, r (x + 1) or l. "0 1 U" works too.
-  1 X1 Y1 X2 Y2   answer with the cells where chip 1 and chip 2 started
-  hint            a good next move
+  1 u             try to move chip 1 up (y + 1); d is down, r is right (x + 1) and l is left
+  2 u             the same for chip 2. The contest's form, "0 2 U", works too.
+  1 X1 Y1 X2 Y2   answer: type 1, then the cells where chip 1 and chip 2 started
+  hint            suggest a good next move
   quit            give up"""
 
 _MOVE = re.compile(r"(?:0 )?([12]) ?(u|d|r|l|up|down|right|left)")
@@ -31,9 +32,8 @@ def play(
     """
     coach = Coach(game.n)
     commands = "\n".join(line for line in HELP.split("\n") if show or "hint" not in line)
-    advise(
-        f"Two chips hide on the cells 1 1 to {game.n} {game.n}. Where did they start?\n{commands}"
-    )
+    advise(f"Two chips are hidden on the cells 1 1 to {game.n} {game.n}. Find where they started.")
+    advise(commands)
     reply(str(game.n))
     advise(_moves_left(game))
     while not game.over:
@@ -57,16 +57,16 @@ def play(
             try:
                 rules.check_placement(game.n, answer)
             except ValueError as error:
-                advise(f"That cannot be: {error}. Try again.")
+                advise(f"That answer is not possible: {error}. Try again.")
             else:
                 game.answer(*answer)
         elif said:
-            advise(f"{quoted(said)} is not a move or an answer, and cost nothing. Try 'help'.")
+            advise(f"{quoted(said)} is not a move or an answer, so it did not count. Try 'help'.")
     return game.transcript
 
 
 def _moves_left(game: ChipsGame) -> str:
     left = game.moves_left
     if left == 0:
-        return "0 moves left. One more loses: answer now."
+        return "0 moves left. Answer now, since another move would lose the game."
     return f"{rules.moves_text(left)} left."

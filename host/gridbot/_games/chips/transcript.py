@@ -104,7 +104,9 @@ def _move(row: Row, before: Transcript, knowledge: Knowledge) -> ChipsMove:
     row.expect("move CHIP DIRECTION REPLY")
     chip, direction, reply = row.number(1), row.words[2].upper(), row.number(3)
     if chip not in (1, 2) or direction not in rules.MOVES or reply not in (0, 1):
-        raise row.error("a move has a chip (1 or 2), a direction (U, D, R or L) and 1 or 0")
+        raise row.error(
+            "a move has a chip (1 or 2), a direction (U, D, R or L) and a reply (1 or 0)"
+        )
     if len(before.moves) == rules.move_limit(before.n):
         raise row.error(f"a jury replies to no more than {len(before.moves)} moves")
     move = ChipsMove(chip, direction, bool(reply))
@@ -134,5 +136,5 @@ def _verdict(row: Row, before: Transcript) -> str:
     if said not in VERDICTS:
         raise row.error(f"{quoted(said)} is not a verdict: use one of {', '.join(VERDICTS)}")
     if said == rules.ACCEPTED and (not before.answer or before.chips not in (None, before.answer)):
-        raise row.error("only an answer that names the chips' cells is accepted")
+        raise row.error("only an answer that names the chips' cells can be Accepted")
     return said

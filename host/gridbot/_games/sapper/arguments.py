@@ -28,7 +28,7 @@ def mine_cells(mines: object) -> list[tuple[int, int]]:
     """The mines of a run, each once and in order."""
     cells = sorted(set(cells_of(mines, "mine")))
     if START in cells:
-        raise InputError("a mine at 0,0 lies under the robot's start. Put it elsewhere.")
+        raise InputError("a mine at 0,0 lies under the robot's start. Put it on another cell.")
     if len(cells) > MAX_MINES:
         raise InputError(f"{len(cells)} mines are past the limit of {MAX_MINES}.")
     return cells
@@ -43,5 +43,5 @@ def _command(command: object) -> SapperCommand:
     if length < 1:
         raise InputError(f"a command goes at least 1 cell, not {length}.")
     if length > MAX_CELLS:
-        raise InputError(f"a command goes 1 to {MAX_CELLS} cells, not {length}. Split it.")
+        raise InputError(f"a command goes 1 to {MAX_CELLS} cells, not {length}. Split it up.")
     return SapperCommand(direction, length)

@@ -46,7 +46,7 @@ def sapper_text(commands: Sequence[SapperCommand]) -> str:
 def _command(row: Row) -> SapperCommand:
     if not row.strict and (parts := _RUN_TOGETHER.fullmatch(" ".join(row.words))):
         row = row._replace(words=list(parts.groups()))
-    row.expect("direction cells")
+    row.expect("direction cells", "A command is a direction and a number of cells, as in W 4")
     letter = row.words[0]
     direction = (
         STATEMENT_LETTERS.get(letter) if row.strict else TOLERATED_LETTERS.get(letter.upper())

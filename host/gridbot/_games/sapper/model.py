@@ -43,7 +43,7 @@ def safe_trail(program: list[SapperCommand], reading: str) -> Trail:
 
 def check_reading(reading: object) -> None:
     if reading not in READINGS:
-        raise InputError(f"the trail is read as 'edges' or 'cells', not as {described(reading)}.")
+        raise InputError(f"the trail must be 'edges' or 'cells', not {described(reading)}.")
 
 
 def route_length(commands: Iterable[tuple[str, int]]) -> int:

@@ -73,7 +73,7 @@ def _map_lines(text: Text) -> Iterator[Line]:
 def _check_version(row: Row, version: int) -> None:
     if version != versions.WORLD:
         raise row.error(
-            f"this map says that it is of version {version}, and this gridbot reads version"
+            f"this map is marked as version {version}, but this gridbot reads version"
             f" {versions.WORLD}. Upgrade gridbot, or remove the line"
         )
 
@@ -109,7 +109,7 @@ def _columns(lines: list[str]) -> list[list[str]]:
 def _signs(row: Row) -> str:
     for place, cell in enumerate(row.words, 1):
         if cell not in _SIGNS:
-            raise row.error(f"{quoted(cell)}, in column {place}, is not a sign of a map. {_KEY}")
+            raise row.error(f"{quoted(cell)}, in column {place}, is not a map symbol. {_KEY}")
     return "".join(_SIGNS[cell] for cell in row.words)
 
 

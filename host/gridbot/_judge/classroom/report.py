@@ -75,9 +75,8 @@ def _pupil_page(result: SubmissionResult, problem: str) -> str:
     reason = f": {printable(judgement.reason)}." if judgement.reason else ""
     parts = [tag("p", _verdict(judgement.verdict), escape(reason), class_="lead")]
     if judgement.results:
-        parts.append(
-            _paragraph(f"{language}. Passed {passed} cases, within {seconds} and {memory}.")
-        )
+        usage = f"No case took more than {seconds} or {memory} of memory."
+        parts.append(_paragraph(f"This {language} program passed {passed} cases. {usage}"))
     if result.compiler_log:
         parts.append(_listing("What the compiler said", result.compiler_log))
     if judgement.failure:
@@ -91,10 +90,14 @@ def _failure(failure: CaseResult) -> list[str]:
     case = failure.case
     listings = [
         _listing(f"Input ({case.FILES[0]})" if case.FILES else "The game", str(case)),
-        _listing("Its output" if case.FILES else "The dialogue", readable(failure.output)),
+        _listing(
+            "The program's output" if case.FILES else "The dialogue", readable(failure.output)
+        ),
     ]
     if failure.stderr:
-        listings.append(_listing("On stderr", readable(failure.stderr), keep_end=True))
+        listings.append(
+            _listing("Its error output (stderr)", readable(failure.stderr), keep_end=True)
+        )
     replay = html.escape(failure.picture().html())
     return [
         tag("h2", escape(f"The first failure: {case.name}")),

@@ -63,7 +63,7 @@ def find_submissions(place: FilePath, problem: str, exclude: Collection[FilePath
             found.skipped.append(_shown(path.name))
     if not found.submissions:
         endings = ", ".join(language.suffixes[0] for language in LANGUAGES)
-        raise file_error(place, f"no program to judge. A source's name ends in {endings}")
+        raise file_error(place, f"no program to judge. A source file's name must end in {endings}")
     return found
 
 
@@ -104,9 +104,9 @@ def _programs_and_parts(folder: Path) -> tuple[list[Path], list[Path]]:
     files = files_below(folder, enter)
     sources = {path: language for path in files if (language := language_of(path))}
     if not sources:
-        raise InputError("the folder holds no source in C, C++, Java, Pascal or Python.")
+        raise InputError("the folder holds no source file in C, C++, Java, Pascal or Python.")
     if len(sources) > MAX_SOURCES:
-        raise InputError(f"the folder holds more than {MAX_SOURCES} sources.")
+        raise InputError(f"the folder holds more than {MAX_SOURCES} source files.")
     texts = dict.fromkeys(sources, "")
     for path in sources:
         with suppress(InputError):  # building it will say what is wrong

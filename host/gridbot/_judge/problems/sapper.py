@@ -44,7 +44,8 @@ class SapperCase(BatchCase):
         if any(check.valid for check in checks):
             return None
         if self.shown_by:
-            return f"{checks[0].reason}; on {self.shown_by} it kept to the reading {self.trail!r}"
+            earlier = f"its answer to {self.shown_by} followed the {self.trail!r} rule"
+            return f"{checks[0].reason}; {earlier}, so every answer must"
         return checks[0].reason
 
     def allows_lines(self, count: int) -> bool:

@@ -47,7 +47,7 @@ class BoatView(RunView):
             (LIGHT.sample(room), "cyan", "ahead"),
         ]
         if state == "hit":
-            marks.append(("!", "bold reverse red", "hit it"))
+            marks.append(("!", "bold reverse red", "hit by"))
         return marks
 
 

@@ -86,7 +86,7 @@ def draw_boat(
         scale=plot.scale,
         frame=plot.frame(),
         layers=layers,
-        note=f"Beams drawn at {number(instant)} s." if field.radars else "",
+        note=f"Beams are shown at {number(instant)} s." if field.radars else "",
         unit="s",
         end=voyage.seconds if voyage else max((r.period for r in field.radars), default=0),
         heading="Commands",
@@ -133,7 +133,7 @@ def _draw_beams(
             beams.append(beam)
 
     line, glow = "M-11 6 11 5", "M-11 6 9-7 11 5"
-    layers.add("".join(squares), _reach("M-9-9H9V9H-9Z", AMBER, 1), "a beam's reach")
+    layers.add("".join(squares), _reach("M-9-9H9V9H-9Z", AMBER, 1), "path of a beam's tip")
     layers.add("".join(beams), _beam(line, glow, AMBER, 1), "beam, turning clockwise")
     layers.add(fatal, _beam(line, glow, RED, 1), f"beam of radar {hit}")
 
@@ -162,8 +162,8 @@ def _draw_radars(layers: Layers, plot: Plot, radars: tuple[Radar, ...], hit: int
             masts.append(plot.put(cell, symbols.radar(label, colour)))
         else:
             rocks.append(plot.put(cell, symbols.rock(label, colour)))
-    layers.add("".join(rocks), symbols.rock("n", AMBER), "radar with no beam")
-    layers.add("".join(masts), symbols.radar("n", AMBER), "radar, by its number")
+    layers.add("".join(rocks), symbols.rock("n", AMBER), "radar with no beam (a rock)")
+    layers.add("".join(masts), symbols.radar("n", AMBER), "radar number n")
 
 
 def _draw_route(layers: Layers, plot: Plot, route: Route, seconds: float) -> None:

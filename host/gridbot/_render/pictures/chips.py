@@ -128,7 +128,7 @@ def _draw_deductions(layers: Layers, plot: Plot, chip: int, history: list[set[Ce
                 label = text(3, 11, str(move), fill=MUTED, font_size=10)
                 ruled_out += (plot.put((x - 0.5, y + 0.5), label) for x, y in cells)
             once_possible.append(tag("path", d=tiles, data_until=move, display="none"))
-    meaning = "ruled out by that move" if roomy else "ruled out; darker is later"
+    meaning = "ruled out, by which move" if roomy else "ruled out; darker is later"
     layers.add("".join(ruled_out), tag("path", d=_SAMPLE_TILE, fill=MUTED, opacity=0.2), meaning)
     possible = tag("path", d=_tiles(plot, sorted(history[-1])))
     layers.add(
@@ -176,7 +176,7 @@ def _draw_chips(layers: Layers, plot: Plot, own: int, ends: list[Cell]) -> None:
     other = 1 - own
     piece = plot.put(ends[own], discs[own], data_piece=own)
     twin = plot.put(ends[other], discs[other], data_piece=other, opacity=0.35)
-    layers.add(piece + twin, discs[own], f"chip {own + 1}, and its way")
+    layers.add(piece + twin, discs[own], f"chip {own + 1} and its path")
 
 
 def _facts(n: int, moves: int, counts: list[int]) -> str:

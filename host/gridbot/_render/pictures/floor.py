@@ -52,14 +52,14 @@ class FloorPlan(Picture):
                 f" {columns * cell} mm eastward: {metres:.1f} m in all."
             ),
             (
-                f"Their middles are {cell} mm apart, and each runs {cell / 2:g} mm past the outer"
-                " crossings."
+                f"The strips are {cell} mm apart from centre to centre, and each runs"
+                f" {cell / 2:g} mm past the outer crossings."
             ),
             (
-                f"Use matt black tape, {TAPE_MM} mm wide, on a light floor, and keep it within"
-                " 3 mm of true."
+                f"Use matt black tape, {TAPE_MM} mm wide, on a light floor, and lay it within"
+                " 3 mm of the plan."
             ),
-            "Leave room round it for the robot's own size.",
+            "Leave room for the robot all round the grid.",
             "The robot starts with the middle of its axle over the crossing 0 0, facing north.",
         ]
 

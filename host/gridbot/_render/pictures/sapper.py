@@ -161,7 +161,7 @@ def _second_drive(route: Route, check: SapperCheck, run: RunResult | None) -> _D
 def _draw_trail(layers: Layers, plot: Plot, first: _Drive, safe: Route) -> None:
     driven, rest = first.route.split(safe.length)
     if rest:
-        layers.add(symbols.dashed(plot.lines(rest)), symbols.dashed(), "never reported: not safe")
+        layers.add(symbols.dashed(plot.lines(rest)), symbols.dashed(), "not reported, so not safe")
     width = min(max(plot.scale * 0.45, 2.5), 22)
     band = stroke(plot.lines(driven), _SAND, width, class_="route")
     layers.add(band, stroke("M-8 0H8", _SAND, 10), "safe trail of robot 1")

@@ -13,8 +13,8 @@ A boat starts on the cell 0 0 and must reach {} {}. It sails one cell a second, 
 column, and may not leave the field. It never stands still, but it may turn back.
 
 A beam is the straight line from a radar to the beam's tip. The tip runs clockwise round the
-dashed square, one cell a second. The boat is hit if it ever touches a beam, its tip or a radar:
-between whole seconds too, and on arrival.
+dashed square, one cell a second. The boat is hit if it ever touches a beam, its tip or a radar.
+That counts between whole seconds too, and at the moment of arrival.
 
 A command is a direction (N, E, S or W) and the cell where the boat stops going that way. For
 example, N 0 1 sails north until the cell 0 1.
@@ -26,7 +26,9 @@ def boat_worksheet(field: Field | FilePath, *, title: str = "Boat") -> Picture:
     field = as_field(field)
     task = Task(
         rules=_RULES.format(*field.goal),
-        data_heading="The radars" if field.radars else "This field has no radars.",
+        data_heading="The radars, with each tip's cell at 0 s and the time of one full turn"
+        if field.radars
+        else "This field has no radars.",
         data=[_describe(rank, radar) for rank, radar in enumerate(field.radars, 1)],
         question='Write commands that take the boat safely to the goal, or "No solution".',
         blanks=["Commands:", "", "Seconds until it arrives:"],

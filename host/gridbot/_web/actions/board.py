@@ -32,7 +32,7 @@ def describe(board: Board) -> str:
     robot = "Its robot is simulated." if info.simulated else f"Its cells are {info.cell_mm} mm."
     words = f"The board has gridbot {info.version}, with the profile {info.profile}. {robot}"
     if info.version != __version__:
-        words += f" Install brings it to {__version__}."
+        words += f" Press Install to change it to {__version__}."
     return words
 
 

@@ -121,7 +121,7 @@ def _resumed(request: Request) -> ChipsGame:
     if transcript.verdict:
         raise InputError("this game is over. Press New game.")
     if request.work["jury"] != "page":
-        raise InputError("nobody here knows where this game's chips are. Press New game.")
+        raise InputError("this game came from a file, so it cannot be played on. Press New game.")
     game = ChipsGame(transcript.n, seed=request.number("seed", "the seed"))
     for chip, direction, _ in transcript.moves:
         game.move(chip, direction)
@@ -142,7 +142,7 @@ def _claim(work: Work, n: int) -> Placement:
     try:
         rules.check_placement(n, (first, second))
     except ValueError as error:
-        raise InputError(f"that cannot be: {error}.") from None
+        raise InputError(f"that answer is not possible: {error}.") from None
     return first, second
 
 

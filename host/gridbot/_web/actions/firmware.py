@@ -15,7 +15,7 @@ from gridbot._web.actions.request import Reply, Request
 from gridbot._web.archives import BYTECODE
 
 _EJECTED = (
-    "This board also shows its files as a USB drive, and two writers would corrupt them.\n"
+    "This board is also a USB drive. Installing while that is mounted can damage its files.\n"
     "Have you ejected that drive, with the cable left in?"
 )
 
@@ -48,7 +48,7 @@ def install(request: Request) -> Reply:
 
 
 def _give_up(verb: str) -> None:
-    raise InputError("stopped. The board still boots whole, with its old firmware or the new.")
+    raise InputError("stopped. The board will still start, with its old firmware or the new one.")
 
 
 def _bytecode(sources: Mapping[str, Path]) -> dict[str, bytes]:

@@ -142,9 +142,9 @@ def _comparison(work: Work) -> str:
     exercise, lines = exercise_of(work), []
     if yours := _commands(work, "rescue"):
         check = check_sapper(exercise.reported(), yours, trail=exercise.reading)
-        lines.append(f"Yours has {_size(yours)}. {sentence(in_the_pages_words(check.reason))}")
+        lines.append(f"Your route has {_size(yours)}. {sentence(in_the_pages_words(check.reason))}")
     if work["best"]:
-        lines.append(f"The best has {_size(_rescue(work) or [])}.")
+        lines.append(f"The best route has {_size(_rescue(work) or [])}.")
     return "\n".join(lines)
 
 

@@ -36,7 +36,7 @@ function cancelWork() {
   for (const sheet of Object.values(sheets)) sheet.dropQueue();
   if (!python.busy) return;
   python.end();
-  notify("Cancelled. Your work is as it was.");
+  notify("Cancelled. Your work has not changed.");
 }
 
 function stopEverything() {
@@ -57,7 +57,7 @@ function followAddress(first) {
   if (carried && name === wanted && sheet.form.dataset.linked) {
     sheet.openLink(new URLSearchParams(carried));
     history.replaceState(null, "", `#${name}`); // or a reload would open it over the work since
-    notify("This is the link's exercise. Undo brings back what you had here.");
+    notify("This exercise came from the link. Undo brings back your own work.");
   }
   document.body.dataset.page = name;
   document.title = `${sheet.form.ariaLabel} · gridbot`;

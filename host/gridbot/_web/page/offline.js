@@ -12,8 +12,8 @@ export async function keepForOffline() {
   try {
     await navigator.serviceWorker.register("service-worker.js");
     await navigator.serviceWorker.ready;
-    find("#offline").textContent = "This browser has kept gridbot, which now works offline too.";
+    find("#offline").textContent = "This browser has saved gridbot, so it now works offline too.";
   } catch {
-    find("#offline").textContent = "This browser does not let gridbot keep itself for use offline.";
+    find("#offline").textContent = "This browser does not let gridbot be saved for use offline.";
   }
 }

@@ -30,7 +30,7 @@ function showValue(control, value) {
     control.checked = value !== "";
   } else if (control instanceof HTMLTextAreaElement) {
     control.readOnly = value.length > LONGEST_SHOWN;
-    const start = `# Too long to edit here. Save has it whole.\n${value.slice(0, 2000)}...`;
+    const start = `# Too long to edit here. Press Save for all of it.\n${value.slice(0, 2000)}...`;
     control.value = control.readOnly ? start : value;
   } else {
     control.value = value;

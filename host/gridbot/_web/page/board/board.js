@@ -19,17 +19,17 @@ export function whyNoBoard() {
   if (!isSecureContext) {
     return (
       "This page came over plain HTTP, so the browser allows it neither a board nor use offline." +
-      " Both need HTTPS, or localhost. All the rest works."
+      " Both need HTTPS or localhost. Everything else works."
     );
   }
   if (!("serial" in navigator)) {
     return (
       "This browser has no Web Serial, so it cannot reach a board." +
-      " Chrome and Edge on a computer or a Chromebook can. All the rest works here."
+      " Chrome and Edge on a computer or a Chromebook can. Everything else works here."
     );
   }
   if (!("Suspending" in WebAssembly)) {
-    return "This browser is too old to reach a board. Update it. All the rest works here.";
+    return "This browser is too old to reach a board. Update it. Everything else works here.";
   }
   return "";
 }
@@ -123,7 +123,7 @@ export class Board {
       await this.#port?.open();
       return "";
     } catch (error) {
-      const advice = "Check the cable, and close Thonny or any other program or tab that has it.";
+      const advice = "Check the cable, and close Thonny or any other program or tab using it.";
       return `the port does not open (${/** @type {Error} */ (error).message}). ${advice}`;
     }
   }
