@@ -1,8 +1,1 @@
-import pytest
-
-from support.usb import Usb
-
-
-@pytest.fixture(autouse=True)
-def usb(monkeypatch, tmp_path):
-    return Usb(monkeypatch, tmp_path)
+from support.flashing import usb  # noqa: F401 - a fixture for every test here

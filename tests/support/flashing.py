@@ -7,7 +7,8 @@ from gridbot import BoardError
 from gridbot._flash.bundle import POINTER
 from gridbot._transports.base import BAUD
 from gridbot._transports.serial_port import SerialTransport
-from support.micropython_image import read_image
+from support.micropython_image import firmware_files, read_image
+from support.usb import Usb
 
 IDLING = "import time\nwhile True: time.sleep_ms(5)\n"
 
@@ -51,3 +52,13 @@ def slot_of(board):
 def info(port):
     with gridbot.connect(port) as connected:
         return connected.info
+
+
+@pytest.fixture(autouse=True)
+def usb(monkeypatch, tmp_path):
+    return Usb(monkeypatch, tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def compiled_once(monkeypatch):
+    monkeypatch.setattr("gridbot._flash.flash.compile_modules", lambda _: firmware_files(True))

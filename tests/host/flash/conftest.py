@@ -1,18 +1,8 @@
 import pytest
 
 from gridbot import load_profile
-from support.micropython_image import firmware_files, firmware_image, write_image
-from support.usb import Usb
-
-
-@pytest.fixture(autouse=True)
-def usb(monkeypatch, tmp_path):
-    return Usb(monkeypatch, tmp_path)
-
-
-@pytest.fixture(autouse=True)
-def compiled_once(monkeypatch):
-    monkeypatch.setattr("gridbot._flash.flash.compile_modules", lambda _: firmware_files(True))
+from support.flashing import compiled_once, usb  # noqa: F401 - fixtures for every test here
+from support.micropython_image import firmware_image, write_image
 
 
 @pytest.fixture

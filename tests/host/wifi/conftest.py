@@ -1,7 +1,6 @@
 import pytest
 
-from support.micropython_image import firmware_files
-from support.usb import Usb
+from support.flashing import compiled_once, usb  # noqa: F401 - fixtures for every test here
 from support.wifi import paired_board
 
 
@@ -10,16 +9,6 @@ def config(monkeypatch, tmp_path):
     """This PC's configuration folder."""
     monkeypatch.setenv("GRIDBOT_CONFIG", str(tmp_path / "config"))
     return tmp_path / "config"
-
-
-@pytest.fixture(autouse=True)
-def usb(monkeypatch, tmp_path):
-    return Usb(monkeypatch, tmp_path)
-
-
-@pytest.fixture(autouse=True)
-def compiled_once(monkeypatch):
-    monkeypatch.setattr("gridbot._flash.flash.compile_modules", lambda _: firmware_files(True))
 
 
 @pytest.fixture
