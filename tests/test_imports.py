@@ -7,6 +7,7 @@ from importlib import import_module
 
 import pytest
 
+import gridbot
 from support.cli import EXAMPLES, ROOT
 from support.micropython import run_micropython
 
@@ -76,6 +77,17 @@ def test_the_boards_code_loads_on_both_interpreters():
     assert [import_module(name).__name__ for name in names] == names
     script = f"print([__import__(name, None, None, ['_']).__name__ for name in {names}])"
     assert run_micropython(script, heap="1M") == f"{names}\n"
+
+
+def test_type_checkers_see_the_public_names_where_they_are():
+    tree = ast.parse((ROOT / HOST / "__init__.py").read_text(encoding="utf-8"))
+    (typed,) = (node.body for node in tree.body if isinstance(node, ast.If))
+    seen = {
+        name.asname: getattr(import_module(line.module), name.name)
+        for line in typed
+        for name in line.names
+    }
+    assert seen == {name: getattr(gridbot, name) for name in gridbot.__all__}
 
 
 def test_planning_loads_no_heavy_library():

@@ -3,6 +3,7 @@
 import pytest
 
 import gridbot
+from gridbot._client.chips.robot import ChipRobot
 from support.cli import ROOT
 from support.pico import PORT, booted, flashed
 
@@ -61,4 +62,4 @@ def test_a_robot_tells_its_size_for_a_game_of_chips(profile, smallest_mm):
         pico.connect() as board,
         pytest.raises(gridbot.InputError, match=f"at least {smallest_mm} mm"),
     ):
-        board.chip_robot().require_fit()
+        ChipRobot(board).require_fit()

@@ -1,36 +1,23 @@
 """host calibrate"""
 
-import math
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Any, Literal, TypeVar
+from typing import Any
 
 import click
 
 import gridbot
-from gridbot._cli.keys import control_keys, stop_pressed
+from gridbot._cli.calibration_steps import check_wiring, guide, make_motion
 from gridbot._cli.link_options import connect, link_options
 from gridbot._cli.options import port_option
-from gridbot._cli.output import json_option, result, say
+from gridbot._cli.output import json_option, result
+from gridbot._cli.questions import number
 from gridbot._cli.signals import signals_stop_the_robot
-from gridbot._client.calibration.wiring import Reading
-from gridbot._text.typed import typed_line
-
-Answer = TypeVar("Answer")
 
 _NOT_APPLIED = {
-    "missing": "none is stored",
+    "missing": "this robot has not been calibrated",
     "foreign": "the stored one was made for another profile, or another [drive] table",
     "damaged": "the stored one is damaged",
     "newer": "the stored one comes from a newer gridbot",
 }
-
-
-def _number(text: str) -> float:
-    with suppress(ValueError):
-        if math.isfinite(number := float(text.replace("\u2212", "-"))):
-            return number
-    raise ValueError(f"{text!r} is not a number such as 987 or -12.5.")
 
 
 @click.command(epilog="Example: host calibrate --port /dev/ttyACM0")
@@ -56,18 +43,18 @@ def _number(text: str) -> float:
 )
 @click.option(
     "--ahead",
-    type=_number,
+    type=number,
     metavar="MM",
     help="How far ahead the robot really went in the straight test.",
 )
 @click.option(
-    "--right", type=_number, metavar="MM", help="How far to the right it ended. Left is negative."
+    "--right", type=number, metavar="MM", help="How far to the right it ended. Left is negative."
 )
 @click.option(
-    "--turned", type=_number, metavar="DEGREES", help="How far the robot really turned in the spin."
+    "--turned", type=number, metavar="DEGREES", help="How far the robot really turned in the spin."
 )
-@click.option("--east", type=_number, metavar="MM", help="How far a gantry really went east.")
-@click.option("--north", type=_number, metavar="MM", help="How far a gantry really went north.")
+@click.option("--east", type=number, metavar="MM", help="How far a gantry really went east.")
+@click.option("--north", type=number, metavar="MM", help="How far a gantry really went north.")
 @click.option(
     "--reset", is_flag=True, help="Discard the calibration, and use the profile's values."
 )
@@ -83,9 +70,13 @@ def calibrate(
     show: bool,
     **measured: float | None,
 ) -> None:
-    """Check a robot's wiring, and calibrate its distances, turns and sensors.
+    """Check a robot's wiring, and calibrate it.
 
-    With only --port, it leads you through every step. Each of the other options does one step.
+    With only --port, it leads you through every step: the wiring, distances, turns and floor
+    sensors. Each of the other options does one step.
+
+    The calibration is shown as the factors by which each motor's travel, and a turn, are
+    multiplied.
     """
     correcting = any(value is not None for value in measured.values())
     checking = saw is not None or move == "wheels"
@@ -96,99 +87,18 @@ def calibrate(
         ready = at_start or board.info.simulated
         result(simulated=board.info.simulated)
         if checking:
-            sights = None if saw is None else saw.lower().replace(",", " ").split()
-            robot.require_sights(sights)
-            _insist(ready, _preparation(robot, "wheels"))
-            _report_wiring(robot, [_run_motor(robot, 0), _run_motor(robot, 1)], sights)
-        elif move == "floor":
-            if robot.has_floor_sensors:
-                _insist(ready, _preparation(robot, move))
-            _move(robot, robot.learn_floor)
+            check_wiring(robot, saw, ready)
         elif move:
-            _insist(ready, _preparation(robot, move))
-            _move(robot, robot.spin if move == "spin" else robot.drive_straight)
-            say("Done. Measure the result, and give it to `host calibrate`.")
+            make_motion(robot, move, ready)
         elif correcting:
             robot.correct(**measured)
         elif reset:
             robot.reset()
         elif not show:
-            _guide(robot)
+            guide(robot)
         learnt = robot.learnt()
     _show(robot)
     _show_sensors(learnt)
-
-
-def _guide(robot: "gridbot.Calibrator") -> None:
-    if _agrees(_preparation(robot, "wheels")):
-        readings = [_run_motor(robot, 0)]
-        saw = [_choose("What moved?", robot.sights)]
-        readings.append(_run_motor(robot, 1))
-        saw.append(_choose("And now?", robot.sights))
-        _report_wiring(robot, readings, saw)
-    if _agrees(_preparation(robot, "straight")):
-        _move(robot, robot.drive_straight)
-        if robot.wheeled:
-            _measure(
-                robot,
-                ahead="How far along the line is the middle of its axle, in mm?",
-                right="How far to the right of the line, in mm? (left is negative)",
-            )
-        else:
-            _measure(robot, east="How far east did it go, in mm?", north="And north?")
-    if robot.wheeled and _agrees(_preparation(robot, "spin")):
-        _move(robot, robot.spin)
-        _measure(robot, turned="How many degrees did it really turn?")
-    # Lines are optional, so a list of answers that ends here has still done its work.
-    if robot.has_floor_sensors and _agrees(_preparation(robot, "floor"), at_end="n"):
-        _move(robot, robot.learn_floor)
-
-
-def _move(robot: "gridbot.Calibrator", motion: Callable[[], Answer]) -> Answer:
-    """Make a test motion, which the stop keys end."""
-    with control_keys(robot.board):
-        if stop_pressed().is_set():
-            raise gridbot.GridbotError("a stop key was pressed, so the robot moves no more.")
-        return motion()
-
-
-def _run_motor(robot: "gridbot.Calibrator", motor: Literal[0, 1]) -> Reading:
-    return _move(robot, lambda: robot.run_motor(motor))
-
-
-def _preparation(robot: "gridbot.Calibrator", move: str) -> str:
-    if not robot.wheeled:
-        if move == "wheels":
-            return f"Leave {robot.alone_mm} mm free on every side. X will run, and then Y."
-        return f"Mark the carriage's place. It will go {robot.length} mm east, and as far north."
-    return {
-        "wheels": "Lift the wheels off the floor. Each motor will run alone, the left one first.",
-        "straight": f"Aim the robot along a line, and mark its axle. It will go {robot.length} mm.",
-        "spin": "Mark the way that the robot faces. It will turn once on the spot, clockwise.",
-        "floor": (
-            "To calibrate the floor sensors for lines and mines, stick one strip of the tape on"
-            " bare floor, and stand the robot with both wheels on it. It will reverse"
-            f" {robot.survey_mm} mm and return, then turn round and do the same again."
-        ),
-    }[move]
-
-
-def _report_wiring(
-    robot: "gridbot.Calibrator", readings: Sequence[Reading], saw: Sequence[str] | None
-) -> None:
-    mistakes = robot.wiring_mistakes(readings, saw)
-    result("".join(f"{mistake}\n" for mistake in mistakes), mistakes=mistakes)
-    if mistakes:
-        say(
-            "Fix that, and check again. If you change the profile, run `host flash --board FILE`"
-            " first."
-        )
-        raise click.exceptions.Exit(1)
-    if saw:
-        result("The wiring is right.\n")
-    else:
-        agreed = "The encoders agree with the motors. " if readings[0].counts else ""
-        result(f"{agreed}To check the motors, say what you saw with --saw.\n")
 
 
 def _show(robot: "gridbot.Calibrator") -> None:
@@ -217,64 +127,9 @@ def _floor_text(line: dict[str, Any] | None) -> str:
     ahead = ", ".join(map(str, line["ahead_mm"]))
     right = ", ".join(map(str, line["right_mm"]))
     text = (
-        f"{ahead} mm ahead of the axle, {right} mm to the right, over {line['tape_mm']} mm of tape"
+        f"from the left, they are {ahead} mm ahead of the axle and {right} mm to the right of"
+        f" its middle. The tape is {line['tape_mm']} mm wide"
     )
     if line["smallest_cell_mm"]:
         return f"{text}. Lines need cells of {line['smallest_cell_mm']} mm or more"
     return f"{text}. They can find mines, but cannot follow lines"
-
-
-def _measure(robot: "gridbot.Calibrator", **questions: str) -> None:
-    """A slip in a number must not cost the motion, so it asks again."""
-    while True:
-        measured = {name: _ask(question, _number) for name, question in questions.items()}
-        try:
-            return robot.correct(**measured)
-        except gridbot.InputError as error:
-            say(str(error))
-
-
-def _insist(ready: bool, preparation: str) -> None:
-    if ready:
-        say(preparation)
-    elif not _agrees(preparation):
-        raise gridbot.InputError("the robot has not moved.")
-
-
-def _agrees(preparation: str, at_end: str | None = None) -> bool:
-    yes_or_no = _one_of({"y": "y", "yes": "y", "n": "n", "no": "n"})
-    return _ask(f"{preparation} Go? [y/n]", yes_or_no, at_end) == "y"
-
-
-def _choose(question: str, choices: Sequence[str]) -> str:
-    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
-    menu = ", ".join(f"{number} {choice}" for number, choice in numbered.items())
-    return _ask(f"{question} [{menu}]", _one_of(numbered | {name: name for name in choices}))
-
-
-def _one_of(meanings: dict[str, str]) -> Callable[[str], str]:
-    def convert(text: str) -> str:
-        if text.lower() not in meanings:
-            raise ValueError("Type one of the answers in the brackets.")
-        return meanings[text.lower()]
-
-    return convert
-
-
-def _ask(question: str, convert: Callable[[str], Answer], at_end: Answer | None = None) -> Answer:
-    """`at_end` is the answer if the input has ended. Without it, that is an error."""
-    while True:
-        click.echo(f"{question} ", nl=False, err=True)
-        line = typed_line()
-        if line is None:
-            say("")
-            if at_end is not None:
-                return at_end
-            raise gridbot.InputError(
-                "the input ended with no answer. To calibrate without questions, use --at-start"
-                " and the options for each step."
-            )
-        try:
-            return convert(line.strip())
-        except ValueError as error:
-            say(str(error))

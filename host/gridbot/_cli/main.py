@@ -36,6 +36,16 @@ class LazyGroup(click.Group):
         command: click.Command = getattr(import_module(f"gridbot._cli.{module}"), name)
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """A file's name in the problem's place is a common slip, which click would not explain."""
+        is_unknown = args[0] not in self._table and not args[0].startswith("-")
+        if is_unknown and ctx.parent and not ctx.resilient_parsing:
+            choices = ", ".join(self._table)
+            ctx.fail(f"After {ctx.info_name} comes one of: {choices}. {args[0]!r} is none of them.")
+        return super().resolve_command(ctx, args)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _printable_usage_errors():
             return super().parse_args(ctx, args)
@@ -135,8 +145,8 @@ cli = LazyGroup(
         "boards": "boards:boards",
         "status": "status:status",
         "stop": "status:stop",
-        "jog": "tools:jog",
-        "log": "tools:log",
+        "jog": "jog:jog",
+        "log": "log:log",
         "calibrate": "calibrate:calibrate",
     },
     help="Plan programs for grid robots and run them on MicroPython boards.",

@@ -9,10 +9,10 @@ from gridbot._cli.output import json_option, result, say
 @click.command(epilog="Example: host ports")
 @json_option
 def ports() -> None:
-    """List the serial ports, the likely boards first, and the paired robots that answer.
+    """List serial ports and Wi-Fi robots.
 
-    Either the device or the id:SERIAL can be given to --port. No port is opened, and no run is
-    disturbed.
+    The ports that look like boards come first. Either the device or the id:SERIAL can be given
+    to --port. No port is opened, and no run is disturbed.
     """
     found = gridbot.list_ports() + gridbot.list_robots()
     result("".join(f"{port}\n" for port in found), ports=[port._asdict() for port in found])

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from types import TracebackType
-from typing import Self
+from typing import NamedTuple, Self
 
-from gridbot._client import calibration_motion, stored
+from gridbot._client import calibration_motion
 from gridbot._client.board_jury import BoardJury
-from gridbot._client.chip_robot import ChipRobot
 from gridbot._client.connection import Connection
 from gridbot._client.driving import Driving
+from gridbot._client.log import Log, read_log
+from gridbot._client.messages import CLOSED
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
-from gridbot._client.results import BoardInfo, RunError, ScriptResult, progress_of
+from gridbot._client.results import BoardInfo, ScriptResult, progress_of, run_error
 from gridbot._client.run import wait_for_rest
 from gridbot._client.runner import Runner
 from gridbot._client.scripts.running import Scripts
@@ -30,7 +31,6 @@ from gridbot._games.world.model import World
 from gridbot._games.world.track import TrackStep
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import states, verbs
-from gridbot_core.protocol.calibration_messages import MotionRequest, MotionResult
 from gridbot_core.protocol.messages import Status
 
 
@@ -148,16 +148,16 @@ class Board:
         require_callback(watch, "watch")
         token = self.stop_token()
         scripts = Scripts(self._link, self._runner, self._preflight)
-        return scripts.run(source, lambda: _LentBoard(self, token, watch), output, watch)
+        return scripts.run(source, lambda: _ScriptBoard(self, token, watch), output, watch)
 
     def store_script(self, text: str, name: str = "script.py") -> None:
         """Save a script on the board, for its button to start, in place of any stored program."""
         Scripts(self._link, self._runner, self._preflight).store(Source.check(text, name))
 
-    def log(self) -> stored.Log:
+    def log(self) -> Log:
         """What happened when the stored program last ran."""
         wait_for_rest(self._link)
-        return stored.read_log(self._link)
+        return read_log(self._link, [BoatJob, SapperJob])
 
     def go(self, direction: str, cells: int = 1, *, watch: Watch | None = None) -> bool:
         """Drive toward N, E, S or W. False if something blocked the way.
@@ -205,6 +205,10 @@ class Board:
         """Cut the motors now, and end the run."""
         self._runner.control(verbs.STOP)
 
+    def stop_token(self) -> StopToken:
+        """An object whose `stopped` becomes True at the next `stop`."""
+        return self._link.session.stop_token
+
     def status(self) -> Progress:
         """Ask the board what it is doing, or how its last run ended."""
         status = self._link.ask(verbs.POLL, Status.decode)
@@ -219,12 +223,12 @@ class Board:
         with self._runner.use():
             self._runner.forget_position()
             with self._link.released():
-                self.tell("Carry the robot back to the start.")
+                self._preflight.tell("Carry the robot back to the start.")
                 self._preflight.ask_if_at_start()
             self.info = self._runner.info = self._introduce()
             self._preflight.at_start = True
 
-    # The rest is for what builds on a Board: a rescue, a calibration, a game of chips, a page.
+    # The next four are for a program that uses the wire protocol itself.
 
     def request(self, text: str) -> list[str]:
         """Send one request of the wire protocol, and return the words after "ok"."""
@@ -235,40 +239,19 @@ class Board:
         self._link.require(feature)
 
     def supports(self, feature: str) -> bool:
-        return self._link.session.greeting.supports(feature)
-
-    def tell(self, text: str) -> None:
-        """Pass a message to the `tell` that `connect` was given."""
-        self._preflight.tell(text)
-
-    def ask(self, question: str) -> bool:
-        """Put a question to the `ask` that `connect` was given."""
-        return self._preflight.ask(question)
-
-    def stop_token(self) -> StopToken:
-        """An object whose `stopped` becomes True at the next `stop`."""
-        return self._link.session.stop_token
+        """Does the board's firmware have this feature of the protocol?"""
+        return self._link.supports(feature)
 
     def stop_frame(self) -> bytes:
         """Bytes that stop the robot when they are written to its port, at any moment."""
         return self._link.session.stop_frame
 
-    def test_motion(self, request: MotionRequest) -> MotionResult:
-        """Make one of calibration's motions. A hold ends it, as a stop does."""
-        with self._runner.use() as token:
-            self._runner.forget_position()
-            return calibration_motion.make_motion(self._link, request, token)
-
-    def chips_jury(self, n: int, chips: Placement | None) -> BoardJury:
+    def _chips_jury(self, n: int, chips: Placement | None) -> BoardJury:
         """Start a game of chips. The board has one at a time, so this ends the last."""
         if self._jury:
             self._jury.replaced = True
         self._jury = BoardJury(self._link, n, chips)
         return self._jury
-
-    def chip_robot(self) -> ChipRobot:
-        """This robot as one of the two in a game of chips."""
-        return ChipRobot(self._link, self._runner, self._preflight)
 
     def _driving(self, watch: Watch | None = None) -> Driving:
         return Driving(self._link, self._runner, watch)
@@ -282,13 +265,24 @@ class Board:
         return info
 
 
+class Internals(NamedTuple):
+    link: Connection
+    runner: Runner
+    preflight: Preflight
+
+
+def internals(board: Board) -> Internals:
+    """What a Board is made of, for the rescue, the calibration and the chips that build on it."""
+    return Internals(board._link, board._runner, board._preflight)
+
+
 def are_one_robot(first: Board, second: Board) -> bool:
     """One robot can be open twice, if that is over Wi-Fi at least once."""
     over_wifi = is_wifi(first.port) or is_wifi(second.port)
     return first is second or (over_wifi and first.info.boot_id == second.info.boot_id)
 
 
-class _LentBoard(Board):
+class _ScriptBoard(Board):
     """A simulated board as its script sees it. After a stop or a fault, it no longer moves."""
 
     def __init__(self, board: Board, token: StopToken, watch: Watch | None) -> None:
@@ -307,19 +301,19 @@ class _LentBoard(Board):
 
     def wait_for_button(self) -> None:
         if not self._runner.has_run:
-            self.face("N")  # It takes a run to keep a stop in mind.
+            self.face("N")  # The board remembers a stop only during a run.
         super().wait_for_button()
 
     def _driving(self, watch: Watch | None = None) -> Driving:
         if self._closed:
-            raise BoardError(f"{self.port}: the connection has been closed.")
+            raise BoardError(f"{self.port}: {CLOSED}")
         driving = super()._driving(watch or self._watch)
         if self._token.stopped:
             raise driving.stopped(states.BY_HOST)
         ended, reason = self.last_result, self._runner.last_status().stop_reason()
         if ended and ended.outcome == states.STOPPED and reason != states.BY_HOST:
-            raise RunError(str(ended), ended)
+            raise run_error(ended)
         return driving
 
 
-_LentBoard.__name__ = _LentBoard.__qualname__ = "Board"  # in the error for a misspelt call
+_ScriptBoard.__name__ = _ScriptBoard.__qualname__ = "Board"  # in the error for a misspelt call

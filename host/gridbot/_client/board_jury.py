@@ -17,27 +17,27 @@ class BoardJury:
         self._link = link
         reply = self._ask(f"{verbs.CHIPS_HIDE} {HideChips(n, chips).encode()}")
         if reply != [str(n)]:
-            raise _senseless(reply)
+            raise _invalid(reply)
 
     def move(self, chip: int, direction: str) -> bool | None:
         reply = self._ask(f"{verbs.CHIPS_PLAY} {rules.move_line(chip, direction)}")
         try:
             return decode_moved(reply)
         except ValueError:
-            raise _senseless(reply) from None
+            raise _invalid(reply) from None
 
     def answer(self, chips: Placement) -> str:
         reply = self._ask(f"{verbs.CHIPS_PLAY} {rules.answer_line(chips)}")
         verdict = " ".join(reply)
         if verdict not in (rules.ACCEPTED, rules.WRONG_ANSWER):
-            raise _senseless(reply)
+            raise _invalid(reply)
         return verdict
 
     def reveal(self) -> Placement:
         reply = self._ask(verbs.CHIPS_SHOW)
         if chips := rules.parse_answer(reply):
             return chips
-        raise _senseless(reply)
+        raise _invalid(reply)
 
     def _ask(self, request: str) -> list[str]:
         if self.replaced:
@@ -57,6 +57,6 @@ class BoardJury:
             raise
 
 
-def _senseless(reply: list[str]) -> BoardError:
+def _invalid(reply: list[str]) -> BoardError:
     text = " ".join(reply)
     return BoardError(f"the board's jury gave the invalid reply {text!r}. {hints.FLASH}")

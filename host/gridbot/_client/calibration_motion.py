@@ -60,7 +60,7 @@ def true_status(link: Connection, status: Status) -> Status:
 
 
 def _is_supervised(link: Connection) -> bool:
-    return link.session.greeting.supports(SUPERVISED_CALIBRATION)
+    return link.supports(SUPERVISED_CALIBRATION)
 
 
 def _stop(link: Connection) -> None:

@@ -7,14 +7,15 @@ from gridbot._client.board import Board
 from gridbot._client.connection import Connection
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Ask, Tell, ask_on_terminal, tell_on_terminal
-from gridbot._client.scripts.on_pc import lenders
+from gridbot._client.scripts.on_pc import connect_overrides
 from gridbot._errors import InputError
 from gridbot._games.arguments import require_callback, whole_number
 from gridbot._games.world.model import World, checked_world
+from gridbot._text import hints
 from gridbot._text.files import FilePath
 from gridbot._text.quoting import described
 from gridbot._transports import open_transport, port_name
-from gridbot._transports.base import BAUD, Transport, is_wifi
+from gridbot._transports.base import BAUD, PortMissingError, Transport, is_wifi
 from gridbot_core.limits import MAX_CELL_MM
 
 SLOWEST = 0.01
@@ -61,21 +62,30 @@ def connect(
         cell or 0, at_start, force, ask or ask_on_terminal, tell or tell_on_terminal, bool(lines)
     )
 
-    if lenders and world is None and not isinstance(port, Transport):
-        lent: Board = lenders[-1](preflight)
-        return lent
+    if connect_overrides and world is None and not isinstance(port, Transport):
+        script_board: Board = connect_overrides[-1](preflight)
+        return script_board
     if world is not None:
         link = _link_in_world(port, checked_world(world))
     elif isinstance(port, Transport):
         link = Connection(getattr(port, "name", type(port).__name__), port)
     else:
         name = port_name(port)
-        link = Connection(name, open_transport(name, baud), partial(_reopen, name, baud))
+        link = Connection(name, _open(name, baud), partial(_reopen, name, baud))
     try:
         return Board(link, round(1_000_000 / speed) if speed else 0, preflight)
     except BaseException:
         link.close()
         raise
+
+
+def _open(port: str, baud: int) -> Transport:
+    try:
+        return open_transport(port, baud)
+    except PortMissingError as error:
+        if port != "auto":
+            raise
+        raise PortMissingError(f"{error}\n{hints.USE_SIM}") from None
 
 
 def _reopen(port: str, baud: int) -> Transport:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from gridbot._client.errors import LinkError, Message, NoAnswerError, SilenceError, decode_reply
+from gridbot._client.messages import CLOSED
 from gridbot._client.session import Request, Session, State, StopToken
 from gridbot._errors import BoardError, InputError
 from gridbot._text import hints
@@ -90,6 +91,9 @@ class Connection:
         with suppress(OSError):
             self._write(self.session.stop_frame)
 
+    def supports(self, feature: str) -> bool:
+        return self.session.greeting.supports(feature)
+
     def require(self, feature: str) -> None:
         greeting = self.session.greeting
         if not greeting.supports(feature):
@@ -155,7 +159,7 @@ class Connection:
     def _drive_until(self, done: Callable[[], bool]) -> None:
         while not done() or any(request.outcome is None for request in self._from_handlers):
             if self._released or self.session.state is State.CLOSED:
-                raise LinkError(f"{self.port}: the connection has been closed.")
+                raise LinkError(f"{self.port}: {CLOSED}")
             try:
                 self._this_thread.driving = True
                 # With a timeout, since the thread that has the lock may finish this request too.

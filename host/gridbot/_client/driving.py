@@ -1,7 +1,7 @@
 """Plain driving from the PC: moves, turns, the senses, the light and the button."""
 
 from gridbot._client.connection import Connection
-from gridbot._client.results import RunError, result_of
+from gridbot._client.results import RunError, result_of, run_error
 from gridbot._client.run import POLL_MS
 from gridbot._client.runner import Runner
 from gridbot._errors import BoardError
@@ -73,4 +73,4 @@ class Driving:
         cell, info = self._runner.position(), self._runner.info
         status = Status(0, states.STOPPED, cell or (0, 0), cell is not None, detail=[reason])
         result = result_of(status, simulated=info.simulated, estimated=info.estimated)
-        return RunError(str(result), result)
+        return run_error(result)

@@ -39,7 +39,7 @@ class RefusedError(BoardError):
         self.reason = reason
 
 
-class SenselessError(BoardError):
+class InvalidReplyError(BoardError):
     def __init__(self) -> None:
         super().__init__(f"the board sent a reply that gridbot cannot understand. {hints.FLASH}")
 
@@ -49,4 +49,4 @@ def decode_reply(decode: Callable[[list[str]], Message], words: list[str]) -> Me
     try:
         return decode(words)
     except (ValueError, IndexError):
-        raise SenselessError from None
+        raise InvalidReplyError from None

@@ -1,7 +1,7 @@
 """One request on the wire: when to send it again, and when to give up. It does no I/O."""
 
 from gridbot._client.errors import LinkError, NoAnswerError, SilenceError
-from gridbot._client.revival import Revival
+from gridbot._client.recovery import Recovery
 from gridbot._errors import BoardError
 from gridbot._text import hints
 from gridbot._transports.base import BUSY, is_wifi
@@ -37,7 +37,7 @@ class Exchange:
         self._greeting = greeting
         self._report_due = None if report_due is None else min(report_due, now + LONGEST_EXCUSE_MS)
         self._deadline = now + (GREETING_MS if greeting else TIMEOUT_MS)
-        self._revival = Revival(now, greeting=greeting)
+        self._recovery = Recovery(now, greeting=greeting)
         self._last_read = now
         self._excused = 0  # polls that went unanswered before the report was due
 
@@ -45,7 +45,7 @@ class Exchange:
         if self._end.chatter and self._report_due is not None:
             # It may be a boot log, and a board that is starting is not a silent one.
             self._report_due = max(self._report_due, now + GREETING_MS)
-        return self._revival.keys(self._end.chatter, now) + self._end.outgoing(now)
+        return self._recovery.keys(self._end.chatter, now) + self._end.outgoing(now)
 
     def failure(self, now: int) -> BoardError | None:
         """Why to give up, after a read that brought no reply."""
@@ -62,8 +62,8 @@ class Exchange:
                 return SilenceError(f"{self._port}: the board has gone silent.")
         # A silence is waited out to its end. Only a line that carries something times out.
         may_be_silence = self._report_due is not None and unanswered > 0
-        if self._revival.hopeless or (now > self._deadline and not may_be_silence):
-            if diagnosis := self._revival.diagnosis():
+        if self._recovery.hopeless or (now > self._deadline and not may_be_silence):
+            if diagnosis := self._recovery.diagnosis():
                 return LinkError(f"{self._port}: {diagnosis}")
             if is_wifi(self._port):
                 return NoAnswerError(f"{self._port}: {_OUT_OF_RANGE}")

@@ -8,6 +8,8 @@ UNFINISHED = "unfinished"
 UNLOGGED = "unlogged"
 OUT_OF_TOUCH = "out-of-touch"  # the same, for a script whose board no longer answers
 
+CLOSED = "the connection has been closed. Is this line outside the `with` block?"
+
 REFUSALS = {
     refusals.BUSY: f"the robot is running a program. {hints.STOP}",
     refusals.CELL: "this robot cannot drive cells of that size. Choose another cell size.",
@@ -22,7 +24,10 @@ REFUSALS = {
     refusals.IDLE: "the board has had no run since it started.",
     refusals.INTERRUPTED: "a Ctrl-C reached the board in the middle of a request. Try again.",
     refusals.MEMORY: "the board ran out of memory. Restart it, or use a smaller field.",
-    refusals.MISSING: f"no stored program has run on the board. {hints.STORE}",
+    refusals.MISSING: (
+        "no stored program has run on the board yet. If one is stored, press the board's button"
+        f" to run it. {hints.STORE}"
+    ),
     refusals.NEWER: (
         "the stored file comes from a newer gridbot. Upgrade gridbot on this computer."
         f" {hints.FLASH}"

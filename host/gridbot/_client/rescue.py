@@ -1,18 +1,18 @@
-"""The sapper's whole story: the first robot, its silence, and the second robot."""
+"""A sapper's rescue: running the first robot and, if it goes silent, sending a second."""
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 
-from gridbot._client.board import Board, are_one_robot
+from gridbot._client.board import Board, are_one_robot, internals
 from gridbot._client.errors import NoAnswerError
-from gridbot._client.results import RunError, cell_text
+from gridbot._client.results import RunError, position_unknown
 from gridbot._errors import BoardError, InputError
 from gridbot._games.arguments import require_callback, require_kind
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._games.sapper.arguments import mine_cells, sapper_commands
-from gridbot._games.sapper.model import SapperCommand
+from gridbot._games.sapper.model import SapperCommand, check_reading
 from gridbot._games.sapper.plan import SapperPlan, plan_sapper
 from gridbot._text import hints
 from gridbot._transports.base import is_wifi
@@ -56,7 +56,7 @@ def rescue(
     token = board.stop_token()
     commands, mines = sapper_commands(program), mine_cells(mines)
     # What would fail later must fail before the first robot is lost.
-    plan_sapper([], trail=trail)
+    check_reading(trail)
     require_callback(watch, "watch")
     require_callback(planned, "planned")
     require_callback(watch_rescue, "watch_rescue")
@@ -111,7 +111,7 @@ def require_lost(board: Board, run: RunResult) -> None:
             _ask_if_mined(board, run)
             return
         if not run.simulated:
-            board.tell(_UNCONFIRMED)
+            internals(board).preflight.tell(_UNCONFIRMED)
             return  # Lost for good, or until somebody has carried it back.
         state = "not answering"
     except BoardError as error:
@@ -128,8 +128,9 @@ def require_lost(board: Board, run: RunResult) -> None:
 
 
 def _ask_if_mined(board: Board, run: RunResult) -> None:
+    question = "The robot does not answer, and may only be out of range. Has it met a mine?"
     with suppress(InputError):  # nobody is there to answer
-        if board.ask("The robot does not answer, and may only be out of range. Has it met a mine?"):
+        if internals(board).preflight.ask(question):
             return
     raise _no_mine(
         run,
@@ -139,7 +140,6 @@ def _ask_if_mined(board: Board, run: RunResult) -> None:
 
 
 def _no_mine(run: RunResult, message: str) -> RunError:
-    cell = cell_text(run.position)
-    reason = f"stopped answering. Its position is unknown; its last known cell was {cell}"
+    reason = f"stopped answering. {position_unknown(run.position)}"
     result = replace(run, outcome=states.STOPPED, reason=reason)
     return RunError(f"{message}\n{result}", result)

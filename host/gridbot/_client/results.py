@@ -59,6 +59,11 @@ class RunError(BoardError):
         self.result = result
 
 
+def run_error(result: RunResult) -> RunError:
+    """For a run whose result says all that there is to say."""
+    return RunError(str(result), result)
+
+
 class RunInterrupt(KeyboardInterrupt):
     """Ctrl-C ended a run, and the robot has been told to stop."""
 
@@ -106,8 +111,7 @@ def result_of(
     )
 
 
-def script_result(status: Status, simulated: bool, estimated: bool, traceback: str) -> ScriptResult:
-    result = result_of(status, simulated=simulated, estimated=estimated)
+def script_result(result: RunResult, traceback: str) -> ScriptResult:
     return ScriptResult(**vars(result), traceback=traceback)
 
 
@@ -139,7 +143,7 @@ def _reason(status: Status, goal: Cell | None, seconds: float | None, radar: int
         return f"left no record of how far it came: {why}. Its position is unknown"
     if status.on_cell:
         return f"stopped at {cell} {after}: {why}"
-    return f"stopped {after}: {why}. Its position is unknown; its last known cell was {cell}"
+    return f"stopped {after}: {why}. {position_unknown(status.cell)}"
 
 
 def _why_stopped(status: Status) -> str:
@@ -147,6 +151,10 @@ def _why_stopped(status: Status) -> str:
         return f"drive fault {fault}: {DRIVE_FAULTS.get(fault, 'no more is known')}".rstrip(".")
     reason = status.stop_reason()
     return STOPS.get(reason) or FAULTS.get(reason, reason)
+
+
+def position_unknown(last_known: Cell) -> str:
+    return f"Its position is unknown; its last known cell was {cell_text(last_known)}"
 
 
 def cell_text(cell: Cell) -> str:

@@ -17,11 +17,12 @@ from gridbot._client.results import (
     BoardInfo,
     RunError,
     RunInterrupt,
-    cell_text,
     is_fault,
     is_over,
+    position_unknown,
     progress_of,
     result_of,
+    run_error,
 )
 from gridbot._client.session import StopToken
 from gridbot._client.watchdog import RESTARTED_BY_WATCHDOG, watchdog_has_fired
@@ -41,7 +42,7 @@ class Run:
     """Once `token` is stopped, nothing here sets the robot going."""
 
     def __init__(
-        self, link: Connection, info: BoardInfo, job: Job, wished_beat_us: int, token: StopToken
+        self, link: Connection, info: BoardInfo, job: Job, beat_us: int, token: StopToken
     ) -> None:
         self.job = job
         self.token = token
@@ -49,7 +50,7 @@ class Run:
         self.abandoned = False  # the link failed, so the board holds the run for a later host
         self._link = link
         self._info = info
-        self._beat_us = wished_beat_us
+        self._beat_us = beat_us
         self._boot_id = ""
         self._sent = 0
         self._under_way = False
@@ -114,7 +115,7 @@ class Run:
                 self._feed_or_poll(self.job.commands)
         watch(self.progress)
         if is_fault(self.status):
-            raise self._ended()
+            raise run_error(self.result())
         return self.result()
 
     def move(self, word: str, cells: int, watch: Watch) -> bool:
@@ -129,7 +130,7 @@ class Run:
                 watch(self.progress)
                 self._feed_or_poll(())
         if self.over:
-            raise self._ended()
+            raise run_error(self.result())
         return not self.status.was_blocked()
 
     def control(self, verb: str) -> None:
@@ -228,7 +229,7 @@ class Run:
     def _adopt(self, status: Status, beat_us: int) -> None:
         self.status = status
         self._boot_id = self._link.session.greeting.boot_id
-        # A simulated robot keeps the pace that was wished for, whatever its own beat is.
+        # A simulated robot keeps the pace that was asked for, whatever its own beat is.
         if not self._info.simulated:
             self._beat_us = beat_us
 
@@ -257,14 +258,10 @@ class Run:
             status.cell,
             status.steps,
             status.done,
-            f"{what}. Its position is unknown; its last known cell was {cell_text(status.cell)}",
+            f"{what}. {position_unknown(status.cell)}",
             position_known=False,
             estimated=info.estimated,
         )
-
-    def _ended(self) -> RunError:
-        result = self.result()
-        return RunError(str(result), result)
 
     def _refuse_resume(self, why: str) -> NoReturn:
         raise BoardError(

@@ -6,8 +6,9 @@ from contextlib import contextmanager, suppress
 
 from gridbot._client import stored
 from gridbot._client.connection import Connection
+from gridbot._client.messages import CLOSED
 from gridbot._client.preflight import Preflight
-from gridbot._client.results import BoardInfo, RunError
+from gridbot._client.results import BoardInfo, run_error
 from gridbot._client.run import Run, wait_for_rest
 from gridbot._client.session import StopToken
 from gridbot._client.watchdog import RESTARTED_BY_WATCHDOG, watchdog_has_fired
@@ -50,7 +51,7 @@ class Runner:
             )
         try:
             if self._closing:
-                raise BoardError(f"{self._link.port}: the connection has been closed.")
+                raise BoardError(f"{self._link.port}: {CLOSED}")
             if not keep_hold:
                 self._link.session.holding = False
             yield token
@@ -91,7 +92,7 @@ class Runner:
         request.lines = self._preflight.lines
         if request.lines:
             self._link.require(LINES)
-        if self._link.session.greeting.supports(SENSORS):
+        if self._link.supports(SENSORS):
             wait_for_rest(self._link)
             report = self._link.ask(verbs.SENSORS, SensorReport.decode)
             self._preflight.check_sensors(report, storing=storing)
@@ -129,7 +130,7 @@ class Runner:
         if run := self._open_run():
             run.note(self._link.ask(verbs.POLL, Status.decode))
             if run.over:
-                raise RunError(str(run.result()), run.result())
+                raise run_error(run.result())
 
     @property
     def has_run(self) -> bool:

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from gridbot._client.errors import (
+    InvalidReplyError,
     LinkError,
     RefusedError,
     RestartError,
-    SenselessError,
     decode_reply,
 )
 from gridbot._client.exchange import Exchange
@@ -208,7 +208,7 @@ class Session:
                 return LinkError(f"{self.port}: another program has taken over the board.")
             case [verbs.STRANGER, _]:
                 return RestartError(self.port)
-        return SenselessError()
+        return InvalidReplyError()
 
     def _take_greeting(self, outcome: list[str] | BoardError) -> None:
         try:

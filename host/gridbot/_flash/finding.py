@@ -7,8 +7,8 @@ from gridbot._errors import BoardError
 from gridbot._flash.patience import Patience
 from gridbot._flash.uf2 import BOOTSEL, Image, copy_image, find_drive, pages
 from gridbot._text import hints
+from gridbot._transports.base import PortMissingError
 from gridbot._transports.ports import (
-    PortMissingError,
     close_serial,
     list_ports,
     open_serial,

@@ -18,8 +18,8 @@ from gridbot._profiles import load_profile
 from gridbot._text import hints
 from gridbot._text.files import FilePath
 from gridbot._transports import port_name
-from gridbot._transports.base import BAUD, is_wifi
-from gridbot._transports.ports import PortMissingError, lasting_name, resolve
+from gridbot._transports.base import BAUD, PortMissingError, is_wifi
+from gridbot._transports.ports import lasting_name, resolve
 from gridbot._transports.serial_port import SerialTransport
 from gridbot_core import __version__
 

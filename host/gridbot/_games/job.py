@@ -3,6 +3,7 @@
 from binascii import crc32
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from gridbot._games.route import Cell, Leg, Route
 from gridbot_core.protocol.fields import encode_command, encode_numbers
@@ -42,6 +43,11 @@ class Job:
     def failure(self) -> str | None:
         """Why the program is bound to fail, if it is."""
         return None
+
+    @staticmethod
+    def read_reports(words: list[str]) -> tuple[list[Any], Route]:
+        """For a game that `reports`: the commands that a log lists, and the route they make."""
+        raise NotImplementedError
 
     def _trace(self) -> Route:
         raise NotImplementedError

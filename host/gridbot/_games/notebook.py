@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 
 class Drawable:
-    draw_svg: Callable[["Drawable"], str]
+    _draw_svg: Callable[["Drawable"], str]
 
     def _repr_svg_(self) -> str:
-        return Drawable.draw_svg(self)
+        return Drawable._draw_svg(self)

@@ -19,10 +19,11 @@ SET_BAUD = "If its link is a UART, give the profile's baud rate with --baud."
 TRY_UART = "Check it with `host status --port PORT`, where PORT is the serial module's port."
 
 # Runs
+USE_SIM = 'To try it without a board, use --port sim, or connect("sim") in Python.'
 AT_START = "To skip this question, use --at-start, or at_start=True in Python."
 FORCE = "To run it anyway, use --force."
 STOP = "Wait for it to finish, or run `host stop`."
-STORE = "Store a program with --store, and then press the board's button."
+STORE = "To store a program, use --store."
 RESUME = "If the board has stayed switched on, --resume continues the run."
 
 # Calibration

@@ -2,6 +2,8 @@
 
 from typing import Protocol, runtime_checkable
 
+from gridbot._errors import BoardError
+
 READ_WAIT_MS = 10
 BAUD = 115_200
 WIFI_SCHEME = "wifi://"
@@ -11,6 +13,10 @@ BUSY = (
     " If gridbot is running the robot, stop it with the keys in its terminal, with Ctrl-C there,"
     " with the board's button, or by ending its process."
 )
+
+
+class PortMissingError(BoardError):
+    """No such port now. It may yet appear."""
 
 
 def is_wifi(port: str) -> bool:

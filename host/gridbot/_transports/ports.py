@@ -12,7 +12,7 @@ import serial.tools.list_ports
 
 from gridbot._errors import BoardError, InputError
 from gridbot._text import hints
-from gridbot._transports.base import BAUD, BUSY
+from gridbot._transports.base import BAUD, BUSY, PortMissingError
 
 SILICON_LABS = 0x10C4
 
@@ -65,10 +65,6 @@ class PortInfo(NamedTuple):
     def __str__(self) -> str:
         name = f"id:{self.serial_number}" if self.serial_number else ""
         return "  ".join(filter(None, (self.device, name, self.description)))
-
-
-class PortMissingError(BoardError):
-    """No such port now. It may yet appear."""
 
 
 def list_ports() -> list[PortInfo]:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from gridbot._client.board import Board
+from gridbot._client.board import Board, internals
 from gridbot._client.calibration.scales import Scales
 from gridbot._client.calibration.sensors import Sensors
 from gridbot._client.calibration.wiring import AXIS_SIGHTS, NOTHING, WHEEL_SIGHTS, Reading, mistakes
+from gridbot._client.calibration_motion import make_motion
 from gridbot._client.drive_faults import DRIVE_FAULTS
-from gridbot._client.errors import SenselessError, decode_reply
+from gridbot._client.errors import InvalidReplyError
 from gridbot._errors import BoardError, GridbotError, InputError
 from gridbot._games.arguments import (
     any_whole_number,
@@ -57,7 +58,9 @@ class Calibrator:
                 f" calibrate. Flash the board with your robot's profile. {hints.LIST_PROFILES}"
             )
         self.board = board
-        info = decode_reply(messages.CalibrationInfo.decode, board.request(verbs.CALIBRATION))
+        self._link, self._runner, preflight = internals(board)
+        self._tell = preflight.tell
+        info = self._link.ask(verbs.CALIBRATION, messages.CalibrationInfo.decode)
         self.scales = Scales(*info.scales)
         self._tested_scales = list(info.tested or Scales())
         self._track_mm, cell_mm, longest_mm = info.track_mm, info.cell_mm, info.longest_mm
@@ -71,7 +74,7 @@ class Calibrator:
         self.alone_mm = min(_ALONE_MM if self.wheeled else cell_mm, longest_mm)
         self.survey_mm = min(max(cell_mm, _SHORTEST_SURVEY_MM), longest_mm)
         self.sights = [*(WHEEL_SIGHTS if self.wheeled else AXIS_SIGHTS), NOTHING]
-        self._sensors = Sensors(board)
+        self._sensors = Sensors(self._link, self._tell)
 
     @property
     def has_floor_sensors(self) -> bool:
@@ -161,7 +164,7 @@ class Calibrator:
         )
         self._store(scales)
         if repeated:
-            self.board.tell(_REPEATED)
+            self._tell(_REPEATED)
         elif turned is not None:
             self._sensors.correct_gyro(turned)
 
@@ -182,7 +185,10 @@ class Calibrator:
         self.scales, self.state = Scales(*decode_scales(text.split())), APPLIED
 
     def _test(self, motion: str, mm: int) -> list[int]:
-        result = self.board.test_motion(messages.MotionRequest(motion, mm))
+        """A hold ends a test motion, as a stop does."""
+        with self._runner.use() as token:
+            self._runner.forget_position()
+            result = make_motion(self._link, messages.MotionRequest(motion, mm), token)
         if result.state == messages.DONE:
             for index in messages.SCALES_MEASURED.get(motion, ()):
                 self._tested_scales[index] = self.scales[index]
@@ -191,4 +197,4 @@ class Calibrator:
             raise GridbotError(_CUT_SHORT[result.state])
         if result.state in DRIVE_FAULTS:
             raise BoardError(f"{result.state}: {DRIVE_FAULTS[result.state]}")
-        raise SenselessError
+        raise InvalidReplyError

@@ -36,8 +36,7 @@ class Scales(NamedTuple):
 def _corrected(scale: float, asked: float, measured: float) -> float:
     if not (measured > 0 and MIN_SCALE <= scale * asked / measured <= MAX_SCALE):
         raise InputError(
-            f"a measurement of {measured:.4g} instead of {asked:g} is too far out to correct, so"
-            " nothing was changed. Measure in millimetres and degrees, and check the profile's"
-            " sizes."
+            "that measurement is too far out to correct, so nothing was changed. It should be"
+            f" near {asked:g}. Measure in millimetres and degrees, and check the profile's sizes."
         )
     return scale * asked / measured

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from gridbot._client.board import Board
 from gridbot._client.calibration.survey import read_survey
+from gridbot._client.connection import Connection
 from gridbot._client.errors import decode_reply
+from gridbot._client.prompts import Tell
 from gridbot_core.protocol import lanes, verbs
 from gridbot_core.protocol.calibration_messages import CalibrationInfo
 from gridbot_core.protocol.messages import SENSORS
@@ -23,8 +24,9 @@ _NO_LINES = (
 
 
 class Sensors:
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, link: Connection, tell: Tell) -> None:
+        self._link = link
+        self._tell = tell
         self._names: list[str] | None = None
 
     @property
@@ -32,13 +34,13 @@ class Sensors:
         """Of the robot's sensors that can be calibrated."""
         if self._names is None:
             self._names = []
-            if self._board.supports(SENSORS):
-                report = decode_reply(SensorReport.decode, self._board.request(verbs.SENSORS))
+            if self._link.supports(SENSORS):
+                report = self._link.ask(verbs.SENSORS, SensorReport.decode)
                 self._names = [name for name in report.names if name in _FIGURES]
         return self._names
 
     def learnt(self) -> dict[str, Any]:
-        replies = {name: self._board.request(f"{verbs.SENSORS} {name}") for name in self.names}
+        replies = {name: self._link.request(f"{verbs.SENSORS} {name}") for name in self.names}
         return {
             name: decode_reply(_FIGURES[name], words) if words else None
             for name, words in replies.items()
@@ -46,24 +48,24 @@ class Sensors:
 
     def forget(self) -> None:
         for name in self.names:
-            self._board.request(f"{verbs.LEARN} {name}")
+            self._link.request(f"{verbs.LEARN} {name}")
 
     def correct_gyro(self, turned: float) -> None:
         """The last spin really turned so many degrees."""
         if "gyro" not in self.names:
             return
-        felt = decode_reply(CalibrationInfo.decode, self._board.request(verbs.CALIBRATION)).felt
+        felt = self._link.ask(verbs.CALIBRATION, CalibrationInfo.decode).felt
         if felt is None:
-            self._board.tell(_NO_SPIN)
+            self._tell(_NO_SPIN)
         elif abs(felt / turned - 1) < _MOST_GYRO_ERROR:
-            self._board.request(f"{verbs.LEARN} gyro {GyroCalibration(turned / felt).encode()}")
+            self._link.request(f"{verbs.LEARN} gyro {GyroCalibration(turned / felt).encode()}")
         else:
             remedy = (
                 "It is upside down: change gyro.reverse in the profile."
                 if felt < -turned / 2
                 else "Check the measurement, and that the gyro lies flat."
             )
-            self._board.tell(
+            self._tell(
                 f"Warning: the gyro measured {felt:.0f} degrees and you measured {turned:g}, so"
                 f" its scale is unchanged. {remedy}"
             )
@@ -71,12 +73,12 @@ class Sensors:
     def learn_floor(self, survey_mm: int) -> None:
         """From what the survey has just recorded."""
         samples = b""
-        while reply := self._board.request(f"{verbs.SAMPLES} {len(samples)}"):
+        while reply := self._link.request(f"{verbs.SAMPLES} {len(samples)}"):
             samples += decode_reply(lambda words: bytes.fromhex(words[0]), reply)
         learnt = read_survey(samples, survey_mm)
-        self._board.request(f"{verbs.LEARN} line {learnt.encode()}")
+        self._link.request(f"{verbs.LEARN} line {learnt.encode()}")
         if len(learnt.sensors) > 1 and not lanes.lanes(learnt):
-            self._board.tell(_NO_LINES)
+            self._tell(_NO_LINES)
 
 
 def _gyro_figures(words: list[str]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from itertools import groupby
 from statistics import fmean, median
 from typing import NamedTuple
 
-from gridbot._client.errors import SenselessError
+from gridbot._client.errors import InvalidReplyError
 from gridbot._errors import GridbotError
 from gridbot_core.protocol.calibration_messages import SURVEY_LEGS, SURVEY_SAMPLES
 from gridbot_core.protocol.sensor_messages import FloorSensor, LineCalibration, thresholds
@@ -36,7 +36,7 @@ def read_survey(samples: bytes, length_mm: int) -> LineCalibration:
     """Raises GridbotError unless every sensor has crossed one strip on every straight leg."""
     count, odd = divmod(len(samples), SURVEY_LEGS * SURVEY_SAMPLES)
     if odd or not count:
-        raise SenselessError
+        raise InvalidReplyError
     seen = [_read_sensor(samples[index::count], index + 1, length_mm) for index in range(count)]
     # The row is taken to be symmetrical. That cancels the error of a robot that stood askew.
     middle = seen[(count - 1) // 2].angle + seen[count // 2].angle

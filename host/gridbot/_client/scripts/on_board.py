@@ -16,6 +16,7 @@ from gridbot._client.results import (
     ScriptResult,
     is_over,
     progress_of,
+    result_of,
     script_result,
 )
 from gridbot._client.run import POLL_MS, wait_for_rest
@@ -113,7 +114,8 @@ class RunningScript:
         elif not is_over(status):
             status.state, status.on_cell, status.detail = states.STOPPED, False, [OUT_OF_TOUCH]
         traceback = self._traceback.decode(errors="replace")
-        return script_result(status, self._info.simulated, self._info.estimated, traceback)
+        result = result_of(status, simulated=self._info.simulated, estimated=self._info.estimated)
+        return script_result(result, traceback)
 
 
 def _output_and_status(words: list[str]) -> tuple[tuple[str, bytes], Status]:

@@ -16,14 +16,14 @@ from gridbot._client.prompts import Output
 from gridbot._client.scripts.source import Source
 from gridbot_core.protocol.script_messages import NO_INPUT
 
-Lend = Callable[[Preflight], Any]
+Connect = Callable[[Preflight], Any]
 
 _OWN_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
 _PRIVATE_MODULE = re.compile(r"^gridbot\.[\w.]+\.(?=\w+(:|$))", re.MULTILINE)
 
 # While a script runs, this is what `connect` calls in place of opening a port. It holds for every
 # thread, since a script that is only being tried must never reach a real robot.
-lenders: list[Lend] = []
+connect_overrides: list[Connect] = []
 
 
 class _Stream(io.StringIO):
@@ -36,12 +36,12 @@ class _Stream(io.StringIO):
         return len(text)
 
 
-def execute(source: Source, lend: Lend, output: Output | None) -> BaseException | None:
+def execute(source: Source, connect: Connect, output: Output | None) -> BaseException | None:
     """Run it as Python runs a file. Returns what it raised, unless that was a plain exit."""
     lines = source.text.splitlines(keepends=True)
     linecache.cache[source.name] = (len(source.text), None, lines, source.name)
     names = {"__name__": "__main__", "__file__": source.name, "input": _no_input}
-    with _as_main(source.name, lend), redirect_stdout(_Stream(output) if output else sys.stdout):
+    with _as_main(source.name, connect), redirect_stdout(_Stream(output) if output else sys.stdout):
         try:
             exec(source.code, names)  # noqa: S102
         except BaseException as error:  # noqa: BLE001 - it is the script's, and is reported
@@ -64,11 +64,11 @@ def _no_input(prompt: str = "") -> NoReturn:
 
 
 @contextmanager
-def _as_main(name: str, lend: Lend) -> Iterator[None]:
+def _as_main(name: str, connect: Connect) -> Iterator[None]:
     arguments, sys.argv = sys.argv, [name]
-    lenders.append(lend)
+    connect_overrides.append(connect)
     try:
         yield
     finally:
-        lenders.pop()
+        connect_overrides.pop()
         sys.argv = arguments

@@ -8,7 +8,7 @@ from gridbot._client.errors import LinkError
 from gridbot._client.messages import REFUSALS
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output, show_on_terminal
-from gridbot._client.results import RunError, RunInterrupt, ScriptResult, script_result
+from gridbot._client.results import RunError, RunInterrupt, ScriptResult, result_of, script_result
 from gridbot._client.runner import Runner
 from gridbot._client.scripts import on_board, on_pc
 from gridbot._client.scripts.source import Source
@@ -28,12 +28,16 @@ class Scripts:
         self._preflight = preflight
 
     def run(
-        self, source: Source, lend: Callable[[], object], output: Output | None, watch: Watch | None
+        self,
+        source: Source,
+        make_board: Callable[[], object],
+        output: Output | None,
+        watch: Watch | None,
     ) -> ScriptResult:
-        """`lend` gives the board as a script on the PC is to see it."""
+        """`make_board` gives the board as a script on the PC is to see it."""
         self._require_usb()
-        if self._link.session.greeting.supports(SCRIPTS_ON_HOST):
-            return self._run_on_pc(source, lend, output)
+        if self._link.supports(SCRIPTS_ON_HOST):
+            return self._run_on_pc(source, make_board, output)
         self._link.require(SCRIPTS)
         with self._runner.use() as token:
             self._runner.forget_position()
@@ -46,7 +50,7 @@ class Scripts:
 
     def store(self, source: Source) -> None:
         self._require_usb()
-        if self._link.session.greeting.supports(SCRIPTS_ON_HOST):
+        if self._link.supports(SCRIPTS_ON_HOST):
             raise BoardError(
                 f"{self._link.port}: a board that is simulated on the PC cannot store a script."
                 " Run the script on it instead, or store it on a real board."
@@ -67,17 +71,17 @@ class Scripts:
             raise BoardError(f"{self._link.port}: {REFUSALS[refusals.USB_ONLY]}")
 
     def _run_on_pc(
-        self, source: Source, lend: Callable[[], object], output: Output | None
+        self, source: Source, make_board: Callable[[], object], output: Output | None
     ) -> ScriptResult:
         preflight, runner = self._preflight, self._runner
         earlier = preflight.cell_mm, preflight.force, preflight.lines
 
-        def connect(wishes: Preflight) -> object:
+        def connect(wanted: Preflight) -> object:
             if not runner.has_run:
-                preflight.cell_mm = wishes.cell_mm or preflight.cell_mm
-                preflight.lines |= wishes.lines
-            preflight.force |= wishes.force
-            return lend()
+                preflight.cell_mm = wanted.cell_mm or preflight.cell_mm
+                preflight.lines |= wanted.lines
+            preflight.force |= wanted.force
+            return make_board()
 
         with runner.use() as token:
             runner.begin_afresh()
@@ -108,4 +112,5 @@ class Scripts:
             status.state, status.detail = states.STOPPED, last.detail or [states.BY_BUTTON]
         traceback = on_pc.users_traceback(error) if error else ""
         info = self._runner.info
-        return script_result(status, info.simulated, info.estimated, traceback)
+        result = result_of(status, simulated=info.simulated, estimated=info.estimated)
+        return script_result(result, traceback)

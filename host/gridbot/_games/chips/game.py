@@ -40,7 +40,7 @@ class ChipsGame:
         if board is None:
             self._jury = rules.Game(n, chips or rules.seeded_placement(n, random.getrandbits(32)))
         elif isinstance(board, JuryBoard):
-            self._jury = board.chips_jury(n, chips)
+            self._jury = board._chips_jury(n, chips)
         else:
             raise InputError(f"the board must be a Board from connect(), not {described(board)}.")
         self.n = n

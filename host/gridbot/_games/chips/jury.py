@@ -20,6 +20,6 @@ class Jury(Protocol):
 
 @runtime_checkable
 class JuryBoard(Protocol):
-    def chips_jury(self, n: int, chips: Placement | None) -> Jury:
+    def _chips_jury(self, n: int, chips: Placement | None) -> Jury:
         """Start a game on the board, which hides the chips itself if none are given."""
         ...

@@ -3,8 +3,8 @@
 from gridbot._games.job import Job
 from gridbot._games.route import Route
 from gridbot._games.sapper.arguments import mine_cells, sapper_commands
-from gridbot._games.sapper.model import sapper_route
-from gridbot_core.protocol.fields import encode_command, encode_numbers
+from gridbot._games.sapper.model import SapperCommand, sapper_route
+from gridbot_core.protocol.fields import decode_command, encode_command, encode_numbers
 
 
 class SapperJob(Job):
@@ -15,6 +15,12 @@ class SapperJob(Job):
         self.program = sapper_commands(program)
         self.things = sorted(encode_numbers(mine) for mine in mine_cells(mines))
         self.commands = [encode_command(direction, [cells]) for direction, cells in self.program]
+
+    @staticmethod
+    def read_reports(words: list[str]) -> tuple[list[SapperCommand], Route]:
+        decoded = (decode_command(word, 1) for word in words)
+        commands = [SapperCommand(direction, cells) for direction, (cells,) in decoded]
+        return commands, sapper_route(commands)
 
     def _trace(self) -> Route:
         return sapper_route(self.program)

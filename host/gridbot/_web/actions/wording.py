@@ -11,10 +11,10 @@ _REPLACEMENTS = {
     hints.CHECK_BOARD: "Then connect again.",
     hints.FORCE: 'To run it anyway, tick "Skip the checks" on the Board page.',
     hints.STOP: "Wait for it to finish, or press Stop.",
-    hints.STORE: "Store a program, and then press the board's button.",
     f" {hints.LIST_PROFILES}": "",
     f" {hints.RESUME}": "",
     f" {hints.SET_BAUD}": "",
+    f" {hints.STORE}": "",
     "The board: ": "",  # A message begins with its port's name, but the page has only one port.
     "under --trail cells": "if any step between visited cells is safe",
     "under --trail edges": "if only the steps that were driven are safe",

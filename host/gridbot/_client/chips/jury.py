@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Protocol, Self, runtime_checkable
 
 from gridbot._client.board import Board
+from gridbot._client.chips.robot import ChipRobot
 from gridbot._client.results import RunError
 from gridbot._errors import BoardError, InputError
 from gridbot._games.chips.knowledge import Knowledge, Placement
@@ -34,12 +35,12 @@ class RobotJury:
 
     def __init__(self, boards: tuple[Board, Board]) -> None:
         self._boards = boards
-        self._robots = [board.chip_robot() for board in boards]
+        self._robots = [ChipRobot(board) for board in boards]
         self._replies: list[tuple[int, str, bool]] = []
         self._stopped = False
         self._cut_short = False
 
-    def chips_jury(self, n: int, chips: Placement | None) -> "RobotJury":
+    def _chips_jury(self, n: int, chips: Placement | None) -> "RobotJury":
         """Check both robots, ask whether they stand ready, and begin their runs."""
         self._knowledge = Knowledge(n)
         self._chips = self._place_simulated(n, chips)

@@ -1,9 +1,7 @@
 """One robot as a chip."""
 
-from gridbot._client.connection import Connection
-from gridbot._client.preflight import Preflight
-from gridbot._client.results import RunError
-from gridbot._client.runner import Runner
+from gridbot._client.board import Board, internals
+from gridbot._client.results import run_error
 from gridbot._errors import BoardError, InputError
 from gridbot._games.runs import Watch
 from gridbot._games.world.model import CLEARANCE_MM
@@ -17,7 +15,8 @@ from gridbot_core.protocol.scales import APPLIED
 class ChipRobot:
     """From `begin` on its run stays open, so that its button is a stop even while it waits."""
 
-    def __init__(self, link: Connection, runner: Runner, preflight: Preflight) -> None:
+    def __init__(self, board: Board) -> None:
+        link, runner, preflight = internals(board)
         self.port = link.port
         self.transport = link.transport
         self.simulated = runner.info.simulated
@@ -81,6 +80,6 @@ class ChipRobot:
         """Ask the board. It raises a BoardError after a stop, a fault or the loss of the link."""
         self._runner.require_not_stopped()
         if ended := self._runner.last_result():
-            raise RunError(str(ended), ended)
+            raise run_error(ended)
         if self._token.stopped:
             raise BoardError("It was told to stop.")

@@ -17,7 +17,7 @@ _CTRL_B = b"\x02"  # leaves the raw REPL, which echoes nothing. The firmware tak
 _CTRL_C = b"\x03"
 
 
-class Revival:
+class Recovery:
     """Watches what the board says outside frames during one request."""
 
     def __init__(self, now: int, *, greeting: bool) -> None:

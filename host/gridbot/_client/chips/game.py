@@ -1,7 +1,7 @@
 """A game of chips that two robots play out."""
 
 from gridbot._client.board import Board, are_one_robot
-from gridbot._client.robot_jury import RobotJury
+from gridbot._client.chips.jury import RobotJury
 from gridbot._errors import InputError
 from gridbot._games.arguments import require_kind
 from gridbot._games.chips.game import ChipsGame

@@ -1,0 +1,48 @@
+"""host jog"""
+
+import click
+
+import gridbot
+from gridbot._cli.output import json_option
+from gridbot._cli.running import (
+    RunSettings,
+    attended,
+    conclude,
+    move_options,
+    open_board,
+    world_view,
+)
+from gridbot_core.protocol import states
+
+
+@click.command(epilog="Example: host jog N 2 --port /dev/ttyACM0")
+@click.argument("direction", type=click.Choice("NESWO", case_sensitive=False), metavar="N|E|S|W")
+@click.argument("cells", type=click.IntRange(1, 1000), default=1)
+@move_options
+@json_option
+def jog(direction: str, cells: int, settings: RunSettings) -> None:
+    """Drive a few cells.
+
+    Wherever the robot stands counts as the start, and the way that it faces as north.
+    """
+    with open_board(settings) as board:
+        with attended(board, world_view(board)) as watch:
+            clear = board.go(direction.upper(), cells, watch=watch)
+        progress, info = board.status(), board.info
+        board.stop()  # which ends the run, so that it has a result
+        seen = bool(board.last_result and board.last_result.position_seen)
+    x, y = progress.position
+    outcome = states.ARRIVED if clear else states.BLOCKED
+    reason = "moved to" if clear else "was blocked, and is at"
+    conclude(
+        gridbot.RunResult(
+            outcome,
+            info.simulated,
+            progress.position,
+            progress.steps,
+            progress.commands_done,
+            f"{reason} {x} {y}",
+            estimated=info.estimated and not seen,
+            position_seen=seen,
+        )
+    )

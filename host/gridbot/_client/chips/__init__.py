@@ -1,0 +1,1 @@
+"""A game of chips in which two robots are the chips."""
