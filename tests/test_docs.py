@@ -1,5 +1,6 @@
 """The manual is run: its commands, its snippets, its links and its names."""
 
+import ast
 import os
 import re
 import shutil
@@ -130,6 +131,22 @@ def test_the_troubleshooting_page_has_every_fault():
     page = read("docs/troubleshooting.md")
     names = {*REFUSALS, *STOPS, *FAULTS, *(name.split("-")[0] for name in DRIVE_FAULTS)}
     assert [name for name in names if f"`{name}" not in page] == []
+
+
+def test_the_messages_that_the_manual_explains_are_in_the_code():
+    sources = [
+        path
+        for folder in ("_client", "_flash", "_transports")
+        for path in (ROOT / "host/gridbot" / folder).rglob("*.py")
+    ]
+    nodes = (node for path in sources for node in ast.walk(ast.parse(read(path))))
+    strings = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+    for page in ("docs/troubleshooting.md", "docs/wifi.md"):
+        tables = re.findall(r"^\| The message says.*?\n$", read(page), re.DOTALL | re.MULTILINE)
+        cells = re.findall(r"^\| (`.*?`) \|", "".join(tables), re.MULTILINE)
+        parts = [part for quote in "".join(cells).split("`")[1::2] for part in quote.split("...")]
+        assert parts, page
+        assert [part for part in parts if part.strip() not in strings] == []
 
 
 def commands(command=cli, path=()):
