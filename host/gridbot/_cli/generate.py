@@ -11,11 +11,16 @@ from gridbot._cli.output import deliver, result, say
 from gridbot._cli.picture import save_picture, worksheet_picture_option
 from gridbot._errors import InputError
 from gridbot._games.arguments import field_size
-from gridbot._games.sapper.formats import MAX_COMMANDS, sapper_text
+from gridbot._games.sapper.formats import sapper_text
+from gridbot._games.sapper.model import MAX_COMMANDS
+from gridbot._text.wording import place_text
 from gridbot_core.limits import MAX_RADARS
+from gridbot_core.rules.chips import MAX_SIZE, MIN_SIZE, placement_text
 from gridbot_core.rules.radar import FULL_SIZE
 
-seed_option = click.option(
+MAX_GAMES = 10_000
+
+_seed_option = click.option(
     "--seed", type=int, metavar="S", help="The same seed gives the same exercise."
 )
 
@@ -28,7 +33,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 @click.command(epilog="Example: host generate boat --seed 7 --solvable -o field.dat")
-@seed_option
+@_seed_option
 @click.option(
     "--radars",
     type=click.IntRange(1, MAX_RADARS),
@@ -61,7 +66,7 @@ def boat(
     size = size or FULL_SIZE
     if arrival is not None and size != FULL_SIZE:
         raise InputError("a long wait needs the whole 40 x 40 field. Give --arrival or --size.")
-    seed = chosen_seed(seed)
+    seed = _chosen_seed(seed)
     if arrival is None:
         field = gridbot.generate_boat(seed, radars=radars, solvable=solvable, size=size)
     else:
@@ -72,7 +77,7 @@ def boat(
 
 
 @click.command(epilog="Example: host generate sapper --seed 7 -o trail.txt")
-@seed_option
+@_seed_option
 @click.option(
     "--commands",
     type=click.IntRange(0, MAX_COMMANDS),
@@ -101,14 +106,50 @@ def sapper(
     """Make a first robot's reports, in the format of input.txt. They always have an answer."""
     if not solvable:
         raise InputError("every sapper exercise is solvable: the trail itself leads to its end.")
-    seed = chosen_seed(seed)
+    seed = _chosen_seed(seed)
     program = gridbot.generate_sapper(seed, commands=commands, size=size)
     result(deliver(sapper_text(program), output))
     if picture:
         save_picture(picture, gridbot.sapper_worksheet(program, title=f"Sapper, exercise {seed}"))
 
 
-def chosen_seed(seed: int | None) -> int:
+@click.command(epilog="Example: host generate chips --seed 7 --games 20 -o games.txt")
+@_seed_option
+@click.option(
+    "-n",
+    type=click.IntRange(MIN_SIZE, MAX_SIZE),
+    metavar="N",
+    help="The board's size. Without it, the seed chooses one for each game.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, MAX_GAMES),
+    default=1,
+    show_default=True,
+    metavar="K",
+    help="The number of games.",
+)
+@output_option
+@worksheet_picture_option
+def chips(
+    seed: int | None, n: int | None, games: int, output: str | None, picture: str | None
+) -> None:
+    """Make games for `judge chips --cases`. Each is a line "N X1 Y1 X2 Y2"."""
+    if picture and games > 1:
+        raise InputError("a worksheet shows one game. Give --picture or --games.")
+    seed = _chosen_seed(seed)
+    first = seed * MAX_GAMES  # so that no two seeds share a run of games
+    made = [gridbot.generate_chips(first + number, n=n) for number in range(games)]
+    result(deliver("".join(f"{size} {placement_text(cells)}\n" for size, cells in made), output))
+    if picture:
+        size, cells = made[0]
+        first_start, second_start = map(place_text, cells)
+        say(f"The worksheet's answer: chip 1 started on {first_start}, chip 2 on {second_start}.")
+        game = gridbot.solve_chips(gridbot.ChipsGame(size, chips=cells))
+        save_picture(picture, gridbot.chips_worksheet(game, title=f"Chips, exercise {seed}"))
+
+
+def _chosen_seed(seed: int | None) -> int:
     if seed is None:
         seed = random.randrange(1_000_000)
         say(f"--seed {seed} makes the same exercise again.")

@@ -1,11 +1,15 @@
 """host judge boat, host judge sapper, host judge chips."""
 
+import signal
+from collections.abc import Callable
 from typing import cast
 
 import click
 
 from gridbot._cli.chips import GameSettings, game_options
-from gridbot._cli.judging import Judging, judge_command
+from gridbot._cli.judge_class import run_class
+from gridbot._cli.judge_options import JudgeOptions, judge_command
+from gridbot._cli.judge_program import CaseFlags, flags_by_name, run_program
 from gridbot._cli.options import positive_number
 from gridbot._cli.output import say
 from gridbot._games.chips.transcript import Transcript
@@ -14,14 +18,15 @@ from gridbot._judge.limits import Limits
 from gridbot._judge.problems.boat import boat_suite
 from gridbot._judge.problems.chips import chips_suite, one_game, with_jury
 from gridbot._judge.problems.sapper import TRAILS, SapperCase, sapper_suite
+from gridbot._judge.suite import Suite
 from gridbot._text.files import refuse_overwrite
 from gridbot_core.rules.chips import move_limit
 
 
 @judge_command("host judge boat -- python3 entry.py")
-def boat(judging: Judging) -> None:
+def boat(options: JudgeOptions) -> None:
     """Judge a program that reads BOAT.DAT or stdin, and writes BOAT.SOL or stdout."""
-    judging.run(judging.chosen(boat_suite(judging.cases)), judging.selecting)
+    _run(options, options.chosen(boat_suite(options.cases)), flags_by_name)
 
 
 @judge_command("host judge sapper -- ./entry")
@@ -33,16 +38,16 @@ def boat(judging: Judging) -> None:
     help="What is safe: only the steps that were driven (edges), any step between two visited "
     "cells (cells), or whichever of these rules the program follows in every case (either).",
 )
-def sapper(judging: Judging, trail: str) -> None:
+def sapper(options: JudgeOptions, trail: str) -> None:
     """Judge a program that reads input.txt or stdin, and writes output.txt or stdout."""
 
-    def same_case(failure: CaseResult) -> list[str]:
+    def same_case(options: JudgeOptions, failure: CaseResult) -> list[str]:
         # Under "either", a case by itself would be judged without the reading that came before.
         reading = cast(SapperCase, failure.case).trail
-        flags = judging.selecting(failure)
+        flags = flags_by_name(options, failure)
         return flags if trail == "edges" else [*flags, "--trail", reading]
 
-    judging.run(judging.chosen(sapper_suite(judging.cases, trail=trail)), same_case)
+    _run(options, options.chosen(sapper_suite(options.cases, trail=trail)), same_case)
 
 
 @judge_command("host judge chips -- python3 player.py")
@@ -55,28 +60,28 @@ def sapper(judging: Judging, trail: str) -> None:
     metavar="S",
     help="Seconds for which the program may be idle, neither computing nor writing.",
 )
-def chips(judging: Judging, settings: GameSettings, idle_limit: float) -> None:
+def chips(options: JudgeOptions, settings: GameSettings, idle_limit: float) -> None:
     """Judge a program that plays chips on stdin and stdout.
 
     -n, --chips or --seed sets up one game in place of the suite. The transcript and the picture
     are of the last game played, which is the failed one if there is one.
     """
-    if judging.submissions and (settings.transcript or settings.picture):
+    if options.submissions and (settings.transcript or settings.picture):
         raise click.UsageError(
             "--transcript and --picture are for one game. For a class, use --report."
         )
     for written in (settings.transcript, settings.picture):
-        refuse_overwrite(written, judging.cases, *judging.command)
+        refuse_overwrite(written, options.cases, *options.command)
     if not settings.sets_up_a_game:
-        suite = judging.chosen(chips_suite(judging.cases))
-    elif judging.cases is None and judging.case is None:
+        suite = options.chosen(chips_suite(options.cases))
+    elif options.cases is None and options.case is None:
         suite = one_game(*settings.game())
     else:
         raise click.UsageError(
             "Give --cases, --case or the flags that set up one game, but only one of them."
         )
 
-    def same_game(failure: CaseResult) -> list[str]:
+    def same_game(_: JudgeOptions, failure: CaseResult) -> list[str]:
         played = cast(Transcript, failure.record)
         cells = (f"{x},{y}" for x, y in played.chips or ())
         return ["-n", str(played.n), "--chips", ",".join(cells)]
@@ -92,4 +97,34 @@ def chips(judging: Judging, settings: GameSettings, idle_limit: float) -> None:
             say(f"The game closest to the limit took {moves} moves of {move_limit(n)}, at n = {n}.")
 
     with settings.jury_board() as board:
-        judging.run(with_jury(suite, board), same_game, idle_limit=idle_limit, keep=keep)
+        _run(options, with_jury(suite, board), same_game, idle_limit=idle_limit, keep=keep)
+
+
+def _run(
+    options: JudgeOptions,
+    suite: Suite,
+    case_flags: CaseFlags,
+    *,
+    idle_limit: float = Limits.idle_seconds,
+    keep: Callable[[Judgement], None] | None = None,
+) -> None:
+    """Judge and show the result. `keep` gets the judgement of a single program afterwards."""
+    _clean_up_on_signals()
+    limits = Limits(options.time_limit, idle_limit, options.memory_limit)
+    if options.submissions is not None:
+        accepted = run_class(options, suite, options.submissions, limits)
+    else:
+        judgement = run_program(options, suite, limits, case_flags)
+        if keep:
+            keep(judgement)
+        accepted = judgement.accepted
+    if not accepted:
+        raise click.exceptions.Exit(1)
+
+
+def _clean_up_on_signals() -> None:
+    """A judge that is told to end must still kill the program and remove its folder."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)

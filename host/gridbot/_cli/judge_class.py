@@ -1,63 +1,57 @@
-"""host judge PROBLEM --submissions: progress, the table, and the files that were asked for."""
+"""host judge PROBLEM --submissions: the table, and the files that were asked for."""
 
 import shutil
 import sys
-from collections.abc import Sequence
+from pathlib import Path
 
 import click
 from rich.cells import cell_len, set_cell_size
 
+from gridbot._cli.judge_options import JudgeOptions
+from gridbot._cli.judge_progress import ClassWatcher
 from gridbot._cli.output import result, save, say
-from gridbot._judge.classroom.grading import ClassProgress, ClassResult, SubmissionResult
-from gridbot._judge.classroom.report import write_report
-from gridbot._judge.classroom.table import HEADINGS, class_csv, table_row
+from gridbot._errors import GridbotError
+from gridbot._judge.classroom.grading import ClassResult, SubmissionResult, judge_class
+from gridbot._judge.classroom.languages import language_of
+from gridbot._judge.classroom.report import make_report_folder, write_report
+from gridbot._judge.classroom.table import BYTE_ORDER_MARK, HEADINGS, class_csv, table_row
 from gridbot._judge.judging import CaseResult
+from gridbot._judge.limits import Limits
+from gridbot._judge.suite import Suite
+from gridbot._text.files import refuse_overwrite
 
-NO_SANDBOX = "Warning: the judge is no sandbox. These programs can use your files and your network."
 _RIGHT_ALIGNED = ("Passed", "Time", "Memory")
 
 
-class StatusLine:
-    """One line on stderr that is written over. It shows only on a terminal."""
-
-    def show(self, text: str) -> None:
-        if sys.stderr.isatty():
-            width = shutil.get_terminal_size().columns - 1
-            click.echo(f"\r{set_cell_size(text, width)}\r", nl=False, err=True)
-
-    def clear(self) -> None:
-        self.show("")
-
-
-class ClassWatcher:
-    """Shows the case that is running and, in a log, a line for each finished submission."""
-
-    def __init__(self, cases: int) -> None:
-        self.finished: Sequence[SubmissionResult] = ()
-        self.status = StatusLine()
-        self._cases = cases
-        self._warned = False
-
-    def __call__(self, progress: ClassProgress) -> None:
-        if not self._warned:
-            say(NO_SANDBOX)
-            self._warned = True
-        done = len(progress.finished)
-        if done > len(self.finished) and not sys.stderr.isatty():
-            last = progress.finished[-1]
-            say(f"[{done}/{progress.total}] {last.submission.name}: {last.judgement.verdict}")
-        self.finished = progress.finished
-        if progress.current:
-            doing = describe_runs(progress.cases_run, self._cases) if progress.cases_run else ""
-            name = progress.current.name
-            self.status.show(f"[{done + 1}/{progress.total}] {name}: {doing or 'starting'}")
+def run_class(options: JudgeOptions, suite: Suite, folder: str, limits: Limits) -> bool:
+    """Judge the submissions in `folder`, and show the results. Were they all accepted?"""
+    refuse_overwrite(options.csv, options.cases)
+    if options.csv and language_of(Path(options.csv)):
+        raise click.UsageError("--csv names a source file. Use a name such as results.csv.")
+    if options.report:
+        make_report_folder(options.report)
+    watcher = ClassWatcher(len(suite.cases))
+    try:
+        results = judge_class(
+            suite,
+            folder,
+            limits=limits,
+            stress_seconds=options.stress_seconds,
+            exclude=[path for path in (options.cases, options.csv, options.report) if path],
+            watch=watcher,
+        )
+    except (KeyboardInterrupt, GridbotError):
+        # What was finished is shown, but a partial table replaces no file.
+        watcher.status.clear()
+        if watcher.finished:
+            _show_class(ClassResult(suite.problem, watcher.finished), None, None)
+        raise
+    watcher.status.clear()
+    _show_class(results, options.csv, options.report)
+    return all(each.judgement.accepted for each in results.results)
 
 
-def describe_runs(runs: int, cases: int) -> str:
-    return f"{runs} of {cases} cases" if runs <= cases else f"{runs - cases} stress tests"
-
-
-def show_class(results: ClassResult, csv_path: str | None, report: str | None) -> None:
+def _show_class(results: ClassResult, csv_path: str | None, report: str | None) -> None:
     """The table comes first, so that a file that cannot be written does not hide it."""
     result(
         "" if csv_path == "-" else _table(results),
@@ -68,7 +62,7 @@ def show_class(results: ClassResult, csv_path: str | None, report: str | None) -
     if results.skipped:
         say(f"Skipped: {', '.join(results.skipped)}.")
     if csv_path == "-":
-        result(class_csv(results))
+        result(class_csv(results).removeprefix(BYTE_ORDER_MARK))
     elif csv_path:
         save(csv_path, class_csv(results))
     if report:

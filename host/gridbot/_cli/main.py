@@ -133,7 +133,7 @@ cli = LazyGroup(
             "generate boat --seed 7",
             boat="generate:boat",
             sapper="generate:sapper",
-            chips="generate_chips:chips",
+            chips="generate:chips",
         ),
         "demo": "demo:demo",
         "examples": "examples:examples",

@@ -7,13 +7,13 @@ import click
 import gridbot
 from gridbot._cli.generate import parse_size
 from gridbot._cli.options import FILE
+from gridbot._cli.output import result
 from gridbot._cli.picture import check_picture_path, save_picture
 from gridbot._cli.run_sapper import trail_option
-from gridbot._games.boat.formats import MAX_PROGRAM_BYTES, parse_solution
+from gridbot._games.boat.formats import read_solution
 from gridbot._text.files import STDIN, refuse_overwrite
-from gridbot._text.reader import Text
 
-_USUAL_CELL_MM = 150
+_DEFAULT_CELL_MM = 150
 
 _output_option = click.option(
     "-o",
@@ -52,7 +52,7 @@ def boat(field: str, solution: str | None, output: str, title: str | None, works
     if worksheet:
         save_picture(output, gridbot.boat_worksheet(radars, title=title))
         return
-    program = parse_solution(Text.read(solution, MAX_PROGRAM_BYTES)) if solution else None
+    program = read_solution(solution) if solution else None
     caption = "the answer says that there is no solution" if solution and not program else None
     save_picture(output, gridbot.draw_boat(radars, program, title=title, caption=caption))
 
@@ -110,7 +110,9 @@ def world(map_file: str, output: str, title: str | None) -> None:
     "--size", type=parse_size, metavar="WxH", help="The grid's size, if there is no FIELD."
 )
 @click.option("--board", metavar="NAME|FILE", help="Take the cell's size from this profile.")
-@click.option("--cell", type=int, metavar="MM", help=f"A cell's size.  [default: {_USUAL_CELL_MM}]")
+@click.option(
+    "--cell", type=int, metavar="MM", help=f"A cell's size.  [default: {_DEFAULT_CELL_MM}]"
+)
 @click.option(
     "-o",
     "--output",
@@ -137,9 +139,9 @@ def floor(
     refuse_overwrite(output, field, *(map(str, profile_files(board)) if board else ()))
     profiles_cell = gridbot.load_profile(board).cell_mm if board else None
     if cell is None:
-        cell = profiles_cell or _USUAL_CELL_MM
+        cell = profiles_cell or _DEFAULT_CELL_MM
     plan = floor_plan(size or gridbot.read_field(field or "").size, cell, title)
-    click.echo("\n".join(plan.measures()))
+    result("".join(f"{line}\n" for line in plan.measures()))
     if output:
         save_picture(output, plan)
 

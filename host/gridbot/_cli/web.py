@@ -12,7 +12,7 @@ from gridbot._cli.output import say
 from gridbot._errors import InputError
 
 # A browser keeps work and permissions for one address, so the port is the same each time.
-_USUAL_PORT = 8039
+_DEFAULT_PORT = 8039
 
 
 @click.command(epilog="Example: host web")
@@ -26,7 +26,7 @@ _USUAL_PORT = 8039
 @click.option(
     "--listen",
     type=click.IntRange(0, 65535),
-    default=_USUAL_PORT,
+    default=_DEFAULT_PORT,
     show_default=True,
     metavar="N",
     help="The TCP port to serve on. 0 takes any free one.",

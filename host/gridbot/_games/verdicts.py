@@ -1,6 +1,11 @@
 """What a contest's judge can say about a program."""
 
-from gridbot_core.rules.chips import ACCEPTED, PRESENTATION_ERROR, WRONG_ANSWER
+from gridbot_core.rules import chips
+
+# A board gives these three too, as the jury of chips.
+ACCEPTED = chips.ACCEPTED
+PRESENTATION_ERROR = chips.PRESENTATION_ERROR
+WRONG_ANSWER = chips.WRONG_ANSWER
 
 COMPILATION_ERROR = "Compilation Error"
 IDLENESS = "Idleness Limit Exceeded"

@@ -4,13 +4,18 @@ from abc import abstractmethod
 from pathlib import Path
 
 from gridbot._errors import UndecidedError
-from gridbot._games.verdicts import UNDECIDED, RejectedError
+from gridbot._games.verdicts import (
+    ACCEPTED,
+    PRESENTATION_ERROR,
+    UNDECIDED,
+    WRONG_ANSWER,
+    RejectedError,
+)
 from gridbot._judge.limits import MAX_OUTPUT_BYTES
 from gridbot._judge.program import Program
 from gridbot._judge.suite import MAX_KEPT_OUTPUT, Case, Outcome
 from gridbot._text.files import find
 from gridbot._text.reader import MalformedError, Text
-from gridbot_core.rules.chips import ACCEPTED, PRESENTATION_ERROR, WRONG_ANSWER
 
 
 class BatchCase(Case):

@@ -14,10 +14,12 @@ from gridbot._text.quoting import described, printable
 _CLASS_PATH_OPTIONS = ("-cp", "-classpath", "--class-path")
 
 
-def anchored(given: Sequence[FilePath], case_files: Collection[str] = ()) -> list[str]:
+def with_absolute_paths(given: Sequence[FilePath], case_files: Collection[str] = ()) -> list[str]:
     """Make each word that is a path from here absolute, except those of the case's own files."""
     command = _words(given)
     program = shutil.which(command[0]) or command[0]
+    if os.path.isdir(program):
+        raise InputError(f"{printable(command[0])}: that is a folder, not a program.")
     if not os.path.isfile(program):
         raise InputError(
             f"{printable(command[0])}: no such program. Give the command as separate words."
@@ -28,13 +30,13 @@ def anchored(given: Sequence[FilePath], case_files: Collection[str] = ()) -> lis
     is_java = os.path.basename(program).lower() in ("java", "java.exe")
     if is_java:
         # Java looks for classes in the present folder. An option later in the command wins.
-        words += ["-cp", _anchored_class_path(os.environ.get("CLASSPATH", os.curdir))]
+        words += ["-cp", _absolute_class_path(os.environ.get("CLASSPATH", os.curdir))]
     for before, word in pairwise(command):
         option, equals, path = word.partition("=")
         if not (option.startswith("-") and equals):
             option, equals, path = "", "", word
         if is_java and (option or before) in _CLASS_PATH_OPTIONS:
-            word = option + equals + _anchored_class_path(path)
+            word = option + equals + _absolute_class_path(path)
         elif os.path.normpath(path).lower() not in kept and _is_path(path, option or before):
             word = option + equals + os.path.join(os.getcwd(), path)
         words.append(word)
@@ -58,7 +60,7 @@ def _words(command: object) -> list[str]:
     return [os.fsdecode(word) for word in command]
 
 
-def _anchored_class_path(paths: str) -> str:
+def _absolute_class_path(paths: str) -> str:
     return os.pathsep.join(os.path.join(os.getcwd(), path) for path in paths.split(os.pathsep))
 
 

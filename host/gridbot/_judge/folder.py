@@ -15,7 +15,7 @@ from pathlib import Path
 MAX_FILES = 10_000
 
 
-class CrowdedError(Exception):
+class TooManyFilesError(Exception):
     """The folder holds too much to be measured. The message says what."""
 
 
@@ -40,7 +40,9 @@ def bytes_in(folder: Path) -> int:
                 for entry in entries:
                     count += 1
                     if count > MAX_FILES:
-                        raise CrowdedError(f"it made more than {MAX_FILES:,} files and folders")
+                        raise TooManyFilesError(
+                            f"it made more than {MAX_FILES:,} files and folders"
+                        )
                     if entry.is_dir(follow_symlinks=False):
                         waiting.append(entry.path)
                     else:
@@ -48,7 +50,7 @@ def bytes_in(folder: Path) -> int:
                             total += entry.stat(follow_symlinks=False).st_size
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:
-                raise CrowdedError(
+                raise TooManyFilesError(
                     "it nested folders too deeply for the system to open them"
                 ) from None
     return total

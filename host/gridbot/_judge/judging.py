@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from gridbot._errors import UndecidedError
 from gridbot._games.arguments import require_callback, require_kind
-from gridbot._games.verdicts import UNDECIDED
-from gridbot._judge.command import anchored
+from gridbot._games.verdicts import ACCEPTED, UNDECIDED
+from gridbot._judge.command import with_absolute_paths
 from gridbot._judge.folder import fresh_folder
 from gridbot._judge.limits import MIB, Limits
 from gridbot._judge.program import running
 from gridbot._judge.suite import Case, Outcome, Suite
 from gridbot._render.pictures.picture import Picture
-from gridbot_core.rules.chips import ACCEPTED
 
 Command = Sequence[str | os.PathLike[str]]
 DEFAULT_LIMITS = Limits()
@@ -54,15 +53,6 @@ class Judgement:
     results: Sequence[CaseResult] = field(default=(), repr=False)
     failure: CaseResult | None = field(default=None, repr=False)
     random_cases: int | None = None  # how many `stress` tried
-
-    @classmethod
-    def of(cls, results: Sequence[CaseResult], cases: int) -> "Judgement":
-        failures = [result for result in results if not result.accepted]
-        # A case that could not be checked does not hide one that was failed.
-        failures.sort(key=lambda result: result.verdict == UNDECIDED)
-        if failures:
-            return cls(failures[0].verdict, failures[0].reason, cases, results, failures[0])
-        return cls(ACCEPTED, "", cases, results)
 
     @property
     def accepted(self) -> bool:
@@ -105,7 +95,16 @@ def judge(
             watch(result)
         if not (result.accepted or every_case):
             break
-    return Judgement.of(results, len(suite.cases))
+    return _judgement(results, len(suite.cases))
+
+
+def _judgement(results: Sequence[CaseResult], cases: int) -> Judgement:
+    failures = [result for result in results if not result.accepted]
+    # A case that could not be checked does not hide one that was failed.
+    failures.sort(key=lambda result: result.verdict == UNDECIDED)
+    if failures:
+        return Judgement(failures[0].verdict, failures[0].reason, cases, results, failures[0])
+    return Judgement(ACCEPTED, "", cases, results)
 
 
 def check_arguments(suite: object, limits: object, watch: object) -> None:
@@ -134,7 +133,7 @@ def judge_cases(
 
 
 def judge_case(case: Case, command: Command, limits: Limits) -> CaseResult:
-    words = anchored(command, case.FILES)
+    words = with_absolute_paths(command, case.FILES)
     with fresh_folder() as folder:
         input_file = None
         if case.FILES:

@@ -42,7 +42,7 @@ class DirectLaunch:
 
     def __init__(self, command: list[str], folder: Path, stdin: IO[bytes] | int) -> None:
         self.process = _popen(command, folder, stdin)
-        self.helper: psutil.Process | None = None
+        self.launcher: psutil.Process | None = None
         self.group: int | None = None
 
     def begin(self) -> None:
@@ -56,7 +56,7 @@ class DirectLaunch:
         self.process.wait()
 
 
-class HelpedLaunch:
+class IndirectLaunch:
     """For Linux and macOS: `process` is launcher.py, whose streams the program takes over."""
 
     def __init__(self, command: list[str], folder: Path, stdin: IO[bytes] | int) -> None:
@@ -65,7 +65,7 @@ class HelpedLaunch:
         with theirs:
             launcher = [sys.executable, "-I", "-S", _LAUNCHER, str(theirs.fileno())]
             self.process = _popen([*launcher, *command], folder, stdin, (theirs.fileno(),))
-        self.helper: psutil.Process | None = psutil.Process(self.process.pid)
+        self.launcher: psutil.Process | None = psutil.Process(self.process.pid)
         self.group: int | None = None
 
     def begin(self) -> None:
@@ -91,9 +91,9 @@ class HelpedLaunch:
         self._socket.close()
 
 
-Launch = DirectLaunch | HelpedLaunch
+Launch = DirectLaunch | IndirectLaunch
 
 
 def launch(command: list[str], folder: Path, stdin: IO[bytes] | int) -> Launch:
-    kind = DirectLaunch if sys.platform == "win32" else HelpedLaunch
+    kind = DirectLaunch if sys.platform == "win32" else IndirectLaunch
     return kind(command, folder, stdin)

@@ -31,7 +31,7 @@ def main() -> None:
     error_in, error_out = os.pipe()
     program = os.fork()
     if program == 0:
-        become(command, error_out)
+        exec_program(command, error_out)
     for descriptor in (0, 1, 2, error_out):
         os.close(descriptor)
     error = os.read(error_in, 16)
@@ -48,7 +48,7 @@ def main() -> None:
             os.write(judge, b"ended %d %d\n" % (os.waitstatus_to_exitcode(status), peak))
 
 
-def become(command: list[str], error_out: int) -> None:
+def exec_program(command: list[str], error_out: int) -> None:
     import resource
     import signal
 

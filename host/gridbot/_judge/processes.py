@@ -58,7 +58,7 @@ class ProcessTree:
         if sys.platform != "win32" and self._launch.group:
             with suppress(OSError):
                 os.killpg(self._launch.group, signal.SIGKILL)
-        if sys.platform == "linux" and self._launch.helper:
+        if sys.platform == "linux" and self._launch.launcher:
             # The launcher exits with 0 when it has no descendant left, which saves the search.
             with suppress(subprocess.TimeoutExpired):
                 if self._launch.process.wait(0.05) == 0:
@@ -77,7 +77,7 @@ class ProcessTree:
                 found.add(process)
                 with suppress(psutil.Error):
                     found.update(process.children(recursive=True))
-        living = {process for process in found if process != self._launch.helper}
+        living = {process for process in found if process != self._launch.launcher}
         for process in self._cpu_seconds.keys() - living:
             self._finished_cpu_seconds += self._cpu_seconds.pop(process)
         for process in living:

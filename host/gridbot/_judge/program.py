@@ -11,15 +11,21 @@ from typing import IO, cast
 import psutil
 
 from gridbot._errors import InputError
-from gridbot._games.verdicts import IDLENESS, MEMORY_LIMIT, RUNTIME_ERROR, TIME_LIMIT, RejectedError
+from gridbot._games.verdicts import (
+    IDLENESS,
+    MEMORY_LIMIT,
+    PRESENTATION_ERROR,
+    RUNTIME_ERROR,
+    TIME_LIMIT,
+    RejectedError,
+)
 from gridbot._judge.crash import describe_crash, ran_out_of_memory
-from gridbot._judge.folder import CrowdedError, bytes_in
+from gridbot._judge.folder import TooManyFilesError, bytes_in
 from gridbot._judge.launch import Exit, launch
 from gridbot._judge.limits import MAX_OUTPUT_BYTES, MAX_PROCESSES, MIB, Limits
 from gridbot._judge.processes import ProcessTree, Usage
 from gridbot._text.quoting import quoted
 from gridbot._text.reader import MAX_LINE
-from gridbot_core.rules.chips import PRESENTATION_ERROR
 
 _KEPT_ERROR_BYTES = 2**18  # enough for the whole trace of a stack overflow in Java
 _SAMPLE_SECONDS = 0.05
@@ -177,7 +183,7 @@ class Program:
     def _check_output_size(self) -> None:
         try:
             size = len(self.output) + bytes_in(self.folder)
-        except CrowdedError as error:
+        except TooManyFilesError as error:
             raise RejectedError(PRESENTATION_ERROR, str(error)) from None
         if size > MAX_OUTPUT_BYTES:
             reason = f"it wrote more than {MAX_OUTPUT_BYTES // MIB} MiB"

@@ -57,10 +57,6 @@ class Suite:
     cases: Sequence[Case]
     random_case: Callable[[int], Case]  # from a seed
 
-    @property
-    def is_dialogue(self) -> bool:
-        return any(not case.FILES for case in self.cases)
-
     def only(self, name: str) -> "Suite":
         """The suite with just the case of that name."""
         for case in self.cases:

@@ -17,7 +17,7 @@ FilePath = str | os.PathLike[str]
 STDIN = "-"
 
 _ANY_WRITE_BIT = 0o222
-_MOST_LINKS = 40  # as many as Linux follows
+_MAX_LINKS = 40  # as many as Linux follows
 
 
 def file_name(path: object) -> str:
@@ -117,7 +117,7 @@ def _descriptor(name: str) -> int | None:
 
     The shell may have opened it on a log, which must be neither replaced nor cut short.
     """
-    for _ in range(_MOST_LINKS):
+    for _ in range(_MAX_LINKS):
         folder, last = os.path.split(name)
         if re.fullmatch("[0-9]{1,9}", last) and _lists_descriptors(folder):
             return int(last)

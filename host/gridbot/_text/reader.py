@@ -17,8 +17,9 @@ Item = TypeVar("Item")
 
 SMALL_FILE = 2**20
 MAX_LINE = 10_000  # characters, without the line's end
+CODE_FENCE = "```"  # stands above and below text that was copied from a Markdown page
 
-_MOST_DIGITS = len(str(MAX_NUMBER))
+_MAX_DIGITS = len(str(MAX_NUMBER))
 _UNRECOGNISED = (
     "this looks like binary data. If it is text, save it as UTF-8 with a BOM (byte order mark)"
 )
@@ -47,7 +48,7 @@ class Row(NamedTuple):
         return MalformedError(f"{self.source}, line {self.line}: {cause}.")
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def reporting_errors(self) -> Iterator[None]:
         """Report a ValueError from the rules as an error in this line."""
         try:
             yield
@@ -66,7 +67,7 @@ class Row(NamedTuple):
             raise self.error(f"{quoted(word)} is not a whole number")
         # Python refuses to convert thousands of digits, so their count is looked at first.
         digits = word.partition(".")[0].lstrip("+-0") or "0"
-        if len(digits) > _MOST_DIGITS:
+        if len(digits) > _MAX_DIGITS:
             raise self.error(f"the number {quoted(word)} is too large")
         return -int(digits) if word.startswith("-") else int(digits)
 
@@ -105,7 +106,8 @@ class Text(NamedTuple):
     def rows(self) -> Iterator[Row]:
         """The lines that say something, however they are separated, spaced and commented."""
         for number, line in self.plain_lines():
-            if words := _WORD.findall(line.partition("#")[0]):
+            words = _WORD.findall(line.partition("#")[0])
+            if words and not words[0].startswith(CODE_FENCE):
                 yield Row(self.name, number, words)
 
     def plain_lines(self) -> Iterator[tuple[int, str]]:
@@ -147,7 +149,7 @@ def _blocks(content: str) -> Iterator[tuple[str, int]]:
     yield content[start:], 0
 
 
-def counted(
+def parse_counted(
     text: Text, noun: str, limit: int, parse: Callable[[Row], Item], *, strict: bool = False
 ) -> list[Item]:
     """Read the shape that the statements share: a count, then that many lines."""
@@ -155,10 +157,10 @@ def counted(
     header = next(rows, None) if strict else skip_titles(rows, noun)
     if header is None:
         raise text.empty()
-    return counted_after(header, rows, noun, limit, parse)
+    return parse_items(header, rows, noun, limit, parse)
 
 
-def counted_after(
+def parse_items(
     header: Row, rows: Iterator[Row], noun: str, limit: int, parse: Callable[[Row], Item]
 ) -> list[Item]:
     """The items of `rows`, which must be as many as the `header` says."""

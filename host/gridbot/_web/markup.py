@@ -9,7 +9,7 @@ from string import Template
 from gridbot import __version__
 from gridbot._profiles import load_profile, shipped_profiles
 from gridbot._render.pictures.picture import scene_of
-from gridbot._render.pictures.replay import player_markup, story
+from gridbot._render.pictures.replay import player_markup, script_json, story
 from gridbot._web.actions import boat, sapper
 from gridbot_core.limits import MAX_CELL_MM, MAX_RADARS
 from gridbot_core.rules import chips
@@ -40,13 +40,8 @@ def contents(sections: Path, examples: Path) -> dict[str, str]:
         "version": __version__,
         "sections": Template("".join(forms)).substitute(values),
         "player": player_markup(first_scene),
-        "story": as_json(story(first_scene)),
+        "story": script_json(story(first_scene)),
     }
-
-
-def as_json(value: object) -> str:
-    """JSON that can stand inside a script element."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _read(path: Path) -> str:

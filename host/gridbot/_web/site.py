@@ -17,6 +17,7 @@ from string import Template
 from gridbot._errors import InputError
 from gridbot._flash.bundle import sources
 from gridbot._flash.compiler import compile_modules
+from gridbot._render.pictures.replay import script_json
 from gridbot._web import archives, markup
 from gridbot._web.parts import Parts, gather
 
@@ -52,7 +53,7 @@ def build_site(examples: Path, progress: Callable[[str], None]) -> Site:
         import_map=import_map,
         import_map_hash=_script_hash(import_map.encode()),
         sandbox_hash=_script_hash(files["python/sandbox-frame.js"]),
-        runtime=markup.as_json({name: len(content) for name, content in runtime.items()}),
+        runtime=script_json({name: len(content) for name, content in runtime.items()}),
     )
     site = _in_folder(folder, files)
     listing = {"version": _digest(index.encode()), "files": [INDEX, *site]}

@@ -228,6 +228,8 @@ def test_each_program_in_a_pupils_folder_is_found(tmp_path):
         (["--submissions", "missing"], "no such folder"),
         (["--submissions", "empty"], "no program to judge"),
         (["--submissions", ".", "--csv", "a.py"], "names a source"),
+        (["empty"], "put --submissions before its name"),
+        (["--", "a.py"], "put --submissions before its name"),
         (["--csv", "table.csv", "--", "true"], "need --submissions"),
     ],
 )
@@ -235,3 +237,10 @@ def test_mistakes_in_the_command(tmp_path, flags, cause):
     write(tmp_path, {"a.py": "", "empty/.keep": ""})
     done = host("judge", "sapper", *flags, cwd=tmp_path)
     assert done.returncode == 2 and cause in done.stderr
+
+
+def test_the_table_on_stdout_starts_with_its_headings(tmp_path):
+    write(tmp_path, {"anna/notes.txt": ""})
+    done = host("judge", "sapper", "--submissions", ".", "--csv", "-", cwd=tmp_path)
+    (row,) = csv.DictReader(done.stdout.splitlines())
+    assert (row["submission"], row["verdict"]) == ("anna", "Not Judged")

@@ -14,7 +14,7 @@ import pytest
 
 import gridbot
 from gridbot._judge.case_files import case_files
-from gridbot._judge.command import anchored
+from gridbot._judge.command import with_absolute_paths
 from gridbot._judge.judging import judge_case
 from gridbot._judge.limits import Limits
 from gridbot._judge.problems.boat import boat_cases
@@ -227,7 +227,7 @@ def test_only_paths_from_here_are_anchored(tmp_path, monkeypatch):
     (tmp_path / "boat").mkdir()
     words = "./run entry.py boat -cp boat -m entry.py --with=entry.py ./BOAT.DAT other"
     expected = "@run @entry.py boat -cp @boat -m entry.py --with=@entry.py ./BOAT.DAT other"
-    assert anchored(words.split(), ["BOAT.DAT"]) == [
+    assert with_absolute_paths(words.split(), ["BOAT.DAT"]) == [
         word.replace("@", f"{tmp_path}{os.sep}") for word in expected.split()
     ]
 

@@ -263,3 +263,11 @@ def test_a_bad_argument_is_named(call, cause, tmp_path, monkeypatch):
     with pytest.raises(gridbot.InputError, match=cause):
         call()
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("mistyped", ["2x", "l0", "1.5"])
+def test_a_mistyped_first_game_is_not_taken_for_a_title(mistyped, tmp_path):
+    games = tmp_path / "games.txt"
+    games.write_text(f"Round 2 of 2026\n8 1 1 2 {mistyped}\n3 1 1 2 2\n")
+    with pytest.raises(gridbot.InputError, match=f"line 2: '{mistyped}' is not a whole number"):
+        gridbot.chips_suite(games)

@@ -41,6 +41,7 @@ LIBERTIES = {
     "title": lambda text: ("Harbour, by night\n" + text).encode(),
     "title in CP1251": lambda text: ("Лавирующий катер\n" + text).encode("cp1251"),
     "comments": lambda text: ("# 3 radars\n" + text.replace("\n", " # 1 2\n")).encode(),
+    "Markdown fence": lambda text: f"```text\n{text}```\n".encode(),
     "small letters": lambda text: (text.lower() + "#").encode(),
 }
 

@@ -63,7 +63,7 @@ CELLS = st.tuples(st.integers(0, 6), st.integers(0, 4))
 def test_no_drag_makes_a_field_illegal_or_loses_a_radar(drags, size):
     field = Field(size=(7, 5))
     for start, end in drags:
-        added = start not in radars.grips(field)
+        added = start not in radars.drag_points(field)
         before, field = field, radars.dragged(field, start, end)
         assert len(field.radars) == len(before.radars) + added
     kept = [(r.x, r.y) for r in field.radars if r.x < size[0] and r.y < size[1]]

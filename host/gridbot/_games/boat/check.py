@@ -14,6 +14,7 @@ from gridbot._games.boat.planner.sweep import Sweep
 from gridbot._games.boat.voyage import Voyage, sail
 from gridbot._text.files import FilePath
 from gridbot._text.reader import MalformedError, Text
+from gridbot_core.protocol import states
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,7 +55,9 @@ def check_boat(
         return _check_no_solution(field, budget)
     commands = boat_commands(answer, strict=True)
     voyage = sail(field, _within_budget(commands, budget))
-    return BoatCheck(voyage.outcome == "arrived", voyage.reason, voyage.seconds, voyage, commands)
+    return BoatCheck(
+        voyage.outcome == states.ARRIVED, voyage.reason, voyage.seconds, voyage, commands
+    )
 
 
 def _check_no_solution(field: Field, budget: Budget) -> BoatCheck:

@@ -10,7 +10,7 @@ from gridbot._games.arguments import field_size
 from gridbot._games.boat.model import NO_SOLUTION, BoatCommand, Field, radar_on
 from gridbot._text.files import FilePath
 from gridbot._text.quoting import quoted
-from gridbot._text.reader import Row, Text, counted_after, skip_titles
+from gridbot._text.reader import Row, Text, parse_items, skip_titles
 from gridbot_core.limits import MAX_RADARS
 from gridbot_core.rules.grid import STEP
 from gridbot_core.rules.radar import FULL_SIZE, Radar
@@ -34,6 +34,11 @@ def read_boat_program(path: FilePath) -> list[BoatCommand]:
     return program
 
 
+def read_solution(path: FilePath) -> list[BoatCommand] | None:
+    """As `read_boat_program`, but "No solution" gives None."""
+    return parse_solution(Text.read(path, MAX_PROGRAM_BYTES))
+
+
 def parse_field(text: Text) -> Field:
     size_rows: list[Row] = []
 
@@ -46,7 +51,7 @@ def parse_field(text: Text) -> Field:
     if header is None:
         raise text.empty()
     size = _size(size_rows)
-    radars = counted_after(
+    radars = parse_items(
         header, map(_refuse_size, rows), "radars", MAX_RADARS, lambda row: _radar(row, size)
     )
     return Field(radars, size)
@@ -92,7 +97,7 @@ def _size(rows: list[Row]) -> tuple[int, int]:
     if others:
         raise others[0].error(f"the size is given on line {row.line} already")
     numbers = row.number(1), row.number(2)
-    with row.blamed():
+    with row.reporting_errors():
         return field_size(numbers)
 
 
@@ -105,7 +110,7 @@ def _refuse_size(row: Row) -> Row:
 def _radar(row: Row, size: tuple[int, int]) -> Radar:
     row.expect("X Y I J", "A radar is its own cell and the cell of its beam's tip, as in 3 3 1 1")
     numbers = [row.number(index) for index in range(4)]
-    with row.blamed():
+    with row.reporting_errors():
         return radar_on(size, numbers)
 
 

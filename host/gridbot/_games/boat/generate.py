@@ -14,7 +14,7 @@ from gridbot._games.boat.model import Field
 from gridbot._games.boat.planner.bits import START, advance
 from gridbot._games.boat.planner.sweep import Sweep, spread
 from gridbot._games.boat.planner.timetable import Timetable
-from gridbot._games.dice import Dice
+from gridbot._games.seeded_random import SeededRandom
 from gridbot._text.quoting import described
 from gridbot._text.wording import count_of
 from gridbot_core.limits import MAX_RADARS
@@ -22,13 +22,13 @@ from gridbot_core.rules.radar import FULL_SIZE, SIZE, Radar
 
 Size = tuple[int, int]
 
-USUAL_RADARS = 12
+DEFAULT_RADARS = 12
 LARGEST_WALL = 14
 WALL_RADII = (0, 1, 1, 1, 2, 2, 3)
 WALL_PERIOD = 48  # seconds after which all those radii repeat, so a wall is quick to test
 WALL_TRIALS = 1000
 GAP_TRIALS = 150
-MOST_TRIALS = 5000  # for one radar or one gap; after so many the field is taken to be full
+MAX_TRIALS = 5000  # for one radar or one gap; after so many the field is taken to be full
 OTHER_RADII = (*range(1, 9), *range(1, SIZE // 2))
 LATEST_ARRIVAL = 300
 ROOM = 3  # cells of one colour, on each side of a closed wall
@@ -46,46 +46,48 @@ def generate_boat(
     With `radars` None there are 12, or fewer on a small field.
     """
     size = field_size(size)
-    count = _usual_count(size) if radars is None else whole_number(radars, "the count of radars")
+    count = _default_count(size) if radars is None else whole_number(radars, "the count of radars")
     if not 0 <= count <= MAX_RADARS:
         raise InputError(f"a field has 0 to {MAX_RADARS} radars, not {count}.")
     if solvable not in (None, True, False):
         raise InputError(f"solvable must be True, False or None, not {described(solvable)}.")
-    dice = Dice("boat", seed)
+    random = SeededRandom("boat", seed)
     if count == 0:
         if solvable is False:
             raise InputError("a field with no radars always has a route. Ask for at least one.")
         return Field(size=size)
 
-    usually = dice.pick([True, True, True, False])
+    usually = random.pick([True, True, True, False])
     solvable = usually if solvable is None else solvable
-    corner = _Corner(dice, size, min(count, max(4, count * 3 // 4), LARGEST_WALL))
+    corner = _Corner(random, size, min(count, max(4, count * 3 // 4), LARGEST_WALL))
     wall = corner.closed_wall()
     chosen = corner.with_gap(wall) if solvable else wall
     if chosen:
-        chosen = _filled(dice, size, chosen, count, solvable)
+        chosen = _filled(random, size, chosen, count, solvable)
     if len(chosen) < count:
         raise InputError(
             f"found no room for {count_of(count, 'radar')} on a {size[0]} x {size[1]} field. "
             "Ask for fewer radars, or for a larger field."
         )
-    return Field(dice.shuffled(chosen), size)
+    return Field(random.shuffled(chosen), size)
 
 
-def _usual_count(size: Size) -> int:
-    return min(sum(size) // 3, USUAL_RADARS)
+def _default_count(size: Size) -> int:
+    return min(sum(size) // 3, DEFAULT_RADARS)
 
 
-def _filled(dice: Dice, size: Size, wall: list[Radar], count: int, solvable: bool) -> list[Radar]:
+def _filled(
+    random: SeededRandom, size: Size, wall: list[Radar], count: int, solvable: bool
+) -> list[Radar]:
     """The wall, and up to `count` radars in all that do not spoil it."""
     chosen = wall.copy()
     timetable = Timetable.of(chosen, size)
     room = _room(timetable)
     failures = 0
-    while len(chosen) < count and failures < MOST_TRIALS:
+    while len(chosen) < count and failures < MAX_TRIALS:
         # A rock takes less room than a beam, so it is the last resort on a crowded field.
-        radii = OTHER_RADII if failures < MOST_TRIALS // 2 else (0,)
-        radar = _random_radar(dice, size, radii, range(SIZE), range(SIZE))
+        radii = OTHER_RADII if failures < MAX_TRIALS // 2 else (0,)
+        radar = _random_radar(random, size, radii, range(SIZE), range(SIZE))
         fuller = timetable.plus([radar])
         harmless = _arrival(fuller) > 0 if solvable else _room(fuller) >= room
         if harmless and radar not in chosen:
@@ -96,28 +98,30 @@ def _filled(dice: Dice, size: Size, wall: list[Radar], count: int, solvable: boo
     return chosen
 
 
-def _random_radar(dice: Dice, size: Size, radii: Sequence[int], xs: range, ys: range) -> Radar:
+def _random_radar(
+    random: SeededRandom, size: Size, radii: Sequence[int], xs: range, ys: range
+) -> Radar:
     """A radar with its column in `xs` and its row in `ys`, or as near as its square allows."""
-    r = dice.pick([radius for radius in radii if 2 * radius < min(size)] or [0])
+    r = random.pick([radius for radius in radii if 2 * radius < min(size)] or [0])
 
     def place(wanted: range, side: int) -> int:
         fitting = range(max(r, wanted.start), min(side - r, wanted.stop))
-        return dice.pick(fitting or range(r, side - r))
+        return random.pick(fitting or range(r, side - r))
 
     x, y = place(xs, size[0]), place(ys, size[1])
     pointing_north = Radar(x, y, x, y + r)
-    return Radar(x, y, *pointing_north.tip(dice.pick(range(pointing_north.period))))
+    return Radar(x, y, *pointing_north.tip(random.pick(range(pointing_north.period))))
 
 
 class _Corner:
     """The corner of the start or of the goal, and walls of `count` radars across it."""
 
-    def __init__(self, dice: Dice, size: Size, count: int) -> None:
-        self._dice = dice
+    def __init__(self, random: SeededRandom, size: Size, count: int) -> None:
+        self._random = random
         self._size = size
         self._count = count
         self._rocks = min(count, max(4, count // 2), *size)
-        self._origin = dice.pick([(0, 0), (size[0] - self._rocks, size[1] - self._rocks)])
+        self._origin = random.pick([(0, 0), (size[0] - self._rocks, size[1] - self._rocks)])
 
     def closed_wall(self) -> list[Radar]:
         """Begin with a diagonal of rocks, and trade as many as can be for turning beams."""
@@ -138,7 +142,7 @@ class _Corner:
         """Change one radar at a time, toward the latest arrival. Empty if none opens the wall."""
         direct = _direct_arrival(self._size)
         latest = 0
-        for trials in range(1, MOST_TRIALS + 1):
+        for trials in range(1, MAX_TRIALS + 1):
             trial = self._changed(wall)
             arrival = _arrival(Timetable.of(trial, self._size))
             # A gap that needs no waiting is rarely narrowed again, so it is a last resort.
@@ -151,9 +155,9 @@ class _Corner:
     def _changed(self, wall: list[Radar]) -> list[Radar]:
         changed = wall.copy()
         xs, ys = (range(first - 2, first + self._rocks + 2) for first in self._origin)
-        radar = _random_radar(self._dice, self._size, WALL_RADII, xs, ys)
+        radar = _random_radar(self._random, self._size, WALL_RADII, xs, ys)
         if radar not in wall:
-            changed[self._dice.pick(range(len(wall)))] = radar
+            changed[self._random.pick(range(len(wall)))] = radar
         return changed
 
 

@@ -12,11 +12,11 @@ from math import lcm
 from gridbot._errors import InputError
 from gridbot._games.arguments import whole_number
 from gridbot._games.boat.model import Field
-from gridbot._games.dice import Dice
+from gridbot._games.seeded_random import SeededRandom
 from gridbot_core.limits import MAX_RADARS
-from gridbot_core.rules.radar import Radar
+from gridbot_core.rules.radar import SIZE, Radar
 
-SHORE = 39  # the last row and column of the statement's field
+SHORE = SIZE - 1  # the last row and column of the statement's field
 DIRECT = 2 * SHORE  # the arrival of a boat that never waits
 LATEST_ARRIVAL = 1_000_000
 LATEST_SEEDED = 20_000  # where the seed chooses the arrival
@@ -33,8 +33,8 @@ def generate_long_wait(
     Without `arrival`, the seed chooses one of up to 20,000 s. Without `radars`, the field has
     as many as the wait needs, and at least 12.
     """
-    dice = Dice("long wait", seed)
-    pick = dice.pick
+    random = SeededRandom("long wait", seed)
+    pick = random.pick
     if arrival is None:
         arrival = pick(range(1000, LATEST_SEEDED + 1, 2))
     arrival = whole_number(arrival, "the arrival")
@@ -55,7 +55,7 @@ def generate_long_wait(
         radar = _inland_radar(pick)
         if radar not in chosen:
             chosen.append(radar)
-    return Field(dice.shuffled(chosen))
+    return Field(random.shuffled(chosen))
 
 
 def _guards(arrival: int, pick: Pick) -> Iterator[Radar]:

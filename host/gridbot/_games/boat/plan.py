@@ -70,11 +70,11 @@ def plan_boat(
     return BoatPlan(field, commands, arrival, earliest=True, fewest=fewest, reason=reason)
 
 
-def why_closed(field: Field, culprits: list[Radar]) -> str:
+def why_closed(field: Field, blocking: list[Radar]) -> str:
     """As in "radars 3, 17 and 40 alone close the way"."""
-    *others, last = sorted(field.radars.index(radar) + 1 for radar in culprits)
+    *others, last = sorted(field.radars.index(radar) + 1 for radar in blocking)
     if not others:
         return f"radar {last} alone closes the way"
-    if len(culprits) == len(field.radars) > 2:
+    if len(blocking) == len(field.radars) > 2:
         return f"radars 1 to {last} together close the way"
     return f"radars {', '.join(map(str, others))} and {last} alone close the way"

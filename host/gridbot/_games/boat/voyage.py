@@ -7,7 +7,8 @@ from functools import cache
 from gridbot._games.boat.course import boat_legs
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.route import Leg
-from gridbot._text.wording import count_of
+from gridbot._text.wording import count_of, decimal_text, place_text
+from gridbot_core.protocol import states
 from gridbot_core.rules import boat
 from gridbot_core.rules.grid import STEP, moved
 from gridbot_core.rules.radar import Radar
@@ -34,9 +35,8 @@ def sail(field: Field, program: Iterable[BoatCommand]) -> Voyage:
     @cache
     def step_from(cell: tuple[int, int], direction: str) -> tuple[tuple[int, int], list[_Group]]:
         x, y = cell
-        near: dict[int, list[Radar]] = {
-            1: []
-        }  # never empty, so that the field's edge is checked too
+        # There is always one group, so that the field's edge is checked even with no radar near.
+        near: dict[int, list[Radar]] = {1: []}
         for radar in field.radars:
             if max(abs(radar.x - x), abs(radar.y - y)) <= radar.radius + 1:
                 near.setdefault(radar.period, []).append(radar)
@@ -52,7 +52,7 @@ def sail(field: Field, program: Iterable[BoatCommand]) -> Voyage:
                 f"command {number} ({leg.text}) aims at the cell that the boat is on "
                 f"at {second} s, and the boat cannot stand still"
             )
-            return Voyage("stopped", second, cell, second, number, None, reason)
+            return Voyage(states.STOPPED, second, cell, second, number, None, reason)
         for _ in range(steps):
             following, groups = step_from(cell, direction)
             for period, radars, safe in groups:
@@ -68,11 +68,11 @@ def sail(field: Field, program: Iterable[BoatCommand]) -> Voyage:
             second += 1
 
     outcome = boat.final_outcome(cell, field.size)
-    if outcome == "arrived":
+    if outcome == states.ARRIVED:
         reason = f"arrives in {second} s with {count_of(number, 'command')}"
     else:
-        goal = _at(field.goal)
-        reason = f"ends after command {number} at {_at(cell)} at {second} s, not at {goal}"
+        goal = place_text(field.goal)
+        reason = f"ends after command {number} at {place_text(cell)} at {second} s, not at {goal}"
     return Voyage(outcome, second, cell, second, number, None, reason)
 
 
@@ -88,20 +88,14 @@ def _wrecked(
     dx, dy = STEP[leg.direction]
     place = round(cell[0] + dx * part, 6), round(cell[1] + dy * part, 6)
     seconds = round(second + part, 6)
-    when = f"command {number} ({leg.text}): at {_decimal(seconds)} s the boat"
+    when = f"command {number} ({leg.text}): at {decimal_text(seconds)} s the boat"
     radar = None
     if wreck.radar is None:
-        reason = f"{when} leaves the field at {_at(place)}, without passing the command's cell"
+        reason = (
+            f"{when} leaves the field at {place_text(place)}, without reaching the command's cell"
+        )
     else:
         radar = field.radars.index(wreck.radar) + 1
         numbers = " ".join(map(str, wreck.radar.numbers()))
-        reason = f"{when} is hit at {_at(place)} by radar {radar} ({numbers})"
+        reason = f"{when} is hit at {place_text(place)} by radar {radar} ({numbers})"
     return Voyage(wreck.outcome, seconds, place, int(seconds), number, radar, reason)
-
-
-def _at(place: tuple[float, float]) -> str:
-    return " ".join(map(_decimal, place))
-
-
-def _decimal(value: float) -> str:
-    return f"{value:.3f}".rstrip("0").rstrip(".")

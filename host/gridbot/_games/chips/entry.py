@@ -34,7 +34,7 @@ def play_as_entry(send: Callable[[str], None]) -> Transcript:
 
     first = receive("the board's size")
     n = first.number(0)
-    with first.blamed():
+    with first.reporting_errors():
         check_size(n)
     try:
         answer = solve(n, ask)

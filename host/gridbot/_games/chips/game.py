@@ -15,6 +15,7 @@ from gridbot._games.chips.jury import Jury, JuryBoard
 from gridbot._games.chips.knowledge import Knowledge, Placement
 from gridbot._games.chips.transcript import ChipsMove, Transcript
 from gridbot._text.quoting import described
+from gridbot._text.wording import place_text
 from gridbot_core.rules import chips as rules
 from gridbot_core.rules.chips_solver import DishonestJuryError, explains, solve
 
@@ -127,6 +128,18 @@ def chosen_placement(n: int, chips: Placement | None, seed: int | None) -> Place
     return chips
 
 
+def situation(transcript: Transcript) -> str:
+    """What a person who plays is told: the last reply, and how many moves are left."""
+    left = rules.move_limit(transcript.n) - len(transcript.moves)
+    text = f"{rules.moves_text(left)} left."
+    if left == 0:
+        text += " Answer now, since another move would lose the game."
+    if transcript.moves:
+        chip, _, moved = transcript.moves[-1]
+        text = f"Chip {chip} {'moved' if moved else 'is blocked'}. {text}"
+    return text
+
+
 def explain(transcript: Transcript, stated: Placement | None = None) -> str:
     """Why a finished game has its verdict, or none. `stated` is where robots were said to be."""
     limit = rules.move_limit(transcript.n)
@@ -160,5 +173,5 @@ def _what_fits(transcript: Transcript) -> str:
     return f"the replies fit {knowledge.count():,} placements"
 
 
-def _cells(chips: Placement | None) -> str:
-    return " and ".join(f"{x} {y}" for x, y in chips or ())
+def _cells(chips: Placement) -> str:
+    return " and ".join(map(place_text, chips))

@@ -2,7 +2,7 @@
 
 from gridbot._games.chips.arguments import board_size
 from gridbot._games.chips.knowledge import Placement
-from gridbot._games.dice import Dice
+from gridbot._games.seeded_random import SeededRandom
 from gridbot_core.rules.chips import MAX_SIZE, MIN_SIZE
 
 
@@ -12,7 +12,7 @@ def generate_chips(seed: int, *, n: int | None = None) -> tuple[int, Placement]:
     Edges, corners, shared lines and neighbours come far more often than by chance, since those
     are where players go wrong. Without `n`, the seed chooses the size.
     """
-    pick = Dice("chips", seed).pick
+    pick = SeededRandom("chips", seed).pick
     if n is None:
         n = pick([pick(range(MIN_SIZE, 7)), pick(range(MIN_SIZE, MAX_SIZE + 1)), MAX_SIZE])
     n = board_size(n)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from gridbot._games.chips.coach import Coach
-from gridbot._games.chips.game import ChipsGame
+from gridbot._games.chips.game import ChipsGame, situation
+from gridbot._games.chips.hints import Hints
 from gridbot._games.chips.transcript import Transcript
 from gridbot._text.quoting import quoted
 from gridbot_core.rules import chips as rules
@@ -30,29 +30,29 @@ def play(
     print, `advise` all other words, and `show` the game after each move. Without `show` the
     deductions are the person's to make, so there are no hints either.
     """
-    coach = Coach(game.n)
+    hints = Hints(game.n)
     commands = "\n".join(line for line in HELP.split("\n") if show or "hint" not in line)
     advise(f"Two chips are hidden on the cells 1 1 to {game.n} {game.n}. Find where they started.")
     advise(commands)
     reply(str(game.n))
-    advise(_moves_left(game))
+    advise(situation(game.transcript))
     while not game.over:
         line = listen()
         said = "quit" if line is None else " ".join(line.lower().replace(",", " ").split())
         if said in ("quit", "q", "exit"):
             game.end(rules.PRESENTATION_ERROR)
         elif said in ("hint", "h", "?"):
-            advise(f"Hint: {coach.hint()}" if show else "There are no hints in this game.")
+            advise(f"Hint: {hints.hint()}" if show else "There are no hints in this game.")
         elif said == "help":
             advise(commands)
         elif move := _MOVE.fullmatch(said):
             moved = game.move(int(move[1]), move[2][0].upper())
             if not game.over:
-                coach.see(*game.transcript.moves[-1])
+                hints.see(*game.transcript.moves[-1])
                 reply(f"{moved:d}")
                 if show:
                     show(game.transcript)
-                advise(f"Chip {move[1]} {'moved' if moved else 'is blocked'}. {_moves_left(game)}")
+                advise(situation(game.transcript))
         elif answer := rules.parse_answer(said.split()):
             try:
                 rules.check_placement(game.n, answer)
@@ -63,10 +63,3 @@ def play(
         elif said:
             advise(f"{quoted(said)} is not a move or an answer, so it did not count. Try 'help'.")
     return game.transcript
-
-
-def _moves_left(game: ChipsGame) -> str:
-    left = game.moves_left
-    if left == 0:
-        return "0 moves left. Answer now, since another move would lose the game."
-    return f"{rules.moves_text(left)} left."

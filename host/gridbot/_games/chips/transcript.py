@@ -95,7 +95,7 @@ def _size(text: Text, rows: Iterator[Row]) -> int:
         raise (row or heading).error("the board's size, as in 'n 8', must follow the heading")
     row.expect("n SIZE")
     n = row.number(1)
-    with row.blamed():
+    with row.reporting_errors():
         rules.check_size(n)
     return n
 
@@ -123,7 +123,7 @@ def _placement(row: Row) -> Placement:
 
 def _hidden_chips(row: Row, before: Transcript) -> Placement:
     chips = _placement(row)
-    with row.blamed():
+    with row.reporting_errors():
         game = rules.Game(before.n, chips)
     for number, (chip, direction, moved) in enumerate(before.moves, 1):
         if game.move(chip, direction) != moved:

@@ -8,11 +8,12 @@ from gridbot._errors import InputError
 from gridbot._games.arguments import items_of
 from gridbot._games.sapper.arguments import sapper_commands
 from gridbot._games.sapper.formats import parse_answer
-from gridbot._games.sapper.model import SapperCommand, route_length, safe_trail
+from gridbot._games.sapper.model import SapperCommand, other_reading, route_length, safe_trail
 from gridbot._text.files import FilePath
 from gridbot._text.reader import MalformedError, Text
+from gridbot._text.wording import place_text
 from gridbot_core.rules.grid import moved
-from gridbot_core.rules.sapper import READINGS, START, Trail
+from gridbot_core.rules.sapper import START, Trail
 
 MAX_ANSWER_BYTES = 4 * 2**20
 
@@ -52,7 +53,7 @@ def check_sapper(
     check = check_route(safe, commands, shortest)
     if not check.valid:
         # The statement can be read both ways, so this is the likeliest honest mistake.
-        (other,) = set(READINGS) - {trail}
+        other = other_reading(trail)
         safe = Trail(reported, other)
         if check_route(safe, commands, route_length(safe.best_route())).valid:
             return replace(check, reason=f"{check.reason} (it is right under --trail {other})")
@@ -80,23 +81,22 @@ def check_route(safe: Trail, commands: list[SapperCommand], shortest: int) -> Sa
             if not safe.allows(cell, command.direction):
                 reason = (
                     f"command {number} ({command}) leaves the trail "
-                    f"on the step from {_at(cell)} to {_at(ahead)}"
+                    f"on the step from {place_text(cell)} to {place_text(ahead)}"
                 )
                 return SapperCheck(False, reason, shortest, commands, (cell, ahead))
             cell = ahead
 
     length = route_length(commands)
     if cell != safe.end:
-        reason = f"the route ends at {_at(cell)}, but the last report came from {_at(safe.end)}"
+        reason = (
+            f"the route ends at {place_text(cell)}, "
+            f"but the last report came from {place_text(safe.end)}"
+        )
     elif length > shortest:
         reason = (
             f"the route is {length - shortest} cells too long: "
             f"it drives {length}, and the shortest drives {shortest}"
         )
     else:
-        reason = f"a shortest safe route to {_at(cell)}, of length {length}"
+        reason = f"a shortest safe route to {place_text(cell)}, of length {length}"
     return SapperCheck(cell == safe.end and length == shortest, reason, shortest, commands)
-
-
-def _at(cell: tuple[int, int]) -> str:
-    return f"{cell[0]} {cell[1]}"

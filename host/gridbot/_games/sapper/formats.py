@@ -11,11 +11,9 @@ from gridbot._games.sapper.model import (
 )
 from gridbot._text.files import STDIN, FilePath
 from gridbot._text.quoting import quoted
-from gridbot._text.reader import Row, Text, counted
+from gridbot._text.reader import Row, Text, parse_counted
 from gridbot._text.typed import read_typed
 from gridbot_core.rules.sapper import MAX_CELLS
-
-__all__ = ["MAX_COMMANDS", "parse_answer", "read_sapper_program", "sapper_text"]
 
 _RUN_TOGETHER = re.compile(r"([^\W\d])([0-9]+)")  # as in W4
 
@@ -30,13 +28,13 @@ def read_sapper_program(path: FilePath) -> list[SapperCommand]:
 
 
 def parse_program(text: Text) -> list[SapperCommand]:
-    return counted(text, "commands", MAX_COMMANDS, _command)
+    return parse_counted(text, "commands", MAX_COMMANDS, _command)
 
 
 def parse_answer(text: Text) -> list[SapperCommand]:
     """Read output.txt, held to the statement."""
     # A right answer may spend a command on every cell of the trail.
-    return counted(text, "commands", MAX_COMMANDS * MAX_CELLS, _command, strict=True)
+    return parse_counted(text, "commands", MAX_COMMANDS * MAX_CELLS, _command, strict=True)
 
 
 def sapper_text(commands: Sequence[SapperCommand]) -> str:

@@ -4,9 +4,9 @@ from random import Random
 
 from gridbot._errors import InputError
 from gridbot._games.arguments import field_size, whole_number
-from gridbot._games.dice import Dice
 from gridbot._games.sapper.model import MAX_COMMANDS, SapperCommand, route_length
 from gridbot._games.sapper.plan import plan_sapper
+from gridbot._games.seeded_random import SeededRandom
 from gridbot_core.rules.grid import DIRECTIONS, OPPOSITE, moved
 from gridbot_core.rules.sapper import START
 
@@ -27,7 +27,8 @@ def generate_sapper(
     if not 0 <= commands <= MAX_COMMANDS:
         raise InputError(f"A program has 0 to {MAX_COMMANDS} commands, not {commands}.")
     if size is not None:
-        return _best_within(Dice("sapper", seed), commands, field_size(size))
+        return _best_within(SeededRandom("sapper", seed), commands, field_size(size))
+    # Not a SeededRandom, which would give another exercise for a seed that is already in use.
     random = Random(f"sapper {seed}")
     for _ in range(_TRIES):
         program = _wander(random, commands)
@@ -46,13 +47,13 @@ def _wander(random: Random, commands: int) -> list[SapperCommand]:
     return program
 
 
-def _best_within(dice: Dice, commands: int, size: tuple[int, int]) -> list[SapperCommand]:
+def _best_within(random: SeededRandom, commands: int, size: tuple[int, int]) -> list[SapperCommand]:
     """A trail on a small floor soon covers it, and its answer is then plain. So many are tried."""
     tries = max(_COMMANDS_TRIED // max(commands, 1), 1)
     best: list[SapperCommand] = []
     best_merits: tuple[bool, ...] = ()
     for _ in range(tries):
-        program = _wander_within(dice, commands, size)
+        program = _wander_within(random, commands, size)
         if (merits := _merits(program)) > best_merits:
             best, best_merits = program, merits
         if all(best_merits):
@@ -68,14 +69,16 @@ def _merits(program: list[SapperCommand]) -> tuple[bool, ...]:
     return has_short_cut, len(plan.commands) >= 3, needs_a_detour
 
 
-def _wander_within(dice: Dice, commands: int, size: tuple[int, int]) -> list[SapperCommand]:
+def _wander_within(
+    random: SeededRandom, commands: int, size: tuple[int, int]
+) -> list[SapperCommand]:
     program = []
     cell, turns = START, list(DIRECTIONS)
     for _ in range(commands):
         x, y = cell
         room = {"N": size[1] - 1 - y, "E": size[0] - 1 - x, "S": y, "W": x}
-        direction = dice.pick([turn for turn in turns if room[turn]])
-        cells = dice.pick(range(1, min(room[direction], _LONGEST) + 1))
+        direction = random.pick([turn for turn in turns if room[turn]])
+        cells = random.pick(range(1, min(room[direction], _LONGEST) + 1))
         program.append(SapperCommand(direction, cells))
         cell = moved(cell, direction, cells)
         turns = [turn for turn in DIRECTIONS if turn not in (direction, OPPOSITE[direction])]

@@ -9,6 +9,7 @@ from gridbot._text.quoting import described
 from gridbot_core.rules.sapper import READINGS, START, Trail
 
 MAX_COMMANDS = 20_000
+STATEMENT_COMMANDS = 19  # the most that the statement allows
 
 # The statement's letters, and the compass's.
 STATEMENT_LETTERS = {"N": "N", "O": "E", "S": "S", "W": "W"}
@@ -44,6 +45,11 @@ def safe_trail(program: list[SapperCommand], reading: str) -> Trail:
 def check_reading(reading: object) -> None:
     if reading not in READINGS:
         raise InputError(f"the trail must be 'edges' or 'cells', not {described(reading)}.")
+
+
+def other_reading(reading: str) -> str:
+    (other,) = set(READINGS) - {reading}
+    return other
 
 
 def route_length(commands: Iterable[tuple[str, int]]) -> int:

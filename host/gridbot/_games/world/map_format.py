@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gridbot._text.quoting import quoted
-from gridbot._text.reader import MalformedError, Row, Text
+from gridbot._text.reader import CODE_FENCE, MalformedError, Row, Text
 from gridbot_core import versions
 
 WALL, OBSTACLE, MINE, FLOOR, START = "#O*.S"
@@ -26,7 +26,7 @@ _KEY = (
     " and put // before a comment"
 )
 
-_COMMENT = re.compile("//|```")  # the second is round a map that was copied from a web page
+_COMMENT = re.compile(f"//|{CODE_FENCE}")
 _SEPARATOR = re.compile(r"[,;\t]")
 _VERSION = re.compile(r"\W*version\W+([0-9]{1,9})\W*", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")

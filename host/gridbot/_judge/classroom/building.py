@@ -28,7 +28,7 @@ class CompileError(RejectedError):
 
 
 @contextmanager
-def built(submission: Submission, language: Language, *, dialogue: bool) -> Iterator[Build]:
+def built(submission: Submission, language: Language, *, interactive: bool) -> Iterator[Build]:
     """The compiled submission, for as long as the `with` lasts. Raises RejectedError."""
     compiler = next(filter(None, map(shutil.which, language.compilers)), None)
     if compiler is None:
@@ -41,7 +41,7 @@ def built(submission: Submission, language: Language, *, dialogue: bool) -> Iter
             raise CompileError(str(error)) from None
         except OSError as error:
             raise CompileError(f"its files cannot be copied: {error.strerror}") from None
-        build = Build(os.path.abspath(compiler), folder, main, helpers, dialogue)
+        build = Build(os.path.abspath(compiler), folder, main, helpers, interactive)
         _compile(language.compile_commands(build), folder)
         yield build
 

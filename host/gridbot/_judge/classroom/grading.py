@@ -85,8 +85,8 @@ def _grade(
 ) -> SubmissionResult:
     total = len(suite.cases)
     language = language_of(submission.path)
-    if submission.problem or language is None:
-        return SubmissionResult(submission, Judgement(NOT_JUDGED, submission.problem, total))
+    if submission.error or language is None:
+        return SubmissionResult(submission, Judgement(NOT_JUDGED, submission.error, total))
     cases_run = 0
 
     def count(_: CaseResult) -> None:
@@ -94,9 +94,10 @@ def _grade(
         cases_run += 1
         tell(cases_run)
 
+    interactive = any(not case.FILES for case in suite.cases)
     run = judge if stress_seconds is None else partial(stress, seconds=stress_seconds)
     try:
-        with built(submission, language, dialogue=suite.is_dialogue) as build:
+        with built(submission, language, interactive=interactive) as build:
             command = language.run_command(build, limits)
             if limits.memory_mib:
                 limits = replace(limits, memory_mib=limits.memory_mib + language.runtime_mib)

@@ -24,7 +24,7 @@ class Build(NamedTuple):
     folder: Path
     main: Path
     helpers: list[Path]  # sources in the same language that are not programs themselves
-    dialogue: bool  # will it talk with a jury?
+    interactive: bool  # will it talk with a jury?
 
 
 class Language(ABC):
@@ -158,7 +158,7 @@ class Pascal(Language):
     def compile_commands(self, build: Build) -> list[list[str]]:
         command = [build.compiler, "-O2", "-l-", "-v0e", "-FE.", f"-o{_EXECUTABLE}"]
         command += sorted({f"-Fu{helper.parent}" for helper in build.helpers})
-        if build.dialogue:
+        if build.interactive:
             (build.folder / "gridbot_flush.pas").write_text(self._FLUSHING_UNIT, encoding="ascii")
             command += ["-Fu.", "-Fagridbot_flush"]
         # The mode decides, among other things, whether `integer` has 16 bits or 32.
@@ -185,8 +185,8 @@ class Python(Language):
         return [[build.compiler, "-I", "-m", "py_compile", f"./{build.main}"]]
 
     def run_command(self, build: Build, limits: Limits) -> list[str]:
-        # The statement of a dialogue promises that `print` flushes.
-        unbuffered = ["-u"] if build.dialogue else []
+        # The statement of an interactive problem promises that `print` flushes.
+        unbuffered = ["-u"] if build.interactive else []
         return [build.compiler, "-E", "-X", "utf8", *unbuffered, str(build.folder / build.main)]
 
 

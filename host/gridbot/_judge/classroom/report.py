@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 from gridbot._games.arguments import require_kind
+from gridbot._games.verdicts import ACCEPTED
 from gridbot._judge.classroom.grading import ClassResult, SubmissionResult
 from gridbot._judge.classroom.table import HEADINGS, table_row
 from gridbot._judge.judging import CaseResult, Judgement
@@ -16,7 +17,6 @@ from gridbot._judge.program import readable
 from gridbot._render.pictures.markup import escape, tag
 from gridbot._text.files import FilePath, file_error, file_name, write_whole
 from gridbot._text.quoting import printable
-from gridbot_core.rules.chips import ACCEPTED
 
 _SHOWN_LINES = 1000
 _SHOWN_CHARACTERS = 20_000

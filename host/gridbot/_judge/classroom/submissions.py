@@ -28,14 +28,14 @@ class Submission:
     """One program to judge."""
 
     name: str  # safe to print
-    path: Path  # its main source, or the pupil's folder if there is a `problem`
+    path: Path  # its main source, or the pupil's folder if there is an `error`
     folder: Path  # the one that holds all of its files
     parts: tuple[Path, ...] = ()  # the headers, units and modules that it may use
-    problem: str = ""  # why it cannot be judged
+    error: str = ""  # why it cannot be judged
 
     @property
     def language(self) -> str | None:
-        language = None if self.problem else language_of(self.path)
+        language = None if self.error else language_of(self.path)
         return language.name if language else None
 
 
@@ -78,7 +78,7 @@ def _add_pupil(found: Found, folder: Path, problem: str) -> None:
         programs, parts = _programs_and_parts(folder)
     except InputError as error:
         reason = printable(str(error)).removesuffix(".")
-        found.submissions.append(Submission(_shown(folder.name), folder, folder, problem=reason))
+        found.submissions.append(Submission(_shown(folder.name), folder, folder, error=reason))
         return
 
     def full_name(path: Path) -> str:

@@ -8,6 +8,7 @@ from gridbot._games.arguments import require_kind
 from gridbot._judge.classroom.grading import ClassResult, SubmissionResult
 from gridbot._text.quoting import printable
 
+BYTE_ORDER_MARK = "\ufeff"
 HEADINGS = ("Submission", "Language", "Verdict", "Passed", "Time", "Memory", "First failure")
 _CSV_HEADINGS = (
     "submission",
@@ -42,7 +43,7 @@ def class_csv(results: ClassResult) -> str:
     require_kind(results, ClassResult, "results")
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    text.write("\ufeff" + ",".join(_CSV_HEADINGS) + "\n")
+    text.write(BYTE_ORDER_MARK + ",".join(_CSV_HEADINGS) + "\n")
     for result in results.results:
         judgement = result.judgement
         writer.writerow(

@@ -23,7 +23,7 @@ def export_problem(
     root = Path(file_name(folder))
     try:
         if root.exists() and (not root.is_dir() or any(root.iterdir())):
-            raise file_error(root, "that already exists. Name a new folder, or an empty one")
+            raise file_error(root, "that is not an empty folder. Name a new or an empty one")
         texts = dict(FORMATS[format](PROBLEMS[problem](trail)))
         _write_all(root, texts)
     except OSError as error:

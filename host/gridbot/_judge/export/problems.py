@@ -7,15 +7,14 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from gridbot._errors import InputError
+from gridbot._games.sapper.model import check_reading, other_reading
 from gridbot._judge.export.programs import boat, chips, sapper
 from gridbot._judge.problems.boat import boat_cases
 from gridbot._judge.problems.chips import chips_cases
 from gridbot._judge.problems.sapper import sapper_cases
 from gridbot._judge.suite import Case
-from gridbot._text.quoting import described
 from gridbot_core.rules import chips as chips_rules
 from gridbot_core.rules.chips_solver import solve
-from gridbot_core.rules.sapper import READINGS
 
 _SAFE_STEPS = {
     "edges": "A step is safe if the first robot drove it, in either direction. Trails join "
@@ -52,16 +51,14 @@ def boat_problem(trail: str | None) -> Problem:
 
 def sapper_problem(trail: str | None) -> Problem:
     trail = "edges" if trail is None else trail
-    if trail not in READINGS:
-        raise InputError(f"A package's trail is 'edges' or 'cells', not {described(trail)}.")
-    (other,) = set(READINGS) - {trail}
+    check_reading(trail)
     return Problem(
         "sapper",
         _statement("sapper").format(safe_steps=_SAFE_STEPS[trail]),
         _tests(sapper_cases(None, trail), partial(sapper.answer_to, trail=trail)),
         {
             **_functions(sapper.repeats_the_program),
-            "takes_the_other_reading": f"(lambda: problem.right({other!r}))",
+            "takes_the_other_reading": f"(lambda: problem.right({other_reading(trail)!r}))",
         },
         right=f"(lambda: problem.right({trail!r}))",
         check=f"lambda *files: problem.check(*files, {trail!r})",

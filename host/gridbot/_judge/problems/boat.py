@@ -22,6 +22,7 @@ from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture
 from gridbot._text.files import FilePath
 from gridbot._text.reader import MalformedError, Text
+from gridbot_core.protocol import states
 from gridbot_core.rules.boat import START
 from gridbot_core.rules.radar import Radar
 
@@ -47,7 +48,7 @@ class BoatCase(BatchCase):
         if not self._allows_seconds(seconds := voyage_seconds(program)):
             # It may well be wrecked early, which is the more useful thing to say.
             voyage = check_boat(self.field, program[:1000]).voyage
-            if voyage and voyage.outcome not in ("arrived", "short"):
+            if voyage and voyage.outcome not in (states.ARRIVED, states.SHORT):
                 return voyage.reason
             raise MalformedError(f"its voyage of {seconds:,} s is far longer than this case needs")
         check = check_boat(self.field, program)

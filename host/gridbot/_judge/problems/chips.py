@@ -7,6 +7,7 @@ from typing import cast
 
 from gridbot._client.board import Board
 from gridbot._games.arguments import require_kind
+from gridbot._games.chips import faults
 from gridbot._games.chips.game import ChipsGame, explain
 from gridbot._games.chips.generate import generate_chips
 from gridbot._games.chips.knowledge import Placement
@@ -18,7 +19,6 @@ from gridbot._judge.suite import Case, Outcome, Suite
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture
 from gridbot._text.files import FilePath
-from gridbot._text.quoting import quoted
 from gridbot._text.reader import MAX_LINE, Row, Text
 from gridbot_core.rules import chips as rules
 
@@ -72,11 +72,11 @@ def one_game(n: int, chips: Placement | None) -> Suite:
 
 
 def with_jury(suite: Suite, board: Board | None) -> Suite:
-    def seated(case: Case) -> Case:
+    def with_board(case: Case) -> Case:
         return replace(cast(ChipsCase, case), board=board)
 
-    cases = [seated(case) for case in suite.cases]
-    return Suite(suite.problem, cases, lambda seed: seated(suite.random_case(seed)))
+    cases = [with_board(case) for case in suite.cases]
+    return Suite(suite.problem, cases, lambda seed: with_board(suite.random_case(seed)))
 
 
 def chips_cases(place: FilePath | None) -> list[ChipsCase]:
@@ -102,23 +102,21 @@ def _referee(game: ChipsGame, program: Program, dialogue: list[str]) -> None:
         line = program.read_line()
         done = len(game.transcript.moves)
         if line is None:
-            reason = f"its output ended after {rules.moves_text(done)}, with no answer"
-            raise RejectedError(rules.PRESENTATION_ERROR, reason)
+            raise faults.no_answer(done)
         dialogue.append(f"program: {line.rstrip()}")
         if move := rules.parse_move(line.split()):
             tell(game.move(*move))
         elif answer := rules.parse_answer(line.split()):
             game.answer(*answer)
         else:
-            reason = f"line {done + 1} is {quoted(line.strip())}, not '0 id c' or '1 x1 y1 x2 y2'"
-            raise RejectedError(rules.PRESENTATION_ERROR, reason)
+            raise faults.bad_line(done + 1, line)
 
     if game.transcript.verdict != rules.ACCEPTED:
         raise RejectedError(rules.WRONG_ANSWER, explain(game.transcript))
     program.finish()
     if extra := readable(program.output.strip()[:MAX_LINE]).strip():
         dialogue.append(f"program: {extra}")
-        raise RejectedError(rules.PRESENTATION_ERROR, f"{quoted(extra)} follows its answer")
+        raise faults.text_after_answer(extra)
 
 
 def _random_case(seed: int) -> ChipsCase:
@@ -136,7 +134,7 @@ def _read_cases(text: Text) -> list[ChipsCase]:
     """Each game is "N X1 Y1 X2 Y2", on one line or over several."""
     cases = []
     game = None
-    for row in dropwhile(Row.is_title, text.rows()):
+    for row in dropwhile(_is_title, text.rows()):
         game = row if game is None else game._replace(words=game.words + row.words)
         if len(game.words) >= 5:
             cases.append(_case(f"{text.name}, line {game.line}", game))
@@ -148,10 +146,16 @@ def _read_cases(text: Text) -> list[ChipsCase]:
     return cases
 
 
+def _is_title(row: Row) -> bool:
+    """No count would show that a game is missing, so one with a mistyped number is not skipped."""
+    looks_like_a_game = len(row.words) == 5 and sum(map(rules.is_number, row.words)) == 4
+    return row.is_title() and not looks_like_a_game
+
+
 def _case(name: str, row: Row) -> ChipsCase:
     row.expect(_SHAPE)
     n, *numbers = (row.number(index) for index in range(5))
     chips = rules.placement(numbers)
-    with row.blamed():
+    with row.reporting_errors():
         rules.check_placement(n, chips)
     return ChipsCase(name, n, chips)

@@ -11,7 +11,7 @@ from gridbot._games.sapper.arguments import sapper_commands
 from gridbot._games.sapper.check import check_sapper
 from gridbot._games.sapper.formats import parse_answer, read_sapper_program, sapper_text
 from gridbot._games.sapper.generate import generate_sapper
-from gridbot._games.sapper.model import MAX_COMMANDS, SapperCommand
+from gridbot._games.sapper.model import MAX_COMMANDS, STATEMENT_COMMANDS, SapperCommand
 from gridbot._judge.batch import BatchCase
 from gridbot._judge.case_files import built_in_rows, case_files
 from gridbot._judge.suite import Outcome, Suite, without_parts
@@ -23,7 +23,6 @@ from gridbot_core.rules.sapper import MAX_CELLS, READINGS
 
 EITHER = "either"
 TRAILS = (*READINGS, EITHER)
-_STATEMENT_COMMANDS = 19  # the most that the statement allows
 _DRAWN_COMMANDS = 1000
 
 
@@ -105,7 +104,7 @@ def _built_in(trail: str) -> Iterator[SapperCase]:
 def _random_program(seed: int) -> list[SapperCommand]:
     """An exercise or, as exercises never turn back or go far, a freer walk."""
     random = Random(seed)
-    count = random.randint(1, _STATEMENT_COMMANDS)
+    count = random.randint(1, STATEMENT_COMMANDS)
     if random.random() < 0.25:
         return generate_sapper(seed, commands=count)
     directions = random.choice(["NESW", "NESW", "NESW", "".join(random.choices("NESW", k=2))])

@@ -9,6 +9,7 @@ from gridbot._render.boat_scene import BoatScene, tip_at
 from gridbot._render.live.canvas import HEAVY, LIGHT, Canvas
 from gridbot._render.live.drive import RunView
 from gridbot._render.live.rows import Room
+from gridbot_core.protocol import states
 
 
 class BoatView(RunView):
@@ -21,7 +22,7 @@ class BoatView(RunView):
 
     def _draw(self, canvas: Canvas, progress: Progress) -> None:
         instant, fatal = float(progress.steps), None
-        if progress.state == "hit":
+        if progress.state == states.HIT:
             command = self._command(progress)
             instant, fatal = self._scene.contact(progress.steps, progress.position, command)
         for radar in self._radars:
@@ -46,10 +47,14 @@ class BoatView(RunView):
             (HEAVY.sample(room), "bold cyan", "sailed"),
             (LIGHT.sample(room), "cyan", "ahead"),
         ]
-        if state == "hit":
+        if state == states.HIT:
             marks.append(("!", "bold reverse red", "hit by"))
         return marks
 
 
 def _boat(state: str) -> tuple[str, str]:
-    return ("X", "bold reverse red") if state in ("hit", "lost") else ("@", "bold reverse cyan")
+    return (
+        ("X", "bold reverse red")
+        if state in (states.HIT, states.LOST)
+        else ("@", "bold reverse cyan")
+    )

@@ -8,19 +8,25 @@ from gridbot._games.world.model import World
 from gridbot._render.live.canvas import Canvas
 from gridbot._render.live.rows import Room, Row, beside, framed
 from gridbot._render.live.world import draw_walls, wall_legend
-from gridbot._render.pictures.scene import counted
+from gridbot._text.wording import large_count_of, place_text
+from gridbot_core.protocol import states
 
-_UNDER_WAY = ("running", "holding", "held")
+_UNDER_WAY = (states.RUNNING, states.HOLDING, states.HELD)
 
 _PANEL = 30  # columns
 _BAR = 24
-_STATE_STYLES = {"running": "cyan", "holding": "yellow", "held": "yellow", "arrived": "green"}
+_STATE_STYLES = {
+    states.RUNNING: "cyan",
+    states.HOLDING: "yellow",
+    states.HELD: "yellow",
+    states.ARRIVED: "green",
+}
 
 
 class RunView(ABC):
     """A robot on its `route`, among the cells from `low` to `high`."""
 
-    start = Progress("running", (0, 0), 0, 0)
+    start = Progress(states.RUNNING, (0, 0), 0, 0)
 
     def __init__(
         self, title: str, route: Route, low: Cell, high: Cell, world: World | None
@@ -40,13 +46,13 @@ class RunView(ABC):
         """A plain line, and a key that changes only when a new one is worth printing."""
         legs, length = self._route.legs, self._route.length
         if progress is self.start:  # the board has said nothing yet, and may be resuming
-            size = f"{counted(len(legs), 'command')}, {counted(length, 'step')}"
-            return ("running", 0), f"{self._title}: running {size}."
+            size = f"{large_count_of(len(legs), 'command')}, {large_count_of(length, 'step')}"
+            return (states.RUNNING, 0), f"{self._title}: running {size}."
         if progress.state not in _UNDER_WAY or progress.steps >= length:
             return None
         number = self._command(progress) + 1
         text = (
-            f"{self._title}: {progress.state} at {_at(progress)}, "
+            f"{self._title}: {progress.state} at {place_text(progress.position)}, "
             f"step {progress.steps} of {length}, "
             f"command {number} of {len(legs)} ({legs[number - 1].text})."
         )
@@ -69,7 +75,10 @@ class RunView(ABC):
         keys = _keys(progress.state, room)
         if wide:
             return beside(chart, self._panel(progress, room, keys))
-        brief = [_state(progress), (f" at {_at(progress)}, step {progress.steps}", "")]
+        brief = [
+            _state(progress),
+            (f" at {place_text(progress.position)}, step {progress.steps}", ""),
+        ]
         return [*chart, brief, [piece for row in keys for piece in (*row, ("  ", ""))]]
 
     def _canvas_for(self, room: Room) -> Canvas:
@@ -87,7 +96,7 @@ class RunView(ABC):
         bar = round(min(done, 1) * _BAR)
         status: list[Row] = [
             [],  # the top row scrolls away under a long closing message
-            [_state(progress), (f"  at {_at(progress)}", "bold")],
+            [_state(progress), (f"  at {place_text(progress.position)}", "bold")],
             [
                 (full * bar, "cyan"),
                 (empty * (_BAR - bar), "dim"),
@@ -122,16 +131,12 @@ def _state(progress: Progress) -> tuple[str, str]:
     return f" {progress.state.upper()} ", f"bold reverse {_STATE_STYLES.get(progress.state, 'red')}"
 
 
-def _at(progress: Progress) -> str:
-    return " ".join(map(str, progress.position))
-
-
 def _keys(state: str, room: Room) -> list[Row]:
     if state not in _UNDER_WAY:
         return []
     if not room.keys:
         return [[("Ctrl-C", "bold"), (" stop", "")]]
-    key, action = ("h", "hold") if state == "running" else ("r", "resume")
+    key, action = ("h", "hold") if state == states.RUNNING else ("r", "resume")
     return [
         [(f"space or {key}", "bold"), (f" {action}", "")],
         [("s or Esc  ", "bold"), (" stop", "")],

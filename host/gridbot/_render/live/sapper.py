@@ -10,6 +10,7 @@ from gridbot._render.live.canvas import DOTTED, DOUBLE, HEAVY, LIGHT, Canvas
 from gridbot._render.live.drive import RunView
 from gridbot._render.live.rows import Room
 from gridbot._render.sapper_scene import SapperScene
+from gridbot_core.protocol import states
 
 
 class SapperView(RunView):
@@ -49,7 +50,7 @@ class SapperView(RunView):
 
     def _legend(self, state: str, room: Room) -> list[tuple[str, str, str]]:
         robot = "robot 2" if self._rescuing else "robot 1"
-        if state == "silent":
+        if state == states.SILENT:
             robot = "last heard"
         marks = [
             (*_robot(state), robot),
@@ -68,4 +69,4 @@ class SapperView(RunView):
 
 
 def _robot(state: str) -> tuple[str, str]:
-    return ("?", "bold reverse red") if state == "silent" else ("@", "bold reverse cyan")
+    return ("?", "bold reverse red") if state == states.SILENT else ("@", "bold reverse cyan")

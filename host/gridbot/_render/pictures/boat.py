@@ -12,7 +12,7 @@ from gridbot._games.runs import RunResult
 from gridbot._games.world.model import World, checked_world
 from gridbot._render.boat_scene import BoatScene, tip_at
 from gridbot._render.pictures import symbols
-from gridbot._render.pictures.markup import AMBER, BLUE, RED, number, stroke, tag
+from gridbot._render.pictures.markup import AMBER, BLUE, RED, stroke, tag
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.plot import Plot
 from gridbot._render.pictures.scene import (
@@ -23,17 +23,17 @@ from gridbot._render.pictures.scene import (
     check_labels,
     check_run,
     commands_of,
-    counted,
-    sentence,
 )
 from gridbot._render.pictures.waits import explain_waits
 from gridbot._render.pictures.world import add_walls
 from gridbot._text.files import FilePath
+from gridbot._text.wording import decimal_text, large_count_of, sentence
+from gridbot_core.protocol import states
 from gridbot_core.rules.boat import START
 from gridbot_core.rules.radar import Radar
 
 _LABEL_UNIT = 15  # pixels, in which the places of labels are measured
-_MOST_TIMES = 12  # more labels than this would hide the route
+_MAX_TIMES = 12  # more labels than this would hide the route
 
 
 def draw_boat(
@@ -57,7 +57,7 @@ def draw_boat(
     route = shown.route
     voyage = None if program is None else _as_run(sail(field, commands), route, run)
     hit = voyage.radar if voyage else None
-    instant = voyage.seconds if voyage and voyage.outcome != "arrived" else 0
+    instant = voyage.seconds if voyage and voyage.outcome != states.ARRIVED else 0
 
     plot = Plot(*shown.frame())
     layers = Layers(plot.ground("#f5faff"), plot.grid("#d5e3ef"), plot.axes())
@@ -69,24 +69,21 @@ def draw_boat(
         _draw_route(layers, plot, route, voyage.seconds)
     layers.add(plot.put(field.goal, symbols.TARGET), symbols.small(symbols.TARGET), "goal")
     layers.add(plot.put(START, symbols.START), symbols.START, "start")
-    arrived = voyage is not None and voyage.outcome == "arrived"
+    arrived = voyage is not None and voyage.outcome == states.ARRIVED
     remarks = explain_waits(layers, plot, field, route) if arrived else []
     if voyage:
         _draw_ending(layers, plot, voyage)
 
-    radars = counted(len(field.radars), "radar")
+    radars = large_count_of(len(field.radars), "radar")
     task = f"{radars}: sail from 0 0 to {field.goal[0]} {field.goal[1]}, and touch no beam"
     scene = Scene(
         title=title,
         caption=sentence(caption or (voyage.reason if voyage else task)),
         remarks=remarks,
         failed=voyage is not None and not arrived,
-        width=plot.width,
-        height=plot.height,
-        scale=plot.scale,
-        frame=plot.frame(),
+        plot=plot,
         layers=layers,
-        note=f"Beams are shown at {number(instant)} s." if field.radars else "",
+        note=f"Beams are shown at {decimal_text(instant)} s." if field.radars else "",
         unit="s",
         end=voyage.seconds if voyage else max((r.period for r in field.radars), default=0),
         heading="Commands",
@@ -177,7 +174,7 @@ def _draw_route(layers: Layers, plot: Plot, route: Route, seconds: float) -> Non
     turns = (plot.put(cell, symbols.TURN) for cell in sorted(route.turns_back(seconds)))
     layers.add("".join(turns), symbols.TURN, "turns back, to wait")
 
-    if len(route.legs) <= _MOST_TIMES:
+    if len(route.legs) <= _MAX_TIMES:
         _draw_times(layers, plot, route, seconds)
 
 
@@ -196,11 +193,11 @@ def _draw_times(layers: Layers, plot: Plot, route: Route, seconds: float) -> Non
 
 
 def _draw_ending(layers: Layers, plot: Plot, voyage: Voyage) -> None:
-    if voyage.outcome != "arrived":
-        hit = voyage.outcome == "hit"
+    if voyage.outcome != states.ARRIVED:
+        hit = voyage.outcome == states.HIT
         symbol = symbols.BLAST if hit else symbols.CROSS
         mark = plot.put(voyage.place, symbol, data_from=voyage.seconds)
-        meaning = f"{'contact' if hit else 'ends'} at {number(voyage.seconds)} s"
+        meaning = f"{'contact' if hit else 'ends'} at {decimal_text(voyage.seconds)} s"
         layers.add(mark, symbols.small(symbol), meaning)
     boat = plot.put(voyage.place, symbols.disc(BLUE), data_piece=0)
     layers.add(boat, symbols.disc(BLUE), "boat")

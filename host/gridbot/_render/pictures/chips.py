@@ -5,18 +5,21 @@ from gridbot._games.chips.knowledge import Knowledge, Placement
 from gridbot._games.chips.transcript import Transcript
 from gridbot._games.route import Cell
 from gridbot._render.pictures import symbols
-from gridbot._render.pictures.markup import AMBER, BLUE, INK, MUTED, shifted, stroke, tag, text
+from gridbot._render.pictures.markup import (
+    AMBER,
+    BLUE,
+    INK,
+    MUTED,
+    WHITE,
+    shifted,
+    stroke,
+    tag,
+    text,
+)
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.plot import Plot
-from gridbot._render.pictures.scene import (
-    Command,
-    Layers,
-    Piece,
-    Scene,
-    check_labels,
-    counted,
-    sentence,
-)
+from gridbot._render.pictures.scene import Command, Layers, Piece, Scene, check_labels
+from gridbot._text.wording import large_count_of, sentence
 from gridbot_core.rules.chips import ACCEPTED, MOVES
 
 _COLOURS = (BLUE, AMBER)
@@ -46,9 +49,9 @@ def draw_chips(transcript: Transcript, *, title: str = "Chips", deductions: bool
         board.add(shifted(x, y, name, data_mark=""))
         if deductions:
             _draw_deductions(board, plot, chip, [cells[chip] for cells in history])
-        else:
-            board.add(plot.ground("#e3e9ef"))
-        board.add(plot.grid("#ffffff", tiles=True) + plot.axes("x (L to R)", "y (D to U)"))
+        # An empty board has dark lines, which a printer does not lose.
+        board.add(plot.grid(WHITE if deductions else "#8b97a4", tiles=True))
+        board.add(plot.axes("x (L to R)", "y (D to U)"))
         _draw_wrong_answer(board, plot, chip, transcript, starts)
         if starts:
             _draw_way(board, plot, chip, commands, starts[chip], ends[chip])
@@ -62,10 +65,8 @@ def draw_chips(transcript: Transcript, *, title: str = "Chips", deductions: bool
         captions=facts[:-1],
         failed=transcript.verdict not in (None, ACCEPTED),
         blames_command=False,
-        width=2 * plot.width,
-        height=plot.height,
-        scale=plot.scale,
-        frame=plot.frame(),
+        plot=plot,
+        panels=2,
         layers=_side_by_side(boards, plot.width),
         unit="moves",
         end=len(moves),
@@ -181,8 +182,8 @@ def _draw_chips(layers: Layers, plot: Plot, own: int, ends: list[Cell]) -> None:
 
 def _facts(n: int, moves: int, counts: list[int]) -> str:
     """What is known after so many moves."""
-    facts = f"{n} x {n} board, {counted(moves, 'move')}"
-    return f"{facts}, {counted(counts[moves], 'placement')} left." if counts else f"{facts}."
+    facts = f"{n} x {n} board, {large_count_of(moves, 'move')}"
+    return f"{facts}, {large_count_of(counts[moves], 'placement')} left." if counts else f"{facts}."
 
 
 def _ending(transcript: Transcript) -> list[str]:

@@ -9,7 +9,6 @@ from gridbot._render.pictures.markup import (
     WHITE,
     Value,
     escape,
-    number,
     page_to_print,
     stroke,
     svg,
@@ -18,6 +17,7 @@ from gridbot._render.pictures.markup import (
 )
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.scene import check_labels
+from gridbot._text.wording import decimal_text, place_text
 from gridbot_core.limits import MAX_DRIVEN_CELL_MM
 from gridbot_core.protocol.lanes import LEAST_TAPES_IN_CELL
 
@@ -104,7 +104,7 @@ class FloorPlan(Picture):
         across, bottom = self._columns * self._cell, _TOP + self._rows * self._cell
         small: dict[str, Value] = {"fill": BLUE, "font_size": 11}
         parts = [
-            stroke(f"M{_LEFT} {_TOP - 20}v8m0 -4h{number(across)}m0 -4v8", MUTED, 1),
+            stroke(f"M{_LEFT} {_TOP - 20}v8m0 -4h{decimal_text(across)}m0 -4v8", MUTED, 1),
             text(
                 _LEFT + across / 2,
                 _TOP - 24,
@@ -112,14 +112,16 @@ class FloorPlan(Picture):
                 text_anchor="middle",
             ),
             stroke(
-                f"M{number(_LEFT + across + 12)} {_TOP}h8m-4 0V{number(bottom)}m-4 0h8", MUTED, 1
+                f"M{decimal_text(_LEFT + across + 12)} {_TOP}h8m-4 0V{decimal_text(bottom)}m-4 0h8",
+                MUTED,
+                1,
             ),
             text(_LEFT + across + 22, (_TOP + bottom) / 2, f"{self._rows * self._cell_mm} mm"),
             text(_LEFT - 8, bottom + 20, "from the ends", text_anchor="end", **small),
         ]
         for column in range(self._columns):
             x, y = self._x(column) + 4, bottom + 8
-            upright = f"rotate(-90 {number(x)} {number(y)})"
+            upright = f"rotate(-90 {decimal_text(x)} {decimal_text(y)})"
             mark = f"{(column + 0.5) * self._cell_mm:g}"
             parts.append(text(x, y, mark, text_anchor="end", transform=upright, **small))
         for row in range(self._rows):
@@ -129,8 +131,8 @@ class FloorPlan(Picture):
 
     def _start(self) -> list[str]:
         x, y, size = self._x(0), self._y(0), max(self._cell / 5, 6)
-        arrow = f"M{number(x)} {number(y - 1.3 * size)}l{number(size)} {number(2 * size)}"
-        arrow += f"h{number(-2 * size)}z"
+        corners = (x, y - 1.3 * size), (x + size, y + 0.7 * size), (x - size, y + 0.7 * size)
+        arrow = "M" + "L".join(map(place_text, corners)) + "Z"
         return [
             tag("path", tag("title", "The start"), d=arrow, fill=GREEN, stroke=WHITE),
             text(40, _TOP + 4, "N \N{UPWARDS ARROW}", fill=INK, font_weight="bold"),

@@ -3,6 +3,8 @@
 import html
 import re
 
+from gridbot._text.wording import decimal_text
+
 INK = "#1c2733"
 MUTED = "#5d6b7a"
 BLUE = "#1660c9"
@@ -24,10 +26,6 @@ def escape(text: str) -> str:
     return html.escape(_UNWRITABLE.sub("\ufffd", text))
 
 
-def number(value: float) -> str:
-    return f"{value:.3f}".rstrip("0").rstrip(".")
-
-
 def tag(name: str, /, *children: str, **attributes: Value) -> str:
     """An element. In an attribute's name "_" stands for "-", and a last one is dropped."""
     written = "".join(
@@ -44,7 +42,7 @@ def svg(width: float, height: float, *children: str, **attributes: Value) -> str
         "svg",
         *children,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {number(width)} {number(height)}",
+        viewBox=f"0 0 {decimal_text(width)} {decimal_text(height)}",
         width=width,
         height=height,
         font_family=SANS,
@@ -71,8 +69,10 @@ def stroke(path: str, colour: str, width: float, **attributes: Value) -> str:
 
 
 def shifted(x: float, y: float, /, *children: str, **attributes: Value) -> str:
-    return tag("g", *children, transform=f"translate({number(x)} {number(y)})", **attributes)
+    return tag(
+        "g", *children, transform=f"translate({decimal_text(x)} {decimal_text(y)})", **attributes
+    )
 
 
 def _quoted(value: str | float) -> str:
-    return escape(value) if isinstance(value, str) else number(value)
+    return escape(value) if isinstance(value, str) else decimal_text(value)

@@ -5,11 +5,12 @@ from itertools import count
 from typing import NamedTuple
 
 from gridbot._games.route import Cell, Line, Point, Route
-from gridbot._render.pictures.markup import MUTED, Value, number, shifted, stroke, tag, text
+from gridbot._render.pictures.markup import MUTED, Value, shifted, stroke, tag, text
+from gridbot._text.wording import decimal_text
 from gridbot_core.rules.grid import STEP
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 50, 12, 12, 44  # room for the axes
-_MOST_ARROWS = 60
+_MAX_ARROWS = 60
 
 
 class Frame(NamedTuple):
@@ -47,7 +48,7 @@ class Plot:
         return shifted(*self.pixel(point), symbol, data_mark="", **attributes)
 
     def path(self, *points: Point) -> str:
-        return "M" + "L".join(" ".join(map(number, self.pixel(point))) for point in points)
+        return "M" + "L".join(" ".join(map(decimal_text, self.pixel(point))) for point in points)
 
     def lines(self, lines: Iterable[Line]) -> str:
         return "".join(self.path(*line) for line in lines)
@@ -57,7 +58,7 @@ class Plot:
 
     def arrows(self, route: Route, steps: float, at: float = 0.5) -> str:
         """The path of an arrowhead on each leg that has room for one, on a short route."""
-        if len(route.legs) > _MOST_ARROWS:
+        if len(route.legs) > _MAX_ARROWS:
             return ""
         heads = []
         for begin, leg in zip(route.begins, route.legs, strict=True):
@@ -96,7 +97,9 @@ class Plot:
         return frame + tag("g", *labels, fill=MUTED, font_size=12, data_axes="")
 
     def _outline(self) -> str:
-        left, top, right, bottom = map(number, (self._left, self._top, self._right, self._bottom))
+        left, top, right, bottom = map(
+            decimal_text, (self._left, self._top, self._right, self._bottom)
+        )
         return f"M{left} {top}H{right}V{bottom}H{left}Z"
 
     def _tick(self) -> int:

@@ -21,7 +21,7 @@ def replay(scene: Scene) -> str:
     return Template(_asset("replay.html")).substitute(
         title=escape(scene.title),
         player=player_markup(scene),
-        story=json.dumps(story(scene), separators=(",", ":")).replace("<", "\\u003c"),
+        story=script_json(story(scene)),
         style="".join(_asset(f"player/{name}") for name in _STYLES),
         script=_MODULE_SYNTAX.sub("", "".join(scripts)),
     )
@@ -61,7 +61,7 @@ def story(scene: Scene) -> dict[str, Any]:
         "heading": scene.heading,
         "unit": scene.unit,
         "end": scene.end,
-        "scale": scene.scale,
+        "scale": scene.plot.scale,
         "begun": scene.begun,
         "restart": scene.restart,
         "glow": GLOW,
@@ -70,6 +70,11 @@ def story(scene: Scene) -> dict[str, Any]:
         "commands": list(numbers),
         "order": [numbers[command] for command in scene.commands],
     }
+
+
+def script_json(value: object) -> str:
+    """JSON that can stand inside a script element."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _asset(name: str) -> str:

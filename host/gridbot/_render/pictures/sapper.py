@@ -21,16 +21,16 @@ from gridbot._render.pictures.scene import (
     check_labels,
     check_run,
     commands_of,
-    counted,
-    sentence,
 )
 from gridbot._render.pictures.world import add_walls
 from gridbot._render.sapper_scene import SapperScene
 from gridbot._text.files import FilePath
+from gridbot._text.wording import large_count_of, sentence
+from gridbot_core.protocol import states
+from gridbot_core.rules.sapper import START
 
 _SAND = "#e6c77d"
 _BROWN = "#8a6516"
-_START = (0, 0)
 
 
 class _Drive(NamedTuple):
@@ -96,32 +96,31 @@ def draw_sapper(
     layers.add("".join(plot.put(mine, symbols.MINE) for mine in mines), symbols.MINE, "mine")
     target = plot.put(safe.place_at(safe.length), symbols.TARGET, data_from=safe.length)
     layers.add(target, symbols.small(symbols.TARGET), "last report")
-    layers.add(plot.put(_START, symbols.START), symbols.START, "start")
+    layers.add(plot.put(START, symbols.START), symbols.START, "start")
     _draw_robots(layers, plot, first, second, mines)
 
     commands = commands_of(first.route, 0, "robot 1: ")[: first.begun]
     if first.failed and commands:
         cut = first.steps - first.route.begins[first.begun - 1]
         commands[-1] = commands[-1]._replace(ticks=cut, text=commands[-1].text + ", no report")
-    pieces = [Piece("robot 1", _START, plot.pixel(_START))]
+    pieces = [Piece("robot 1", START, plot.pixel(START))]
     reason = sentence(first.reason)
     if second:
         commands += commands_of(second.route, 1, "robot 2: ")
-        pieces.append(Piece("robot 2", _START, plot.pixel(_START)))
+        pieces.append(Piece("robot 2", START, plot.pixel(START)))
         reason += f" Robot 2: {second.reason}."
     if planned:
         commands += commands_of(planned, 1, "robot 2: ")
-        reason += f" Robot 2 has not run: its route is {counted(planned.length, 'cell')} long."
+        reason += (
+            f" Robot 2 has not run: its route is {large_count_of(planned.length, 'cell')} long."
+        )
     if any(result and result.simulated for result in (run, rescue_run)):
         reason += " The run was simulated."
     scene = Scene(
         title=title,
         caption=sentence(caption or reason),
         failed=(second or first).failed,
-        width=plot.width,
-        height=plot.height,
-        scale=plot.scale,
-        frame=plot.frame(),
+        plot=plot,
         layers=layers,
         unit="steps",
         end=first.steps + (second.steps if second else 0),
@@ -137,12 +136,12 @@ def draw_sapper(
 def _first_drive(route: Route, safe: Route, mines: list[Cell], run: RunResult | None) -> _Drive:
     reports = len(safe.legs)
     x, y = safe.corners()[-1]
-    reason = f"robot 1 reported {counted(reports, 'command')}, the last from {x} {y}"
+    reason = f"robot 1 reported {large_count_of(reports, 'command')}, the last from {x} {y}"
     if run is None or reports == len(route.legs):
         return _Drive(route, safe.length, reports, False, reason)
     unreported = range(safe.length, safe.length + route.legs[reports].cells + 1)
     steps = min(max(run.steps, unreported[0]), unreported[-1])
-    if run.outcome != "silent":
+    if run.outcome != states.SILENT:
         return _Drive(route, steps, reports + 1, True, f"{reason}, and was then {run.outcome}")
     steps = next((step for step in unreported[1:] if route.place_at(step) in mines), steps)
     return _Drive(route, steps, reports + 1, True, f"{reason}, and then fell silent")
@@ -153,7 +152,7 @@ def _second_drive(route: Route, check: SapperCheck, run: RunResult | None) -> _D
     if check.unsafe_step:
         steps = next(t + 1 for t, a, b in route.first_steps() if (a, b) == check.unsafe_step)
     if run and run.steps < steps:
-        reason = f"{run.outcome} after {counted(run.steps, 'step')} of {route.length}"
+        reason = f"{run.outcome} after {large_count_of(run.steps, 'step')} of {route.length}"
         return _Drive(route, run.steps, route.leg_at(run.steps) + 1, True, reason)
     return _Drive(route, steps, route.leg_at(steps - 1) + 1, not check.valid, reason)
 

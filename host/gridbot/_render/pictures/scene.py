@@ -19,8 +19,7 @@ from typing import NamedTuple
 from gridbot._games.arguments import require_kind
 from gridbot._games.route import Cell, Point, Route
 from gridbot._games.runs import RunResult
-from gridbot._render.pictures.plot import Frame
-from gridbot._text.wording import count_of
+from gridbot._render.pictures.plot import Plot
 from gridbot_core.rules.grid import STEP
 
 GLOW = 0.05  # how much of a turn glows behind a beam
@@ -75,10 +74,8 @@ class Scene:
     remarks: list[Remark] = field(default_factory=list)
     failed: bool
     blames_command: bool = True  # is a failure the fault of the last command begun?
-    width: float
-    height: float
-    scale: float  # pixels a cell
-    frame: Frame
+    plot: Plot
+    panels: int = 1  # how many copies of the plot stand side by side
     layers: Layers
     note: str = ""  # for the still alone
     unit: str  # of time: "s", "steps" or "moves"
@@ -90,6 +87,14 @@ class Scene:
     restart: int = 0  # the index of a second program, whose commands count from 1 again
     pieces: list[Piece]
     beams: list[list[Point]] = field(default_factory=list)  # the radar, then its tip each second
+
+    @property
+    def width(self) -> float:
+        return self.panels * self.plot.width
+
+    @property
+    def height(self) -> float:
+        return self.plot.height
 
     @property
     def caption_at_start(self) -> str:
@@ -113,13 +118,3 @@ def commands_of(route: Route, piece: int = 0, prefix: str = "") -> list[Command]
         for leg in set(route.legs)
     }
     return [distinct[leg] for leg in route.legs]
-
-
-def sentence(reason: str) -> str:
-    if reason.partition(" ")[0].isalpha():  # and so not a file's name
-        reason = reason[0].upper() + reason[1:]
-    return reason if reason.endswith((".", "?", "!")) else reason + "."
-
-
-def counted(count: int, noun: str) -> str:
-    return count_of(count, noun, commas=True)

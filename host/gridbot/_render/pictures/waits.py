@@ -8,11 +8,12 @@ from gridbot._games.boat.waits import Wait, sail_without, waits
 from gridbot._games.route import Route
 from gridbot._render.boat_scene import tip_at
 from gridbot._render.pictures import symbols
-from gridbot._render.pictures.markup import RED, WHITE, number, stroke, tag
+from gridbot._render.pictures.markup import RED, WHITE, stroke, tag
 from gridbot._render.pictures.plot import Plot
 from gridbot._render.pictures.scene import Layers, Remark
+from gridbot._text.wording import decimal_text
 
-_MOST_EXPLAINED = 3
+_MAX_EXPLAINED = 3
 _LATEST_EXPLAINED = 5000  # seconds. Each explanation sails the voyage again up to its wait.
 
 _GHOST = tag("circle", r=6.5, fill=WHITE, stroke=RED, stroke_width=2, stroke_dasharray="3 3.8")
@@ -21,7 +22,7 @@ _GHOST = tag("circle", r=6.5, fill=WHITE, stroke=RED, stroke_width=2, stroke_das
 def explain_waits(layers: Layers, plot: Plot, field: Field, route: Route) -> list[Remark]:
     """Draw what the first waits of a safe route avoid, and return a sentence about each."""
     remarks, ghosts = [], []
-    for wait in islice(waits(route), _MOST_EXPLAINED):
+    for wait in islice(waits(route), _MAX_EXPLAINED):
         if wait.begin > _LATEST_EXPLAINED:
             break
         voyage = sail_without(wait, field, route)
@@ -29,7 +30,7 @@ def explain_waits(layers: Layers, plot: Plot, field: Field, route: Route) -> lis
         if voyage.radar is None:
             remarks.append(Remark(f"{words}, but it would be safe without that wait.", wait.begin))
         else:
-            danger = f"radar {voyage.radar} would hit it at {number(voyage.seconds)} s"
+            danger = f"radar {voyage.radar} would hit it at {decimal_text(voyage.seconds)} s"
             remarks.append(Remark(f"{words}. Without that wait, {danger}.", voyage.seconds))
             ghosts.append(_ghost(plot, field, wait, voyage, voyage.radar))
     layers.add("".join(ghosts), _GHOST, "the boat, had it not waited")
@@ -39,7 +40,7 @@ def explain_waits(layers: Layers, plot: Plot, field: Field, route: Route) -> lis
 def _ghost(plot: Plot, field: Field, wait: Wait, voyage: Voyage, radar_number: int) -> str:
     radar = field.radars[radar_number - 1]
     beam = plot.path((radar.x, radar.y), tip_at(radar, voyage.seconds))
-    label = symbols.flag(f"{number(voyage.seconds)} s", RED)
+    label = symbols.flag(f"{decimal_text(voyage.seconds)} s", RED)
     in_east_half = voyage.place[0] > field.goal[0] / 2
     contact = tag(
         "g",

@@ -10,15 +10,16 @@ from gridbot._render.pictures import symbols
 from gridbot._render.pictures.markup import BLUE, RED, WHITE, stroke, tag
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.plot import Plot
-from gridbot._render.pictures.scene import Command, Layers, Piece, Scene, check_labels, sentence
+from gridbot._render.pictures.scene import Command, Layers, Piece, Scene, check_labels
 from gridbot._render.world_scene import driven, summary
 from gridbot._text.files import FilePath
+from gridbot._text.wording import sentence
 from gridbot_core.rules.grid import DIRECTIONS, STEP
 
 _WALL = "#55626f"
 _OBSTACLE = "#b9854a"
 _BUMP = stroke("M-5-5 5 5M-5 5 5-5", RED, 3)
-_MOST_TURNS = 400  # that a replay shows. Each needs a mark of its own.
+_MAX_TURNS = 400  # that a replay shows. Each needs a mark of its own.
 
 
 def draw_world(
@@ -44,10 +45,7 @@ def draw_world(
         title=title,
         caption=sentence(caption or summary(world, steps)),
         failed=False,
-        width=plot.width,
-        height=plot.height,
-        scale=plot.scale,
-        frame=plot.frame(),
+        plot=plot,
         layers=layers,
         unit="steps",
         end=len(steps) - 1,
@@ -93,7 +91,7 @@ def _add_track(layers: Layers, plot: Plot, steps: Sequence[TrackStep]) -> None:
 def _add_robot(layers: Layers, plot: Plot, steps: Sequence[TrackStep]) -> None:
     """Its arrow shows the heading of the step that is under way."""
     turns = [(t, b.heading) for t, (a, b) in enumerate(pairwise(steps)) if a.heading != b.heading]
-    turns = [(0, steps[0].heading), *turns][-_MOST_TURNS:]
+    turns = [(0, steps[0].heading), *turns][-_MAX_TURNS:]
     earlier = (
         tag("g", _arrow(heading, data_until=end), data_from=begin, display="none")
         for (begin, heading), (end, _) in pairwise(turns)

@@ -14,7 +14,8 @@ column, and may not leave the field. It never stands still, but it may turn back
 
 A beam is the straight line from a radar to the beam's tip. The tip runs clockwise round the
 dashed square, one cell a second. The boat is hit if it ever touches a beam, its tip or a radar.
-That counts between whole seconds too, and at the moment of arrival.
+That counts between whole seconds too, and at the moment of arrival. The shading behind a beam is
+harmless: it only shows where the beam has just been.
 
 A command is a direction (N, E, S or W) and the cell where the boat stops going that way. For
 example, N 0 1 sails north until the cell 0 1.
@@ -26,9 +27,7 @@ def boat_worksheet(field: Field | FilePath, *, title: str = "Boat") -> Picture:
     field = as_field(field)
     task = Task(
         rules=_RULES.format(*field.goal),
-        data_heading="The radars, with each tip's cell at 0 s and the time of one full turn"
-        if field.radars
-        else "This field has no radars.",
+        data_heading="The radars at 0 s" if field.radars else "This field has no radars.",
         data=[_describe(rank, radar) for rank, radar in enumerate(field.radars, 1)],
         question='Write commands that take the boat safely to the goal, or "No solution".',
         blanks=["Commands:", "", "Seconds until it arrives:"],
@@ -40,4 +39,4 @@ def _describe(rank: int, radar: Radar) -> str:
     x, y, tip_x, tip_y = radar.numbers()
     if radar.radius == 0:
         return f"{rank}. on {x} {y}, with no beam"
-    return f"{rank}. on {x} {y}, tip on {tip_x} {tip_y}, turn {radar.period} s"
+    return f"{rank}. on {x} {y}, tip on {tip_x} {tip_y}, turns once in {radar.period} s"

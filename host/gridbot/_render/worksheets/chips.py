@@ -7,8 +7,8 @@ from gridbot._games.chips.knowledge import Knowledge
 from gridbot._games.chips.transcript import Transcript
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture, scene_of
-from gridbot._render.pictures.scene import counted
 from gridbot._render.worksheets.sheet import Task, Worksheet
+from gridbot._text.wording import large_count_of
 
 _RULES = """\
 Two chips are hidden on different cells of one board, {n} cells wide and {n} high. It is drawn
@@ -41,5 +41,7 @@ def chips_worksheet(transcript: Transcript, *, title: str = "Chips") -> Picture:
         question=question,
         blanks=blanks,
     )
-    caption = f"{n} x {n} board, {counted(len(moves), 'move')}: find where the chips started."
+    caption = (
+        f"{n} x {n} board, {large_count_of(len(moves), 'move')}: find where the chips started."
+    )
     return Worksheet(replace(empty, caption=caption), task)

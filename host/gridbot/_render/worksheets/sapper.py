@@ -6,10 +6,10 @@ from dataclasses import replace
 from gridbot._games.sapper.arguments import sapper_commands
 from gridbot._render.pictures import symbols
 from gridbot._render.pictures.picture import Picture, scene_of
-from gridbot._render.pictures.plot import Plot
 from gridbot._render.pictures.sapper import draw_sapper
-from gridbot._render.pictures.scene import Layers, counted
+from gridbot._render.pictures.scene import Layers
 from gridbot._render.worksheets.sheet import Task, Worksheet
+from gridbot._text.wording import large_count_of
 from gridbot_core.rules.sapper import MAX_CELLS, START
 
 _WHAT_IS_SAFE = {
@@ -36,10 +36,12 @@ def sapper_worksheet(
     """A sheet to print, with the rules, the first robot's reports and an empty grid."""
     reports = sapper_commands(program)
     solved = scene_of(draw_sapper(reports, trail=trail, title=title))
-    plot = Plot(solved.frame.low, solved.frame.high)
+    plot = solved.plot
     grid = Layers(plot.grid("#b8c2cc"), plot.axes())
     grid.add(plot.put(START, symbols.START), symbols.START, "start")
-    caption = f"{counted(len(reports), 'command')}: find the shortest safe way to the last report."
+    caption = (
+        f"{large_count_of(len(reports), 'command')}: find the shortest safe way to the last report."
+    )
     task = Task(
         rules=_RULES.format(longest=MAX_CELLS, what_is_safe=_WHAT_IS_SAFE[trail]),
         data_heading="The reports, in order" if reports else "The robot made no report.",

@@ -9,7 +9,6 @@ from gridbot._render.pictures.markup import (
     MUTED,
     WHITE,
     escape,
-    number,
     page_to_print,
     shifted,
     stroke,
@@ -19,6 +18,7 @@ from gridbot._render.pictures.markup import (
 )
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.scene import Scene
+from gridbot._text.wording import decimal_text
 
 _WIDTH, _HEIGHT = 794, 1123  # A4, at 96 pixels an inch
 _MARGIN = 48
@@ -97,7 +97,7 @@ def _paragraph(words: str, **style: str) -> Block:
 def _drawing(scene: Scene) -> Block:
     room = _INNER - _LEGEND if scene.layers.legend else _INNER
     scale = min(room / scene.width, _TALLEST_DRAWING / scene.height)
-    parts = [tag("g", *scene.layers.drawing, transform=f"scale({number(scale)})")]
+    parts = [tag("g", *scene.layers.drawing, transform=f"scale({decimal_text(scale)})")]
     left = scene.width * scale + 24
     y = 0
     for symbol, meaning in scene.layers.legend:

@@ -132,7 +132,7 @@ def stored(board: Board) -> Reply:
 
 
 def new_chips(request: Request) -> Reply:
-    return Reply(changes=chips.fresh(_start_chips(request), "board"))
+    return Reply(changes=chips.fresh(_start_chips(request).transcript, "board"))
 
 
 def solve_chips(request: Request) -> Reply:

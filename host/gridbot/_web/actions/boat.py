@@ -6,10 +6,10 @@ from gridbot._errors import InputError
 from gridbot._games.boat.check import check_boat
 from gridbot._games.boat.course import boat_route
 from gridbot._games.boat.formats import (
-    MAX_PROGRAM_BYTES,
     parse_field,
     parse_solution,
     read_field,
+    read_solution,
     solution_text,
 )
 from gridbot._games.boat.generate import generate_boat
@@ -84,8 +84,7 @@ def point(request: Request) -> Reply:
 def open_file(request: Request) -> Reply:
     if request.value == "field":
         return Reply(changes={"field": str(read_field(request.file)), "route": ""})
-    route = parse_solution(Text.read(request.file, MAX_PROGRAM_BYTES))
-    return Reply(changes={"route": solution_text(route)})
+    return Reply(changes={"route": solution_text(read_solution(request.file))})
 
 
 def save_file(request: Request) -> Reply:
@@ -125,7 +124,7 @@ def _size(request: Request) -> tuple[int, int]:
 
 def _showing(work: Work, shown: Picture) -> Reply:
     field = field_of(work)
-    cells = radars.grips(field) if work["tool"] == "radars" else []
+    cells = radars.drag_points(field) if work["tool"] == "radars" else []
     width, height = field.size
     return Reply(
         view=view_of(shown, (Handle(cell, draggable=True) for cell in cells)),

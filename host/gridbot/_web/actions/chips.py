@@ -7,15 +7,16 @@ import random
 from functools import lru_cache
 
 from gridbot._errors import InputError
-from gridbot._games.chips.coach import Coach
-from gridbot._games.chips.game import ChipsGame, explain, solve_chips
+from gridbot._games.chips.arguments import board_size
+from gridbot._games.chips.game import ChipsGame, explain, situation, solve_chips
+from gridbot._games.chips.hints import Hints
 from gridbot._games.chips.knowledge import Placement
 from gridbot._games.chips.transcript import Transcript, parse_transcript, read_transcript
 from gridbot._games.route import Cell
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture
-from gridbot._render.pictures.scene import sentence
 from gridbot._text.reader import Text
+from gridbot._text.wording import place_text, sentence
 from gridbot._web.actions.request import Handle, Reply, Request, Work, view_of
 from gridbot_core.rules import chips as rules
 
@@ -25,8 +26,7 @@ _DIRECTIONS = {"U": "up", "D": "down", "L": "left", "R": "right"}
 
 def view(request: Request) -> Reply:
     if not request.work["game"]:  # on the first visit, or from a link
-        changes = fresh(ChipsGame(size_of(request), seed=0), "page")
-        changes["seed"] = request.work["seed"] or _random_seed()
+        changes = _new_game(request, request.work["seed"] or _random_seed())
         work = {**request.work, **changes}
         return view(Request(page=request.page, work=work)) | Reply(changes=changes)
     transcript = _transcript(request.work["game"])
@@ -38,8 +38,7 @@ def view(request: Request) -> Reply:
 
 
 def new(request: Request) -> Reply:
-    changes = fresh(ChipsGame(size_of(request), seed=0), "page")
-    return Reply(changes=changes | {"seed": _random_seed()})
+    return Reply(changes=_new_game(request, _random_seed()))
 
 
 def move(request: Request) -> Reply:
@@ -64,7 +63,7 @@ def point(request: Request) -> Reply:
 
 def open_file(request: Request) -> Reply:
     transcript = read_transcript(request.file)
-    return Reply(changes={"game": str(transcript), "size": str(transcript.n), "jury": "nobody"})
+    return Reply(changes=fresh(transcript, "nobody") | {"size": str(transcript.n)})
 
 
 def save_file(request: Request) -> Reply:
@@ -77,12 +76,12 @@ def save_file(request: Request) -> Reply:
 
 
 def size_of(request: Request) -> int:
-    return request.number("size", "the board's size")
+    return board_size(request.number("size", "the board's size"))
 
 
-def fresh(game: ChipsGame, jury: str) -> dict[str, str]:
+def fresh(game: Transcript, jury: str) -> dict[str, str]:
     """The changes that put a new game on the page."""
-    return {"game": str(game.transcript), "jury": jury, "first": "", "second": ""}
+    return {"game": str(game), "jury": jury, "first": "", "second": ""}
 
 
 def move_in(game: ChipsGame, request: Request) -> Reply:
@@ -96,8 +95,11 @@ def answer_in(game: ChipsGame, request: Request) -> Reply:
 
 
 def solve_in(game: ChipsGame, jury: str) -> Reply:
-    solve_chips(game)
-    return Reply(changes=fresh(game, jury), then="play")
+    return Reply(changes=fresh(solve_chips(game), jury), then="play")
+
+
+def _new_game(request: Request, seed: str) -> dict[str, str]:
+    return fresh(Transcript(size_of(request)), "page") | {"seed": seed}
 
 
 def _random_seed() -> str:
@@ -149,22 +151,14 @@ def _claim(work: Work, n: int) -> Placement:
 def _summary(transcript: Transcript, hint: bool) -> str:
     if transcript.verdict:
         return f"{transcript.verdict}. {sentence(explain(transcript))}"
-    left = rules.move_limit(transcript.n) - len(transcript.moves)
-    words = [f"{rules.moves_text(left)} left." if left else "One more move loses: answer now."]
-    if transcript.moves:
-        chip, _, moved = transcript.moves[-1]
-        words.insert(0, f"Chip {chip} {'moved' if moved else 'is blocked'}.")
-    if hint:
-        words.append(_hint(transcript))
-    return " ".join(words)
+    return f"{situation(transcript)} {_hint(transcript)}" if hint else situation(transcript)
 
 
 def _hint(transcript: Transcript) -> str:
-    coach = Coach(transcript.n)
+    hints = Hints(transcript.n)
     for chip_move in transcript.moves:
-        coach.see(*chip_move)
-    match coach.hint().split():
-        case [chip, direction]:
-            return f"Hint: move chip {chip} {_DIRECTIONS[direction.upper()]}."
-        case words:
-            return "Hint: answer {} {} and {} {}.".format(*words[1:])
+        hints.see(*chip_move)
+    if chips := hints.answer():
+        return f"Hint: answer {place_text(chips[0])} and {place_text(chips[1])}."
+    chip, direction = hints.next_move()
+    return f"Hint: move chip {chip} {_DIRECTIONS[direction]}."

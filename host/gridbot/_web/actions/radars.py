@@ -7,7 +7,7 @@ from gridbot_core.rules.radar import Radar
 _FIRST_RADIUS = 3
 
 
-def grips(field: Field) -> list[Cell]:
+def drag_points(field: Field) -> list[Cell]:
     """The cells by which something can be dragged: each radar, and the tip of its beam."""
     return [cell for radar in field.radars for cell in (radar.tip(0), (radar.x, radar.y))]
 

@@ -66,7 +66,7 @@ def view_of(picture: Picture, handles: Iterable[Handle] = (), summary: str = "")
         "drawing": drawing(scene),
         "legend": legend(scene),
         "story": story(scene),
-        "frame": scene.frame._asdict(),
+        "frame": scene.plot.frame()._asdict(),
         "handles": [handle._asdict() for handle in handles],
         "summary": summary,
     }

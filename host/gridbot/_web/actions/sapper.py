@@ -15,9 +15,9 @@ from gridbot._games.sapper.model import SapperCommand, route_length, sapper_rout
 from gridbot._games.sapper.plan import plan_sapper
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.sapper import draw_sapper
-from gridbot._render.pictures.scene import counted, sentence
 from gridbot._text.files import FilePath
 from gridbot._text.reader import Row, Text
+from gridbot._text.wording import large_count_of, sentence
 from gridbot._web.actions.drawing import straights
 from gridbot._web.actions.quick_board import QuickBoard
 from gridbot._web.actions.request import Reply, Request, Work, lines_of, view_of
@@ -149,7 +149,9 @@ def _comparison(work: Work) -> str:
 
 
 def _size(route: list[SapperCommand]) -> str:
-    return f"{counted(route_length(route), 'cell')} in {counted(len(route), 'command')}"
+    return (
+        f"{large_count_of(route_length(route), 'cell')} in {large_count_of(len(route), 'command')}"
+    )
 
 
 @lru_cache(maxsize=8)

@@ -6,7 +6,7 @@ import { notify } from "./messages.js";
 import { keepForOffline } from "./offline.js";
 import { Python } from "./python/python.js";
 import { ScriptPage } from "./script/script.js";
-import { Sheet } from "./sheet.js";
+import { Section } from "./section.js";
 import { Stage } from "./stage.js";
 
 /** @import { Performer } from "./types.d.ts" */
@@ -16,7 +16,7 @@ const AGAINST_THE_BOARD = { "chips.move": "board.move_chip", "chips.answer": "bo
 
 const stage = new Stage();
 const python = new Python();
-const board = new Board(() => sheets.board.work.values);
+const board = new Board(() => sections.board.work.values);
 
 /** @type {Performer} */
 const performer = {
@@ -26,14 +26,14 @@ const performer = {
   },
 };
 
-/** @type {Record<string, Sheet>} */
-const sheets = Object.fromEntries(
-  [...document.forms].map((form) => [form.dataset.name, new Sheet(form, stage, performer)]),
+/** @type {Record<string, Section>} */
+const sections = Object.fromEntries(
+  [...document.forms].map((form) => [form.dataset.name, new Section(form, stage, performer)]),
 );
-const scriptPage = new ScriptPage(sheets.python, performer);
+const scriptPage = new ScriptPage(sections.python, performer);
 
 function cancelWork() {
-  for (const sheet of Object.values(sheets)) sheet.dropQueue();
+  for (const section of Object.values(sections)) section.dropQueue();
   if (!python.busy) return;
   python.end();
   notify("Cancelled. Your work has not changed.");
@@ -52,42 +52,42 @@ function stopEverything() {
  */
 function followAddress(first) {
   const [, wanted, carried] = location.hash.match(/^#(\w+)(?:\?(.*))?$/) ?? [];
-  const name = Object.hasOwn(sheets, wanted) ? wanted : "boat";
-  const sheet = sheets[name];
-  if (carried && name === wanted && sheet.form.dataset.linked) {
-    sheet.openLink(new URLSearchParams(carried));
+  const name = Object.hasOwn(sections, wanted) ? wanted : "boat";
+  const section = sections[name];
+  if (carried && name === wanted && section.form.dataset.linked) {
+    section.openLink(new URLSearchParams(carried));
     history.replaceState(null, "", `#${name}`); // or a reload would open it over the work since
     notify("This exercise came from the link. Undo brings back your own work.");
   }
   document.body.dataset.page = name;
-  document.title = `${sheet.form.ariaLabel} · gridbot`;
+  document.title = `${section.form.ariaLabel} · gridbot`;
   for (const link of findAll("nav a")) {
     link.ariaCurrent = link.matches(`[href="#${name}"]`) ? "page" : null;
   }
-  for (const other of Object.values(sheets)) other.close();
+  for (const other of Object.values(sections)) other.close();
   scrollTo(0, 0);
   if (name === "python") scriptPage.open();
-  return sheet.open(first && name === "boat" && sheet.work.isExample);
+  return section.open(first && name === "boat" && section.work.isExample);
 }
 
 function setUpBoardPage() {
-  const sheet = sheets.board;
-  sheet.commands.connect = async () => (await board.connect()) && sheet.perform("board.greet");
-  sheet.commands.disconnect = () => {
-    sheet.showSummary("");
-    sheet.showError("");
+  const section = sections.board;
+  section.commands.connect = async () => (await board.connect()) && section.perform("board.greet");
+  section.commands.disconnect = () => {
+    section.showSummary("");
+    section.showError("");
     return board.disconnect();
   };
-  sheet.work.change({ force: "" }); // The checks are skipped for one visit only.
+  section.work.change({ force: "" }); // The checks are skipped for one visit only.
   const obstacle = whyNoBoard();
-  find(".warning", sheet.form).textContent = obstacle;
+  find(".warning", section.form).textContent = obstacle;
   if (obstacle)
-    for (const button of findAll("button", sheet.form)) button.toggleAttribute("disabled");
+    for (const button of findAll("button", section.form)) button.toggleAttribute("disabled");
 }
 
 find("#not-started").remove();
 python.onCancel = cancelWork;
-find("#stop").onclick = sheets.python.commands.stop = stopEverything;
+find("#stop").onclick = sections.python.commands.stop = stopEverything;
 addEventListener("keydown", ({ key }) => key === "Escape" && stopEverything(), { capture: true });
 addEventListener("hashchange", () => followAddress(false));
 setUpBoardPage();

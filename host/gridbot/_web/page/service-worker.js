@@ -8,7 +8,7 @@ const { scope } = worker.registration;
 const OURS = `gridbot ${scope} `; // Other sites on this host have caches of their own.
 const CACHE = OURS + SITE.version;
 const INDEX = `${scope}index.html`;
-const PATIENCE_MS = 2500;
+const INDEX_TIMEOUT_MS = 2500;
 
 async function keepSite() {
   const cache = await caches.open(CACHE);
@@ -28,7 +28,7 @@ async function index() {
   const kept = await caches.match(INDEX, { cacheName: CACHE });
   if (!kept) return fetch(scope);
   try {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(INDEX_TIMEOUT_MS);
     const fresh = await fetch(scope, { cache: "no-cache", signal });
     return fresh.ok && !fresh.redirected ? new Response(await fresh.blob(), fresh) : kept;
   } catch {

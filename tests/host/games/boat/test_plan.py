@@ -22,7 +22,7 @@ def named(case):
     return case.name
 
 
-def culprits(plan):
+def blocking_radars(plan):
     numbers = re.search(r"radars? (.*) alone", plan.reason)[1]
     return [plan.field.radars[int(number) - 1] for number in re.findall(r"\d+", numbers)]
 
@@ -51,7 +51,7 @@ def test_late_fields_get_the_earliest_arrival(case):
 def test_closed_fields_are_proved_and_the_radars_named_close_the_way_alone(case):
     plan = plan_boat(case.field)
     assert (plan.commands, plan.seconds, str(plan)) == (None, None, "No solution\n")
-    named_radars = culprits(plan)
+    named_radars = blocking_radars(plan)
     assert len(named_radars) <= max(1, len(case.field.radars) // 2)
     alone = sweep.Sweep(Timetable.of(named_radars))
     while not alone.done:
@@ -60,7 +60,7 @@ def test_closed_fields_are_proved_and_the_radars_named_close_the_way_alone(case)
 
 
 def test_the_plain_search_agrees_that_no_named_radar_is_spare():
-    radars = culprits(plan_boat(cases("sealed")[0].field))
+    radars = blocking_radars(plan_boat(cases("sealed")[0].field))
     assert plain_search.earliest_arrival(radars) is None
     for spared in radars:
         assert plan_boat(Field(radar for radar in radars if radar != spared)).commands

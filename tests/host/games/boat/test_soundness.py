@@ -9,8 +9,8 @@ import pytest
 from gridbot import Field, Radar, check_boat, plan_boat
 from gridbot._games.boat.planner import proof, straights
 from gridbot._games.boat.planner.bits import GOAL, START, advance, index
+from gridbot._games.boat.planner.blocking import blocking_radars
 from gridbot._games.boat.planner.budget import Budget
-from gridbot._games.boat.planner.culprits import culprits
 from gridbot._games.boat.planner.sieve import _sift, _stages, sieve
 from gridbot._games.boat.planner.sweep import Sweep, spread
 from gridbot._games.boat.planner.timetable import Timetable
@@ -94,7 +94,7 @@ def test_every_shortcut_agrees_with_the_plain_search(seed, monkeypatch):
         assert plan.seconds == arrival
 
         if arrival is None:
-            assert plain_search.earliest_arrival(culprits(radars, Budget(60))) is None
+            assert plain_search.earliest_arrival(blocking_radars(radars, Budget(60))) is None
         else:
             assert not any(outcome(sieve(timetable, base)) for base in BASES)
             assert outcome(proof.seek_proof(timetable)) is None

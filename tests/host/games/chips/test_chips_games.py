@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridbot import ChipsGame, InputError, read_transcript, solve_chips
-from gridbot._games.chips.coach import Coach
+from gridbot._games.chips.hints import Hints
 from gridbot._games.chips.knowledge import Knowledge
 from gridbot_core.rules.chips import Game
 
@@ -47,15 +47,15 @@ def test_knowledge_is_exactly_the_placements_that_fit(n):
 @pytest.mark.parametrize("n", [2, 3, 7])
 def test_hints_win_from_wherever_the_person_has_wandered(n):
     for seed in range(40):
-        random, game, coach = Random(seed), ChipsGame(n, seed=seed), Coach(n)
+        random, game, hints = Random(seed), ChipsGame(n, seed=seed), Hints(n)
         wandered = random.randrange(3 * n + 2)
         for _ in range(wandered):
             move = random_move(random)
-            coach.see(*move, game.move(*move))
-        while len(hint := coach.hint().upper().split()) == 2:
+            hints.see(*move, game.move(*move))
+        while len(hint := hints.hint().upper().split()) == 2:
             move = int(hint[0]), hint[1]
             assert Knowledge(n, game.transcript.moves).may_move(*move)
-            coach.see(*move, game.move(*move))
+            hints.see(*move, game.move(*move))
         x1, y1, x2, y2 = map(int, hint[1:])
         assert game.answer((x1, y1), (x2, y2)).verdict == "Accepted"
         assert len(game.transcript.moves) - wandered <= 3 * n - 1

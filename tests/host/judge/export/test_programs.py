@@ -151,6 +151,6 @@ def test_the_judge_accepts_the_solution_of_the_longest_wait(packages):
 def test_a_folder_in_use_is_left_alone(tmp_path):
     (tmp_path / "notes").write_text("mine")
     for place in (tmp_path, tmp_path / "notes", tmp_path / "notes/below"):
-        with pytest.raises(InputError, match=r"in use|cannot write"):
+        with pytest.raises(InputError, match=r"not an empty folder|cannot write"):
             export_problem("chips", place, format="kattis")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -1,8 +1,8 @@
 """Decide a field: search for the earliest arrival and for a proof of none, in turns."""
 
 from gridbot._games.boat.model import Field
+from gridbot._games.boat.planner.blocking import LONGEST_TRIAL, blocking_radars
 from gridbot._games.boat.planner.budget import Budget
-from gridbot._games.boat.planner.culprits import LONGEST_TRIAL, culprits
 from gridbot._games.boat.planner.proof import seek_proof
 from gridbot._games.boat.planner.sweep import Sweep
 from gridbot._games.boat.planner.timetable import Timetable
@@ -33,6 +33,6 @@ def decide(field: Field, budget: Budget) -> Sweep | list[Radar]:
         if period := end.value:
             closing = [radar for radar in radars if period % radar.period == 0]
             # Every short period has been tried, so a long proof has no part that is quick.
-            return closing if period > LONGEST_TRIAL else culprits(closing, budget, size)
+            return closing if period > LONGEST_TRIAL else blocking_radars(closing, budget, size)
     sweep_until(float("inf"))
-    return sweep if sweep.arrived else culprits(radars, budget, size)
+    return sweep if sweep.arrived else blocking_radars(radars, budget, size)

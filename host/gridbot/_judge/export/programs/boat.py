@@ -10,44 +10,44 @@ from gridbot._games.boat.planner.straights import long_straights
 from gridbot._games.boat.planner.sweep import Sweep
 from gridbot._games.boat.planner.timetable import Timetable
 from gridbot._games.boat.voyage import sail
-from gridbot._games.verdicts import RejectedError
+from gridbot._games.verdicts import PRESENTATION_ERROR, WRONG_ANSWER, RejectedError
 from gridbot._judge.problems.boat import LONG_VOYAGE_SECONDS, voyage_seconds
 from gridbot._text.reader import MalformedError, Text
-from gridbot_core.rules.chips import PRESENTATION_ERROR, WRONG_ANSWER
+from gridbot_core.protocol import states
 
-MOST_RADARS = 50
+STATEMENT_RADARS = 50
 LATEST_ARRIVAL = 20_000  # the statement promises this of every test that has a route
 
 
 def clean(test: bytes) -> str:
     radars = _field(test).radars
-    if not 1 <= len(radars) <= MOST_RADARS:
-        raise ValueError(f"a field has 1 to {MOST_RADARS} radars, not {len(radars)}")
+    if not 1 <= len(radars) <= STATEMENT_RADARS:
+        raise ValueError(f"a field has 1 to {STATEMENT_RADARS} radars, not {len(radars)}")
     return str(Field(radars))
 
 
 def check(test: bytes, output: bytes, answer: bytes) -> str:
     field = _field(test)
-    jurys = parse_solution(Text.decode("the jury's answer", answer), strict=True)
+    jury_program = parse_solution(Text.decode("the jury's answer", answer), strict=True)
     try:
         program = parse_solution(Text.decode("the output", output), strict=True)
     except MalformedError as error:
         raise RejectedError(PRESENTATION_ERROR, str(error)) from None
 
     if program is None:
-        if jurys is None:
+        if jury_program is None:
             return "there is no route"
-        voyage = sail(field, jurys)
-        if voyage.outcome != "arrived":
+        voyage = sail(field, jury_program)
+        if voyage.outcome != states.ARRIVED:
             raise ValueError(f"the jury's answer is wrong: {voyage.reason}")
         reason = f"it says {NO_SOLUTION!r}, but a boat can arrive in {voyage.steps} s"
         raise RejectedError(WRONG_ANSWER, reason)
     if voyage_seconds(program) > LONG_VOYAGE_SECONDS:
         raise RejectedError(WRONG_ANSWER, f"its voyage is longer than {LONG_VOYAGE_SECONDS:,} s")
     voyage = sail(field, program)
-    if voyage.outcome != "arrived":
+    if voyage.outcome != states.ARRIVED:
         raise RejectedError(WRONG_ANSWER, voyage.reason)
-    if jurys is None:
+    if jury_program is None:
         raise ValueError(f"the jury says {NO_SOLUTION!r}, but the output {voyage.reason}")
     return voyage.reason
 

@@ -3,8 +3,8 @@
 import os
 import sys
 
+from gridbot._games.chips import faults
 from gridbot._games.verdicts import RejectedError
-from gridbot._text.quoting import quoted
 from gridbot._text.reader import MAX_LINE
 from gridbot_core.rules import chips as rules
 from gridbot_core.rules.chips_solver import solve
@@ -21,8 +21,7 @@ def interact(test: bytes) -> str:
     while True:
         line = sys.stdin.buffer.readline(MAX_LINE + 1).decode("utf-8-sig", "replace")
         if not line:
-            reason = f"its output ended after {rules.moves_text(game.moves)}, with no answer"
-            raise RejectedError(rules.PRESENTATION_ERROR, reason)
+            raise faults.no_answer(game.moves)
         move = rules.parse_move(line.split()) if len(line) <= MAX_LINE else None
         if move is None:
             break
@@ -35,8 +34,7 @@ def interact(test: bytes) -> str:
     os.close(sys.stdout.fileno())  # a player may read until its input ends
     for extra in iter(lambda: sys.stdin.buffer.readline(MAX_LINE), b""):
         if extra.strip():
-            shown = quoted(extra.decode("utf-8", "replace").strip())
-            raise RejectedError(rules.PRESENTATION_ERROR, f"{shown} follows its answer")
+            raise faults.text_after_answer(extra.decode("utf-8", "replace"))
     return answer
 
 
@@ -86,8 +84,7 @@ def _game(test: bytes) -> rules.Game:
 def _right_answer(game: rules.Game, line: str) -> str:
     claim = rules.parse_answer(line.split()) if len(line) <= MAX_LINE else None
     if claim is None:
-        reason = f"line {game.moves + 1} is {quoted(line.strip())}, not '0 id c' or '1 x1 y1 x2 y2'"
-        raise RejectedError(rules.PRESENTATION_ERROR, reason)
+        raise faults.bad_line(game.moves + 1, line)
     if game.answer(claim) != rules.ACCEPTED:
         truth = rules.placement_text(game.reveal())
         reason = f"the chips started at {truth}, not at {rules.placement_text(claim)}"

@@ -9,8 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from gridbot._games.verdicts import RejectedError
-from gridbot_core.rules.chips import ACCEPTED, PRESENTATION_ERROR, WRONG_ANSWER
+from gridbot._games.verdicts import ACCEPTED, PRESENTATION_ERROR, WRONG_ANSWER, RejectedError
 
 # Takes an input, and returns it in its one clean form. Raises ValueError if it is not legal.
 Clean = Callable[[bytes], str]

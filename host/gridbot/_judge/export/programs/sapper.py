@@ -4,28 +4,25 @@ import sys
 
 from gridbot._games.sapper.check import check_route
 from gridbot._games.sapper.formats import parse_answer, sapper_text
-from gridbot._games.sapper.model import SapperCommand, route_length
-from gridbot._games.verdicts import RejectedError
+from gridbot._games.sapper.model import STATEMENT_COMMANDS, SapperCommand, route_length
+from gridbot._games.verdicts import PRESENTATION_ERROR, WRONG_ANSWER, RejectedError
 from gridbot._text.reader import MalformedError, Text
-from gridbot_core.rules.chips import PRESENTATION_ERROR, WRONG_ANSWER
 from gridbot_core.rules.sapper import Trail
-
-MOST_COMMANDS = 19
 
 
 def clean(test: bytes) -> str:
     program = _program(test)
-    if len(program) > MOST_COMMANDS:
-        raise ValueError(f"a program has up to {MOST_COMMANDS} commands, not {len(program)}")
+    if len(program) > STATEMENT_COMMANDS:
+        raise ValueError(f"a program has up to {STATEMENT_COMMANDS} commands, not {len(program)}")
     return sapper_text(program)
 
 
 def check(test: bytes, output: bytes, answer: bytes, trail: str = "edges") -> str:
     safe = Trail(_program(test), trail)
     shortest = route_length(safe.best_route())
-    jurys = check_route(safe, parse_answer(Text.decode("the jury's answer", answer)), shortest)
-    if not jurys.valid:
-        raise ValueError(f"the jury's answer is wrong: {jurys.reason}")
+    jury_check = check_route(safe, parse_answer(Text.decode("the jury's answer", answer)), shortest)
+    if not jury_check.valid:
+        raise ValueError(f"the jury's answer is wrong: {jury_check.reason}")
     try:
         route = parse_answer(Text.decode("the output", output))
     except MalformedError as error:

@@ -21,7 +21,7 @@ export class Port {
     this.#port = port;
     this.#onBytes = onBytes;
     this.#onGone = onGone;
-    navigator.serial.addEventListener("connect", this.#welcomeBack);
+    navigator.serial.addEventListener("connect", this.#onPortConnected);
   }
 
   /** Open the port, unless it is open. This throws if it is unplugged or taken. */
@@ -41,7 +41,7 @@ export class Port {
 
   /** What has been written is sent first. */
   async close() {
-    navigator.serial.removeEventListener("connect", this.#welcomeBack);
+    navigator.serial.removeEventListener("connect", this.#onPortConnected);
     const writer = this.#writer;
     this.#writer = undefined;
     await writer?.close().catch(() => {});
@@ -54,7 +54,7 @@ export class Port {
    * taken for it, so that another board of the same make is left alone.
    * @param {Event} event
    */
-  #welcomeBack = (event) => {
+  #onPortConnected = (event) => {
     const port = /** @type {SerialPort} */ (event.target);
     const sameMake = JSON.stringify(port.getInfo()) === JSON.stringify(this.#port.getInfo());
     if (sameMake && !this.#writer) this.#port = port;

@@ -9,13 +9,13 @@ import { Python } from "../python/python.js";
 import { openSandbox } from "../python/sandbox.js";
 import { Output } from "./output.js";
 
-/** @import { Sheet } from "../sheet.js" */
+/** @import { Section } from "../section.js" */
 /** @import { Listeners, Performer, Reply, Values } from "../types.d.ts" */
 
 const LINE_OF_THE_SCRIPT = /script\.py"?, line (\d+)/g;
 
 export class ScriptPage {
-  #sheet;
+  #section;
   #performer;
   #sandbox = new Python({ open: openSandbox });
   #output = new Output(find("#output"));
@@ -28,26 +28,26 @@ export class ScriptPage {
   #drawing = false;
 
   /**
-   * @param {Sheet} sheet
+   * @param {Section} section
    * @param {Performer} performer
    */
-  constructor(sheet, performer) {
-    this.#sheet = sheet;
+  constructor(section, performer) {
+    this.#section = section;
     this.#performer = performer;
-    sheet.commands.run = () => this.#run(() => this.#inSandbox());
-    sheet.commands.runOnBoard = () => this.#run(() => this.#onBoard());
+    section.commands.run = () => this.#run(() => this.#inSandbox());
+    section.commands.runOnBoard = () => this.#run(() => this.#onBoard());
     for (const list of findAll("#example-scripts, #example-worlds")) {
       list.onchange = () => this.#takeExample(/** @type {HTMLSelectElement} */ (list));
     }
     // A click on the picture changes the world only while its tools are in view.
     const tools = /** @type {HTMLDetailsElement} */ (find("#world-editor"));
     tools.ontoggle = () => {
-      sheet.work.change({ tool: tools.open ? "walls" : "" });
+      section.work.change({ tool: tools.open ? "walls" : "" });
       if (tools.open) tools.scrollIntoView({ block: "nearest" });
     };
-    sheet.work.change({ tool: "" });
-    sheet.work.addEventListener("change", () => {
-      if (this.#editor) this.#editor.text = sheet.work.values.script;
+    section.work.change({ tool: "" });
+    section.work.addEventListener("change", () => {
+      if (this.#editor) this.#editor.text = section.work.values.script;
     });
   }
 
@@ -57,7 +57,7 @@ export class ScriptPage {
     this.#opened = true;
     this.#sandbox.prepare("sandbox.prepare");
     const { Editor } = await import("./editor.js");
-    const { work, commands } = this.#sheet;
+    const { work, commands } = this.#section;
     this.#editor = new Editor(find("#editor"), work.values.script, {
       typed: (text) => work.take("script", text),
       run: commands.run,
@@ -76,7 +76,7 @@ export class ScriptPage {
     const example = JSON.parse(list.value);
     list.value = "";
     this.stop();
-    this.#sheet.change(example);
+    this.#section.change(example);
   }
 
   /** @param {() => Promise<Reply>} script */
@@ -84,7 +84,7 @@ export class ScriptPage {
     if (this.#running) return;
     this.#setRunning(true);
     this.#output.clear();
-    this.#sheet.showError("");
+    this.#section.showError("");
     const reply = await script();
     this.#setRunning(false);
     const failure = String(reply.error ?? reply.traceback ?? "");
@@ -96,14 +96,14 @@ export class ScriptPage {
   /** @param {boolean} running */
   #setRunning(running) {
     this.#running = running;
-    for (const button of findAll("[data-do^=run], [data-do=stop]", this.#sheet.form)) {
+    for (const button of findAll("[data-do^=run], [data-do=stop]", this.#section.form)) {
       // A button that was disabled outright would lose the keyboard's focus.
       button.ariaDisabled = String(running !== (button.dataset.do === "stop"));
     }
   }
 
   async #onBoard() {
-    const request = { work: this.#sheet.work.values };
+    const request = { work: this.#section.work.values };
     const output = (/** @type {string} */ text) => this.#output.add(text);
     const reply = await this.#performer.perform("board.run_script", request, { output });
     if (reply.notice) notify(reply.notice, { lasting: true });
@@ -112,7 +112,7 @@ export class ScriptPage {
 
   /** Each run has a worker of its own. The next is started at once, to be ready in time. */
   async #inSandbox() {
-    const work = this.#sheet.work.values;
+    const work = this.#section.work.values;
     const light = find("#light");
     light.hidden = true;
     this.#track = [];
@@ -141,8 +141,8 @@ export class ScriptPage {
     for (let track; track !== this.#track; ) {
       track = this.#track;
       const { view } = await this.#performer.perform("python.view", { work, track });
-      const sameWorld = work.world === this.#sheet.work.values.world;
-      if (view && sameWorld) this.#sheet.follow(view, Number(work.pace));
+      const sameWorld = work.world === this.#section.work.values.world;
+      if (view && sameWorld) this.#section.follow(view, Number(work.pace));
     }
     this.#drawing = false;
   }

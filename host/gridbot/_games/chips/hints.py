@@ -1,11 +1,11 @@
 """Hints for a person, who may have left the solver's path at any move."""
 
-from gridbot._games.chips.knowledge import Knowledge
-from gridbot_core.rules.chips import placement_text
+from gridbot._games.chips.knowledge import Knowledge, Placement
+from gridbot_core.rules.chips import answer_line
 from gridbot_core.rules.chips_solver import solve
 
 
-class Coach:
+class Hints:
     """The strategy works from any position, so it starts afresh after a move of the person's own.
 
     Whoever then follows every hint knows the chips within 3n - 1 more moves.
@@ -16,7 +16,7 @@ class Coach:
         self._replies: list[bool] = []  # since the strategy last started
 
     def see(self, chip: int, direction: str, moved: bool) -> None:
-        if not self._knowledge.certain() and (chip, direction) == self._next_move():
+        if not self.answer() and (chip, direction) == self.next_move():
             self._replies.append(moved)
         else:
             self._replies.clear()
@@ -24,12 +24,16 @@ class Coach:
 
     def hint(self) -> str:
         """The line to type next: a move or, once the chips are known, the answer."""
-        if chips := self._knowledge.certain():
-            return f"1 {placement_text(chips)}"
-        chip, direction = self._next_move()
+        if chips := self.answer():
+            return answer_line(chips)
+        chip, direction = self.next_move()
         return f"{chip} {direction.lower()}"
 
-    def _next_move(self) -> tuple[int, str]:
+    def answer(self) -> Placement | None:
+        return self._knowledge.certain()
+
+    def next_move(self) -> tuple[int, str]:
+        """There is one only while the `answer` is not known."""
         while not self._knowledge.may_move(*(move := self._strategy_wants())):
             self._replies.append(False)  # a move that is sure to fail need not be spent
         return move

@@ -17,7 +17,7 @@ import { readValue, Work } from "./work.js";
 
 const TYPING_PAUSE_MS = 350;
 
-export class Sheet {
+export class Section {
   form;
   work;
   /** What each data-do means. A page may add its own. @type {Record<string, () => unknown>} */

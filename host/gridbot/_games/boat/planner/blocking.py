@@ -13,7 +13,7 @@ LONGEST_TRIAL = EFFORT // 4  # a longer one is given up, to leave effort for the
 SET_UP = 20  # what each radar's table costs to build, in the same unit
 
 
-def culprits(
+def blocking_radars(
     radars: Sequence[Radar], budget: Budget, size: tuple[int, int] = FULL_SIZE
 ) -> list[Radar]:
     """Some of `radars`, which must close the way, that still close it by themselves."""

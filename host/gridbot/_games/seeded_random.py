@@ -7,14 +7,14 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 
-class Dice:
+class SeededRandom:
     """Uses `Random.random` alone: no other method is promised to stay the same across Pythons."""
 
     def __init__(self, purpose: str, seed: object) -> None:
-        self._roll = Random(f"{purpose} {seed}").random
+        self._next_fraction = Random(f"{purpose} {seed}").random
 
     def pick(self, items: Sequence[Item]) -> Item:
-        return items[int(self._roll() * len(items))]
+        return items[int(self._next_fraction() * len(items))]
 
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
-        return sorted(items, key=lambda _: self._roll())
+        return sorted(items, key=lambda _: self._next_fraction())

@@ -1,0 +1,147 @@
+"""The options that the three `host judge` commands share."""
+
+import functools
+import os
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gridbot._cli.options import FILE, Command, positive_number, writable
+from gridbot._cli.output import json_option, say, wants_json
+from gridbot._errors import InputError
+from gridbot._judge.classroom.languages import language_of
+from gridbot._judge.limits import Limits
+from gridbot._judge.stress import DEFAULT_SECONDS
+from gridbot._judge.suite import Suite
+
+
+@dataclass(frozen=True)
+class JudgeOptions:
+    cases: str | None
+    case: str | None
+    time_limit: float
+    memory_limit: float | None
+    submissions: str | None
+    csv: str | None
+    report: str | None
+    stress: bool
+    stress_time: float | None
+    command: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if self.case is not None and self.cases is not None:
+            raise click.UsageError("--case names a built-in case. For one file, use --cases FILE.")
+        if self.submissions is None and not self.command:
+            raise click.UsageError("Give a program as -- COMMAND, or a class as --submissions DIR.")
+        if self.submissions is not None and self.command:
+            raise click.UsageError("Give a command or --submissions, not both.")
+        if len(self.command) == 1 and _needs_building(self.command[0]):
+            raise InputError(
+                f"{self.command[0]} is not a program that can be run. To compile and judge a "
+                "source file or a folder of them, put --submissions before its name."
+            )
+        if self.submissions is None and (self.csv or self.report):
+            raise click.UsageError("--csv and --report need --submissions.")
+        if self.csv == "-" and wants_json():
+            raise click.UsageError("--json already writes to stdout, so name a file for --csv.")
+
+    @property
+    def stress_seconds(self) -> float | None:
+        return self.stress_time or (DEFAULT_SECONDS if self.stress else None)
+
+    def chosen(self, suite: Suite) -> Suite:
+        """The suite, cut down to --case if that is given."""
+        if self.case is None:
+            return suite
+        suite = suite.only(self.case)
+        (case,) = suite.cases
+        say(f"{case.FILES[0] if case.FILES else 'The game'}:\n{case}")
+        return suite
+
+
+def _needs_building(word: str) -> bool:
+    """Is this the name of a folder, or of a source file that cannot be run as a script?"""
+    if shutil.which(word):
+        return False
+    is_source = os.path.isfile(word) and language_of(Path(word)) is not None
+    return os.path.isdir(word) or (is_source and not os.access(word, os.X_OK))
+
+
+_OPTIONS = (
+    click.option(
+        "--cases",
+        type=click.Path(),
+        metavar="DIR",
+        help="Use the input files in DIR, or a single file, instead of the built-in cases.",
+    ),
+    click.option("--case", metavar="NAME", help="Run only that built-in case, and show its input."),
+    click.option(
+        "--time-limit",
+        type=positive_number,
+        default=Limits.seconds,
+        show_default=True,
+        metavar="S",
+        help="Seconds that the program has for each case.",
+    ),
+    click.option(
+        "--memory-limit",
+        type=positive_number,
+        metavar="MIB",
+        help="The memory that the program may use, in MiB.",
+    ),
+    click.option(
+        "--submissions",
+        type=click.Path(),
+        metavar="DIR",
+        help="Judge a class instead of a command: each source file or pupil's folder in DIR.",
+    ),
+    click.option(
+        "--csv",
+        type=FILE,
+        metavar="FILE",
+        callback=writable,
+        help="Write the class's table to FILE, for a spreadsheet.",
+    ),
+    click.option(
+        "--report",
+        type=click.Path(file_okay=False),
+        metavar="DIR",
+        help="Write a page for each pupil into DIR, with a replay of the first failure.",
+    ),
+    click.option(
+        "--stress",
+        is_flag=True,
+        help="Also try random cases, and make the first one that fails as small as possible.",
+    ),
+    click.option(
+        "--stress-time",
+        type=positive_number,
+        metavar="S",
+        help=f"Like --stress, but for S seconds instead of {DEFAULT_SECONDS:g}.",
+    ),
+    json_option,
+    click.argument("command", nargs=-1, metavar="[-- COMMAND...]"),
+)
+
+
+def judge_command(example: str) -> Callable[[Command], click.Command]:
+    """Make a problem's command. Its function gets the shared options as `options`."""
+
+    def decorate(function: Command) -> click.Command:
+        @functools.wraps(function)
+        def packed(**given: Any) -> None:
+            shared = {field.name: given.pop(field.name) for field in fields(JudgeOptions)}
+            function(options=JudgeOptions(**shared), **given)
+
+        decorated: Command = packed
+        for option in reversed(_OPTIONS):
+            decorated = option(decorated)
+        # Everything from the program's name on is the program's, with or without "--".
+        settings = {"allow_interspersed_args": False}
+        return click.command(epilog=f"Example: {example}", context_settings=settings)(decorated)
+
+    return decorate
