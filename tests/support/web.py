@@ -106,14 +106,16 @@ class App:
 
     def pixel(self, x, y, panel=0):
         """Where a cell is on the screen, by the numbers on the axes."""
-        script = """(axes, cell) => ["middle", "end"].map((anchor, axis) => {
+        # The axes are found and measured in one step, since a redraw replaces them.
+        script = """([cell, panel]) => ["middle", "end"].map((anchor, axis) => {
+            const axes = document.querySelectorAll("[data-axes]")[panel];
             const [a, b] = [...axes.querySelectorAll(`:scope > [text-anchor=${anchor}]`)]
                 .map(tick => [Number(tick.textContent), tick.getBoundingClientRect()])
                 .map(([n, box]) => [n, axis ? box.y + box.height / 2 : box.x + box.width / 2]);
             return a[1] + (cell[axis] - a[0]) * (b[1] - a[1]) / (b[0] - a[0]);
         })"""
         self.page.wait_for_selector("form:visible:not(.working)")
-        return self.page.locator("[data-axes]").nth(panel).evaluate(script, [x, y])
+        return self.page.evaluate(script, [[x, y], panel])
 
     def click_cell(self, x, y, panel=0):
         self.page.mouse.click(*self.pixel(x, y, panel))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from textwrap import dedent
 
 import pytest
 from playwright.sync_api import expect
@@ -25,6 +26,7 @@ def test_a_lesson_from_the_first_visit_to_one_offline(visit, server, tmp_path):
     edit_a_field(app)
     open_and_save(app, tmp_path)
     follow_links(app)
+    follow_the_first_lesson(app)
     rescue_a_sapper(app)
     play_chips(app)
     app.go("Board")
@@ -116,6 +118,45 @@ def follow_links(app):
     app.page.goto(link)
     app.says("#caption", "Arrives in 86 s")
     assert app.page.inner_text("#play") == "Play"
+
+
+def follow_the_first_lesson(app):
+    """Its steps in order, with the texts and the answer that the lesson itself gives."""
+    lesson = (ROOT / "docs/lessons/1-first-route.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```text file=(\S+)\n(.*?) *```", lesson, re.DOTALL)
+    texts = {name: dedent(text) for name, text in blocks}
+    best = re.search(r"host plan boat rocks.dat\n(.*?)```", lesson, re.DOTALL)[1]
+    for label in re.findall(r"\*\*([\w ]+)\*\*", lesson.partition("## Steps")[2]):
+        expect(app.page.get_by_text(label, exact=True).filter(visible=True).first).to_be_visible()
+
+    app.press("Clear the route")
+    app.holds("route", "")
+    app.box("field").fill(texts["rocks.dat"])
+    app.says("#caption", "6 radars: sail from 0 0 to 5 5")
+    app.says("#legend", "rock")
+
+    app.box("route").fill(texts["first-try.sol"])
+    app.press("Sail")
+    app.says("#caption", "hit at 0 3 by radar 1")
+    app.says("#where", "boat at 0 3")
+
+    app.box("route").fill("E 4 0\nN 4 2\nW 3 2\nN 3 5\nE 5 5\n")
+    app.says("#caption", "Arrives in 12 s with 5 commands")
+    app.press("Plan")
+    app.holds("route", best)
+    app.says("#caption", "with 3 commands, the fewest possible")
+
+    moved = texts["rocks.dat"].replace("0 3 0 3", "3 2 3 2")
+    app.box("field").fill(moved)
+    app.says("#caption", "hit at 3 2 by radar 1")
+    app.press("Copy link")
+    app.says("#notice", "The link is copied")
+    link = app.page.evaluate("navigator.clipboard.readText()")
+    app.press("Example")
+    app.says("#caption", "Arrives in 78 s")
+    app.page.goto(link)
+    app.holds("field", moved)
+    app.says("#caption", "hit at 3 2 by radar 1")
 
 
 def rescue_a_sapper(app):

@@ -33,6 +33,7 @@ from gridbot_core.rules.boat import START
 from gridbot_core.rules.radar import Radar
 
 _LABEL_UNIT = 15  # pixels, in which the places of labels are measured
+_LARGE_CELL = 50  # pixels. Such a cell has room for a radar's number to be drawn larger.
 _MAX_TIMES = 12  # more labels than this would hide the route
 
 
@@ -155,10 +156,11 @@ def _draw_radars(layers: Layers, plot: Plot, radars: tuple[Radar, ...], hit: int
         if len(ranks) > 1:
             label += "+"
         colour = RED if hit in ranks else AMBER
-        if any(radars[rank - 1].radius for rank in ranks):
-            masts.append(plot.put(cell, symbols.radar(label, colour)))
-        else:
-            rocks.append(plot.put(cell, symbols.rock(label, colour)))
+        has_beam = any(radars[rank - 1].radius for rank in ranks)
+        symbol = symbols.radar(label, colour) if has_beam else symbols.rock(label, colour)
+        if plot.scale >= _LARGE_CELL:
+            symbol = symbols.large(symbol)
+        (masts if has_beam else rocks).append(plot.put(cell, symbol))
     layers.add("".join(rocks), symbols.rock("n", AMBER), "radar with no beam (a rock)")
     layers.add("".join(masts), symbols.radar("n", AMBER), "radar number n")
 

@@ -51,7 +51,7 @@ def draw_chips(transcript: Transcript, *, title: str = "Chips", deductions: bool
             _draw_deductions(board, plot, chip, [cells[chip] for cells in history])
         # An empty board has dark lines, which a printer does not lose.
         board.add(plot.grid(WHITE if deductions else "#8b97a4", tiles=True))
-        board.add(plot.axes("x (L to R)", "y (D to U)"))
+        board.add(plot.axes("x (right)", "y (up)"))
         _draw_wrong_answer(board, plot, chip, transcript, starts)
         if starts:
             _draw_way(board, plot, chip, commands, starts[chip], ends[chip])
@@ -68,7 +68,7 @@ def draw_chips(transcript: Transcript, *, title: str = "Chips", deductions: bool
         plot=plot,
         panels=2,
         layers=_side_by_side(boards, plot.width),
-        unit="moves",
+        unit="move" if len(moves) == 1 else "moves",
         end=len(moves),
         heading="Moves",
         commands=commands,
@@ -129,7 +129,7 @@ def _draw_deductions(layers: Layers, plot: Plot, chip: int, history: list[set[Ce
                 label = text(3, 11, str(move), fill=MUTED, font_size=10)
                 ruled_out += (plot.put((x - 0.5, y + 0.5), label) for x, y in cells)
             once_possible.append(tag("path", d=tiles, data_until=move, display="none"))
-    meaning = "ruled out, by which move" if roomy else "ruled out; darker is later"
+    meaning = "ruled out by that move" if roomy else "ruled out; darker is later"
     layers.add("".join(ruled_out), tag("path", d=_SAMPLE_TILE, fill=MUTED, opacity=0.2), meaning)
     possible = tag("path", d=_tiles(plot, sorted(history[-1])))
     layers.add(

@@ -117,7 +117,7 @@ class FloorPlan(Picture):
                 1,
             ),
             text(_LEFT + across + 22, (_TOP + bottom) / 2, f"{self._rows * self._cell_mm} mm"),
-            text(_LEFT - 8, bottom + 20, "from the ends", text_anchor="end", **small),
+            text(_LEFT - 8, bottom + 20, "mm from end", text_anchor="end", **small),
         ]
         for column in range(self._columns):
             x, y = self._x(column) + 4, bottom + 8

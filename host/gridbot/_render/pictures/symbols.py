@@ -31,6 +31,10 @@ def small(symbol: str) -> str:
     return tag("g", symbol, transform="scale(0.7)")
 
 
+def large(symbol: str) -> str:
+    return tag("g", symbol, transform="scale(1.8)")
+
+
 def disc(colour: str, label: str = "") -> str:
     """A robot or a chip."""
     body = tag("circle", r=9 if label else 7, fill=colour, stroke=WHITE, stroke_width=2)

@@ -10,7 +10,8 @@ from gridbot_core.rules.radar import Radar
 
 _RULES = """\
 A boat starts on the cell 0 0 and must reach {} {}. It sails one cell a second, along a row or a
-column, and may not leave the field. It never stands still, but it may turn back.
+column, and may not leave the field. It never stands still, but it may turn back. On the map,
+the cells are the points where the lines cross.
 
 A beam is the straight line from a radar to the beam's tip. The tip runs clockwise round the
 dashed square, one cell a second. The boat is hit if it ever touches a beam, its tip or a radar.

@@ -20,7 +20,8 @@ _WHAT_IS_SAFE = {
 
 _RULES = """\
 A robot drove into a minefield from the cell 0 0. It reported each command that it finished, and
-then it fell silent. The trail that it reported is safe.
+then it fell silent. The trail that it reported is safe. On the map, the cells are the points where
+the lines cross.
 
 A command is a direction and a number of cells, from 1 to {longest}. N is north, S is south, W is
 west, and O is east.
@@ -47,6 +48,6 @@ def sapper_worksheet(
         data_heading="The reports, in order" if reports else "The robot made no report.",
         data=[f"{rank}. {command}" for rank, command in enumerate(reports, 1)],
         question="Draw the trail. Then write the second robot's commands for the shortest way.",
-        blanks=["Commands:", "", "Cells that it drives:"],
+        blanks=["Commands:", "", "Length in cells:"],
     )
     return Worksheet(replace(solved, caption=caption, layers=grid), task)

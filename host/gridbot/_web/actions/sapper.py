@@ -142,7 +142,8 @@ def _comparison(work: Work) -> str:
     exercise, lines = exercise_of(work), []
     if yours := _commands(work, "rescue"):
         check = check_sapper(exercise.reported(), yours, trail=exercise.reading)
-        lines.append(f"Your route has {_size(yours)}. {sentence(in_the_pages_words(check.reason))}")
+        verdict = "it is a shortest safe route" if check.valid else check.reason
+        lines.append(f"Your route has {_size(yours)}. {sentence(in_the_pages_words(verdict))}")
     if work["best"]:
         lines.append(f"The best route has {_size(_rescue(work) or [])}.")
     return "\n".join(lines)

@@ -240,8 +240,9 @@ export class Section {
     this.#edits++;
     clearTimeout(this.#typingTimer);
     if (control.dataset.action) return;
-    const pause = control.matches("select, [type=radio], [type=checkbox]") ? 0 : TYPING_PAUSE_MS;
-    this.#typingTimer = setTimeout(() => this.#enqueue(() => this.#redraw()), pause);
+    const redraw = () => this.#enqueue(() => this.#redraw());
+    if (control.matches("select, [type=radio], [type=checkbox]")) redraw();
+    else this.#typingTimer = setTimeout(redraw, TYPING_PAUSE_MS);
   }
 
   /** @param {HTMLInputElement} control */
