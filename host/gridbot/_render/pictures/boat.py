@@ -150,7 +150,8 @@ def _draw_radars(layers: Layers, plot: Plot, radars: tuple[Radar, ...], hit: int
     by_cell: dict[Cell, list[int]] = {}
     for rank, radar in enumerate(radars, 1):
         by_cell.setdefault((radar.x, radar.y), []).append(rank)
-    masts, rocks = [], []
+    with_beams: list[str] = []
+    rocks: list[str] = []
     for cell, ranks in by_cell.items():
         label = str(hit if hit in ranks else ranks[0])
         if len(ranks) > 1:
@@ -160,9 +161,9 @@ def _draw_radars(layers: Layers, plot: Plot, radars: tuple[Radar, ...], hit: int
         symbol = symbols.radar(label, colour) if has_beam else symbols.rock(label, colour)
         if plot.scale >= _LARGE_CELL:
             symbol = symbols.large(symbol)
-        (masts if has_beam else rocks).append(plot.put(cell, symbol))
+        (with_beams if has_beam else rocks).append(plot.put(cell, symbol))
     layers.add("".join(rocks), symbols.rock("n", AMBER), "radar with no beam (a rock)")
-    layers.add("".join(masts), symbols.radar("n", AMBER), "radar number n")
+    layers.add("".join(with_beams), symbols.radar("n", AMBER), "radar number n")
 
 
 def _draw_route(layers: Layers, plot: Plot, route: Route, seconds: float) -> None:
