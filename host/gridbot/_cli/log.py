@@ -1,5 +1,6 @@
 """host log"""
 
+import sys
 from dataclasses import asdict
 
 import click
@@ -25,11 +26,10 @@ def log(port: str, output: str | None) -> None:
     with connect(port) as board:
         entry, trouble = board.log(), board.info.button_trouble
     result(game=entry.game, replaced=entry.replaced, **asdict(entry.result))
-    is_script = isinstance(entry.result, gridbot.ScriptResult)
+    is_script = False
     if isinstance(entry.result, gridbot.ScriptResult):
-        result(
-            deliver(entry.output + entry.result.traceback, output).expandtabs(), output=entry.output
-        )
+        is_script, text = True, entry.output + entry.result.traceback
+        result(deliver(text, output).expandtabs(), output=entry.output)
     if not entry.complete:
         nothing = "" if is_script else ", so nothing was written"
         raise gridbot.BoardError(
@@ -43,6 +43,7 @@ def log(port: str, output: str | None) -> None:
     if trouble:
         say(f"Note: the last press of the button started nothing, since {trouble}")
     result(reports=[str(report) for report in entry.reports])
-    if not is_script:
-        text = sapper_text(entry.reports) if entry.has_reports else f"{entry.result}\n"
-        result(deliver(text, output))
+    if entry.has_reports:
+        result(deliver(sapper_text(entry.reports), output))
+    elif not is_script and (output or not sys.stdout.isatty()):  # A terminal shows it already.
+        result(deliver(f"{entry.result}\n", output))

@@ -38,14 +38,15 @@ def numbers(shape: str) -> Callable[[str], tuple[int, ...]]:
     return convert
 
 
-def bundled(settings_class: type[Any], *options: Decorator) -> Decorator:
-    """Add options to a command, which gets them as one dataclass named `settings`."""
+def bundled(settings_class: type[Any], *options: Decorator, keyword: str = "settings") -> Decorator:
+    """Add options to a command, which gets them as one dataclass, under that keyword."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def packed(**given: Any) -> None:
             names = [field.name for field in fields(settings_class) if field.name in given]
-            command(settings=settings_class(**{name: given.pop(name) for name in names}), **given)
+            settings = settings_class(**{name: given.pop(name) for name in names})
+            command(**{keyword: settings}, **given)
 
         decorated: Command = packed
         for option in reversed(options):
