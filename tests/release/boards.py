@@ -4,11 +4,21 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from support.micropython_image import write_image
 
 RECORDED = Path(__file__).with_name("recorded")
 CLUB = RECORDED / "club.toml"
 BUTTON = 14
+
+LATER_RELEASES = sorted(RECORDED.parent.glob("recorded-*"))
+each_release = pytest.mark.parametrize(
+    "release", [RECORDED, *LATER_RELEASES], ids=lambda folder: folder.name
+)
+each_later_release = pytest.mark.parametrize(
+    "release", LATER_RELEASES, ids=lambda folder: folder.name
+)
 
 # A Pico whose motor pins lead nowhere. Its button is down while the file BUTTON_FILE holds a 0.
 _SETUP = """
@@ -36,8 +46,18 @@ sys.modules["os"] = Os()
 """
 
 
-def recorded(name):
-    return json.loads((RECORDED / f"{name}.json").read_text(encoding="utf-8"))
+def recorded(name, release=RECORDED):
+    return json.loads((release / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def write_recorded(name, table, release=RECORDED):
+    """One entry to a line."""
+    if isinstance(table, dict):
+        rows = [f"{json.dumps(key)}: {json.dumps(table[key], sort_keys=True)}" for key in table]
+        text = "{\n" + ",\n".join(rows) + "\n}\n"
+    else:
+        text = "[\n" + ",\n".join(map(json.dumps, table)) + "\n]\n"
+    (release / f"{name}.json").write_text(text, encoding="utf-8")
 
 
 def pico_setup(folder):

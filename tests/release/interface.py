@@ -84,9 +84,12 @@ def describe_api():
             "Picture": gridbot.draw_boat(gridbot.Field()),
             "Radar": gridbot.Radar(3, 3, 1, 1),
         }
+    return describe_names({name: getattr(gridbot, name) for name in gridbot.__all__}, samples)
+
+
+def describe_names(things, samples):
     table = {}
-    for name in gridbot.__all__:
-        thing = getattr(gridbot, name)
+    for name, thing in things.items():
         if inspect.isclass(thing):
             table |= _describe_class(name, thing, samples.get(name))
         else:
@@ -151,11 +154,11 @@ def describe_options(command=cli, name="host"):
     return table
 
 
-def run_command_lines(port):
+def run_command_lines(port, lines=COMMAND_LINES):
     """Runs them here. For each: its exit code and, where it has --json, its keys and types."""
     options, outcomes = describe_options(), []
     stand_ins = {"BOARD": port, "PYTHON": sys.executable}
-    for line in COMMAND_LINES:
+    for line in lines:
         words = [stand_ins.get(word, word) for word in shlex.split(line)]
         for length in (1, 2):
             if f"host {' '.join(words[:length])} --json" in options:

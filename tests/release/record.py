@@ -3,7 +3,6 @@
 PYTHONPATH=$R/host:$R/shared:$R/firmware:$R/boards:$R/tests:tests python -m release.record
 """
 
-import json
 import time
 import zipfile
 from contextlib import chdir, contextmanager
@@ -11,22 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from release import interface, uses
-from release.boards import CLUB, RECORDED, pico_setup, released_image
+from release.boards import CLUB, RECORDED, pico_setup, released_image, write_recorded
 
 import gridbot
 from gridbot._board.link import Link
 from support.micropython_board import MicroPythonBoard
 from support.micropython_image import read_image
-
-
-def write(name, table):
-    """One entry to a line."""
-    if isinstance(table, dict):
-        rows = [f"{json.dumps(key)}: {json.dumps(table[key], sort_keys=True)}" for key in table]
-        text = "{\n" + ",\n".join(rows) + "\n}\n"
-    else:
-        text = "[\n" + ",\n".join(map(json.dumps, table)) + "\n]\n"
-    (RECORDED / f"{name}.json").write_text(text, encoding="utf-8")
 
 
 @contextmanager
@@ -82,18 +71,20 @@ def record_conversation(use):
 
 
 def main():
-    write("profiles", {n: gridbot.load_profile(n).for_board() for n in gridbot.shipped_profiles()})
-    write("api", interface.describe_api())
-    write("options", interface.describe_options())
+    write_recorded(
+        "profiles", {n: gridbot.load_profile(n).for_board() for n in gridbot.shipped_profiles()}
+    )
+    write_recorded("api", interface.describe_api())
+    write_recorded("options", interface.describe_options())
     record_board()
     with started("club") as board, TemporaryDirectory() as folder, chdir(folder):
-        write("commands", interface.run_command_lines(board.port))
+        write_recorded("commands", interface.run_command_lines(board.port))
     conversations = {}
     for use, profile in uses.USES.items():
         conversations[f"{use.__name__} said"] = record_conversation(use)
         with started(profile) as board:
             conversations[f"{use.__name__} returned"] = uses.results(use, board.port)
-    write("conversations", conversations)
+    write_recorded("conversations", conversations)
 
 
 if __name__ == "__main__":

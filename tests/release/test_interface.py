@@ -1,7 +1,8 @@
-"""The release's names, parameters, commands, flags, exit codes and JSON keys still stand."""
+"""Each release's names, parameters, commands, flags, exit codes and JSON keys still stand."""
 
 from release import interface
-from release.boards import pico_setup, recorded, released_image
+from release.boards import each_later_release, each_release, pico_setup, recorded, released_image
+from release.later import interface as later_interface
 
 
 def broken_parameters(released, found):
@@ -19,8 +20,17 @@ def broken_parameters(released, found):
     return changed + [name for name in found.keys() - released if "default" not in found[name]]
 
 
-def test_every_name_and_parameter_of_the_api():
-    released, found = recorded("api"), interface.describe_api()
+@each_release
+def test_every_name_and_parameter_of_the_api(release):
+    assert_api_stands(recorded("api", release), later_interface.describe_api())
+
+
+@each_later_release
+def test_every_name_and_parameter_that_a_script_has_on_a_board(release):
+    assert_api_stands(recorded("board_api", release), later_interface.describe_board_api())
+
+
+def assert_api_stands(released, found):
     assert sorted(released.keys() - found) == []
     broken = {
         name: broken_parameters(parameters, found[name] or {})
@@ -40,8 +50,9 @@ def still_takes(released, found):
     )
 
 
-def test_every_command_flag_and_argument():
-    released, found = recorded("options"), interface.describe_options()
+@each_release
+def test_every_command_flag_and_argument(release):
+    released, found = recorded("options", release), interface.describe_options()
     assert sorted(released.keys() - found) == []
     assert [
         name for name, old in released.items() if old and not still_takes(old, found[name])
@@ -58,9 +69,26 @@ def test_exit_codes_and_json_keys(make_board, tmp_path, monkeypatch):
     board = make_board(image=released_image(tmp_path), setup=pico_setup(tmp_path))
     (tmp_path / "class").mkdir()
     monkeypatch.chdir(tmp_path / "class")
+    assert_outcomes_stand(recorded("commands"), interface.run_command_lines(board.port))
+
+
+@each_later_release
+def test_exit_codes_and_json_keys_of_later_commands(release, tmp_path):
+    released = recorded("commands", release)
+    outcomes = later_interface.run_command_lines(tmp_path, [each["line"] for each in released])
+    assert_outcomes_stand(released, outcomes)
+    headings = recorded("headings", release)
+    assert later_interface.csv_headings(tmp_path)[: len(headings)] == headings
+
+
+@each_later_release
+def test_a_link_to_an_exercise_keeps_its_names(release):
+    assert sorted(set(recorded("links", release)) - set(later_interface.names_in_links())) == []
+
+
+def assert_outcomes_stand(recorded_outcomes, outcomes):
     broken = {}
-    outcomes = interface.run_command_lines(board.port)
-    for released, found in zip(recorded("commands"), outcomes, strict=True):
+    for released, found in zip(recorded_outcomes, outcomes, strict=True):
         lost = sorted(set(released["keys"]) - set(found["keys"]))
         if found["exit"] != released["exit"]:
             lost.append(f"exit {released['exit']} has become {found['exit']}")

@@ -1,0 +1,141 @@
+"""The parts of the public interface that the first release did not have."""
+
+import csv
+import re
+import shutil
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+from release import interface
+
+import gridbot
+from gridbot._judge.classroom.submissions import Submission
+from gridbot._transports import open_transport
+from gridbot_core.protocol import states
+from gridbot_core.protocol.messages import Status
+from gridbot_firmware.scripts import api, errors, games
+from support.cli import EXAMPLES, ROOT
+from support.floors import FloorRobot
+from support.micropython_board import MicroPythonBoard
+from support.micropython_image import firmware_files
+from support.usb import Usb
+from support.wifi import paired_board
+
+# In order, in one folder. BOARD is the USB port of a bare board that is paired as wifi://ada, and
+# the port xrp leads to a robot with every sensor.
+COMMAND_LINES = """
+examples .
+run script find_wall.py --port sim --world room.world
+run script failing.py --port sim
+run script failing.py --port sim --store
+run script failing.py --port BOARD --store
+run boat BOAT.SOL --port sim --world missing.world
+run sapper input.txt --port sim --mine -2,1 --rescue --log-frames frames.log
+jog N 1 --port sim --baud 9600
+calibrate --port xrp --at-start --move floor
+calibrate --port xrp --at-start --move spin
+calibrate --port xrp --turned 360
+solve chips -n 3 --seed 1 --robots sim,sim
+generate boat --seed 7 --size 6x5
+generate chips --seed 7 -n 3 --games 2 -o games.txt
+judge chips --cases games.txt --memory-limit 500 -- PYTHON chips_player.py
+judge chips --cases games.txt --stress --stress-time 0.1 -- PYTHON chips_player.py
+judge chips --cases games.txt --submissions class --csv class.csv --report report
+export sapper --format testlib -o exported
+show world maze.world -o maze.svg
+show floor --size 3x3 -o floor.svg
+show chips chips-game.txt --worksheet -o chips.html
+pair --port BOARD
+status --port wifi://ada
+status --all
+stop --all
+flash --all --yes
+""".strip().splitlines()
+
+
+def run_command_lines(folder, lines):
+    """As `interface.run_command_lines`, with the boards and the files that these lines need."""
+    with pytest.MonkeyPatch.context() as patch, chdir(folder):
+        patch.setenv("GRIDBOT_CONFIG", str(folder / "config"))
+        patch.setenv("GRIDBOT_WIFI_SEARCH", "127.0.0.1")
+        patch.setattr(
+            "gridbot._flash.flash.compile_modules", lambda _: firmware_files(True, wifi=True)
+        )
+        _write_programs(folder)
+        (folder / "xrp").mkdir()
+        robot = FloorRobot("xrp", 1, folder / "xrp")
+        robot.floor.only_a_strip = True
+        patch.setattr(
+            "gridbot._client.connect.open_transport",
+            lambda port, baud: robot.cable if port == "xrp" else open_transport(port, baud),
+        )
+        with paired_board(_board_in(folder / "ada"), folder / "ada.img", "ada") as board:
+            Usb(patch, folder / "ada").add(board.port)
+            return interface.run_command_lines(board.port, lines)
+
+
+def _board_in(folder):
+    return lambda **options: MicroPythonBoard(folder, **options)
+
+
+def _write_programs(folder):
+    (folder / "failing.py").write_text("print('about to fail')\n1 / 0\n")
+    (folder / "class").mkdir()
+    shutil.copy(EXAMPLES / "chips_player.py", folder / "class/right.py")
+    (folder / "class/wrong.py").write_text("print(1, 1, 1, 1, 1)\n")
+    (folder / "class/broken.py").write_text("def\n")
+    (folder / "class/notes.txt").write_text("not a program\n")
+
+
+def csv_headings(folder):
+    """Of the class's results, which the command lines have written."""
+    return next(csv.reader((folder / "class.csv").read_text(encoding="utf-8-sig").splitlines()))
+
+
+def describe_api():
+    """With what users read of a result's `submission` and `case`, whose classes are private."""
+    table = interface.describe_api()
+    table.pop("Profile.model_post_init", None)  # which is pydantic's own
+    parts = {
+        "Submission": Submission("a", Path("a.py"), Path()),
+        "Case": gridbot.chips_suite().cases[0],
+    }
+    for name in (
+        "Submission.name",
+        "Submission.path",
+        "Submission.language",
+        "Submission.error",
+        "Case.name",
+    ):
+        kind, attribute = name.split(".")
+        if hasattr(parts[kind], attribute):
+            table[name] = None
+    return table
+
+
+def describe_board_api():
+    """What `import gridbot` gives a script on a board, and what those calls return."""
+    game = games.ChipsGame(2, seed=1)
+    samples = {
+        "ChipsGame": game,
+        "Transcript": games.solve_chips(game),
+        "SapperPlan": games.plan_sapper([("N", 1)]),
+        "RunError": errors.stopped(Status(0, states.STOPPED)),
+    }
+    samples["RunResult"] = samples["RunError"].result
+    # `api` has only loaders for the games' names.
+    things = {name: getattr(games, name, None) or getattr(api, name) for name in api.__all__}
+    things |= {name: type(sample) for name, sample in samples.items()}
+    things |= {"SapperCommand": games.SapperCommand, "ChipsMove": games.ChipsMove}
+    table = interface.describe_names(things, samples)
+    # A script gets these from a call, and cannot make them itself.
+    return table | dict.fromkeys(things.keys() - set(api.__all__))
+
+
+def names_in_links():
+    """Such as "boat?field", for the page's link that ends in #boat?field=..."""
+    sections = sorted(Path(ROOT, "host/gridbot/_web/page").rglob("*.html"))
+    markup = "".join(path.read_text(encoding="utf-8") for path in sections)
+    forms = re.findall(r'data-name="(\w+)"\s+data-linked="([\w ]+)"', markup)
+    return [f"{page}?{name}" for page, names in forms for name in names.split()]

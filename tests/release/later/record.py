@@ -1,0 +1,75 @@
+"""Records a later release into a new folder. With that release checked out:
+
+PYTHONPATH=tests python -m release.later.record tests/release/recorded-N
+"""
+
+import shutil
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from release.boards import LATER_RELEASES, RECORDED, recorded, write_recorded
+from release.interface import describe_options
+from release.later import interface, protocol, stored
+
+from support.floors import FloorRobot
+
+
+@contextmanager
+def scratch():
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def not_yet_recorded(name, table):
+    earlier = [recorded(name, release) for release in (RECORDED, *LATER_RELEASES)]
+    return {
+        key: facts
+        for key, facts in table.items()
+        if not any((key, facts) in each.items() for each in earlier)
+    }
+
+
+def record_stored_programs(release):
+    profile_file, read_back = release / "robot.toml", {}
+    profile_file.write_text(stored.PROFILE, encoding="utf-8")
+    for store in stored.PROGRAMS:
+        with scratch() as folder:
+            calibrated = FloorRobot(profile_file.as_posix(), 7, folder)
+            calibrated.calibrate_wheels()
+            calibrated.calibrate_floor()
+            robot = stored.robot_in(folder, profile_file)
+            store(robot)
+            stored.press_button(robot)
+            read_back[store.__name__] = stored.read_back(robot)
+            shutil.copytree(
+                folder, release / store.__name__, ignore=shutil.ignore_patterns("*.toml")
+            )
+    write_recorded("profile", robot.profile, release)
+    write_recorded("stored", read_back, release)
+
+
+def main(release):
+    release.mkdir()  # which fails for one that has been recorded
+    write_recorded("api", not_yet_recorded("api", interface.describe_api()), release)
+    write_recorded("options", not_yet_recorded("options", describe_options()), release)
+    write_recorded("board_api", interface.describe_board_api(), release)
+    write_recorded("links", interface.names_in_links(), release)
+    with scratch() as folder:
+        outcomes = interface.run_command_lines(folder, interface.COMMAND_LINES)
+        write_recorded("commands", outcomes, release)
+        write_recorded("headings", interface.csv_headings(folder), release)
+    said = []
+    for name in protocol.REQUESTS:
+        with scratch() as folder:
+            said += [[name, *exchange] for exchange in protocol.record(name, folder)]
+    write_recorded("conversations", said, release)
+    record_stored_programs(release)
+    for name, text in stored.TEXTS.items():
+        (release / name).write_text(text, encoding="utf-8")
+    write_recorded("texts", stored.read_texts(release), release)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
