@@ -37,10 +37,10 @@ class GameSettings:
     port: str | None
     transcript: str | None
     picture: str | None
-    robots: tuple[str, str] | None
-    cell: int | None
-    lines: bool
-    at_start: bool
+    robots: tuple[str, str] | None = None
+    cell: int | None = None
+    lines: bool = False
+    at_start: bool = False
 
     def __post_init__(self) -> None:
         if self.robots and self.port is not None:
@@ -104,8 +104,7 @@ class GameSettings:
 
 
 _CELLS = "X1,Y1,X2,Y2"
-game_options = bundled(
-    GameSettings,
+_GAME_OPTIONS = (
     click.option(
         "-n",
         type=click.IntRange(MIN_SIZE, MAX_SIZE),
@@ -122,7 +121,6 @@ game_options = bundled(
         help="Hide the chips by this seed, so that the game can be repeated.",
     ),
     click.option("--port", metavar="PORT", help=f"Let this board be the jury. {PORT_HELP}"),
-    *ROBOT_OPTIONS,
     link_options,
     click.option(
         "--transcript",
@@ -133,10 +131,12 @@ game_options = bundled(
     ),
     picture_option,
 )
+game_options = bundled(GameSettings, *_GAME_OPTIONS)
+_game_and_robot_options = bundled(GameSettings, *_GAME_OPTIONS, *ROBOT_OPTIONS)
 
 
 @click.command(epilog="Example: host solve chips --port sim -n 50 --seed 1")
-@game_options
+@_game_and_robot_options
 @json_option
 def solve(settings: GameSettings) -> None:
     """Find the chips in at most 3n - 1 moves.
@@ -163,7 +163,7 @@ def solve(settings: GameSettings) -> None:
 
 
 @click.command(epilog="Example: host play chips -n 5")
-@game_options
+@_game_and_robot_options
 @click.option(
     "--hide-deductions",
     is_flag=True,

@@ -74,3 +74,8 @@ def test_a_person_plays_and_slips_cost_nothing():
 def test_a_person_can_lose(typed, verdict):
     done = chips("play", "-n", 2, "--chips", "1,1,2,2", stdin=typed)
     assert (done.exit_code, done.stdout.splitlines()[-1]) == (1, verdict)
+
+
+def test_the_judge_refuses_robots_instead_of_ignoring_them():
+    done = host("judge", "chips", "--robots", "sim,sim", "--", "true")
+    assert (done.returncode, "--robots" in done.stderr) == (2, True)
