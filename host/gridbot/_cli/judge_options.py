@@ -1,16 +1,14 @@
 """The options that the three `host judge` commands share."""
 
-import functools
 import os
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
 
-from gridbot._cli.options import FILE, Command, positive_number, writable
+from gridbot._cli.options import FILE, Command, bundled, positive_number, writable
 from gridbot._cli.output import json_option, say, wants_json
 from gridbot._errors import InputError
 from gridbot._judge.classroom.languages import language_of
@@ -132,14 +130,7 @@ def judge_command(example: str) -> Callable[[Command], click.Command]:
     """Make a problem's command. Its function gets the shared options as `options`."""
 
     def decorate(function: Command) -> click.Command:
-        @functools.wraps(function)
-        def packed(**given: Any) -> None:
-            shared = {field.name: given.pop(field.name) for field in fields(JudgeOptions)}
-            function(options=JudgeOptions(**shared), **given)
-
-        decorated: Command = packed
-        for option in reversed(_OPTIONS):
-            decorated = option(decorated)
+        decorated = bundled(JudgeOptions, *_OPTIONS, keyword="options")(function)
         # Everything from the program's name on is the program's, with or without "--".
         settings = {"allow_interspersed_args": False}
         return click.command(epilog=f"Example: {example}", context_settings=settings)(decorated)
