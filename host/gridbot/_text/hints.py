@@ -1,4 +1,4 @@
-"""Every sentence of the library's messages that names a command or a flag.
+"""Every sentence that names a command or a flag in the library's messages about a board.
 
 They are kept together so that the page, which has buttons instead, can replace each one whole.
 """

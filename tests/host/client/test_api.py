@@ -231,3 +231,11 @@ def test_the_host_has_one_request_in_flight_and_every_frame_is_printable(cable):
 def test_senseless_settings_are_refused(options):
     with pytest.raises(InputError):
         gridbot.connect("sim", **options)
+
+
+def test_a_call_after_the_with_block_says_so(cable):
+    with cable.connect() as board:
+        pass
+    for call in (lambda: board.go("N"), board.way_is_free):
+        with pytest.raises(gridbot.BoardError, match="outside the `with` block"):
+            call()

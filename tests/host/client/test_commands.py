@@ -183,3 +183,8 @@ def test_bad_flags_exit_2(flags):
     done = host("run", "sapper", SAPPER, "--port", "sim", *flags)
     assert (done.returncode, done.stdout) == (2, "")
     assert "Traceback" not in done.stderr
+
+
+def test_a_file_in_place_of_the_problem_is_answered_with_the_choices():
+    done = host("run", "find_wall.py")
+    assert (done.returncode, "one of: boat, sapper, script" in done.stderr) == (2, True)

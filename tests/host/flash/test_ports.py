@@ -9,6 +9,7 @@ import serial
 from click.testing import CliRunner
 from packaging.requirements import Requirement
 
+import gridbot
 from gridbot import BoardError, list_ports
 from gridbot._cli.main import cli
 from gridbot._transports import ports
@@ -212,3 +213,11 @@ def test_mpy_cross_is_required_only_where_it_has_a_wheel(system, machine, kernel
     here = {"sys_platform": system, "platform_machine": machine, "platform_version": kernel}
     markers = [r.marker for r in map(Requirement, project["dependencies"]) if r.name == "mpy-cross"]
     assert any(marker.evaluate(here) for marker in markers) == has_wheel
+
+
+def test_with_no_board_a_script_is_told_of_the_simulation_and_a_flash_is_not():
+    with pytest.raises(BoardError, match=r"(?s)no board found.*--port sim"):
+        gridbot.connect()
+    with pytest.raises(BoardError, match="no board found") as refusal:
+        gridbot.flash()
+    assert "--port sim" not in str(refusal.value)
