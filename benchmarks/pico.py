@@ -19,8 +19,6 @@ from support.pico.profiler import watch_functions
 
 PROFILES = ("xrp-beta", "3pi-2040", "gantry", "28byj48")
 STOP_TRIES = 4
-# 50 radars of the largest radius, whose beams all point away from the boat's first steps.
-WORST_RADARS = gridbot.Field(gridbot.Radar(19, 19, 38, 19 + n % 10) for n in range(50))
 
 
 def main() -> None:
@@ -61,11 +59,18 @@ def robot(profile: str) -> None:
         def straight(board: gridbot.Board) -> None:
             board.go("N", cells)
 
+        def loop_back(board: gridbot.Board) -> None:
+            for direction, length in (("N", cells), ("E", 1), ("S", cells), ("W", 1)):
+                board.go(direction, length)
+            board.face("N")
+
         if "line" in pico.profile:  # first, while the robot stands on a crossing
             trials.lay_lines(pico)
-            timings(f"{name}, on lines", trials.driving(pico, straight, lines=True))
+            timings(f"{name}, on lines", trials.driving(pico, loop_back, lines=True))
+            sailing = trials.driving(pico, trials.set_sail, lines=True)
+            timings(f"{name}, the boat on lines among 50 radars", sailing)
         timings(f"{name}, driving", trials.driving(pico, straight))
-        timings(f"{name}, the boat among 50 radars", trials.driving(pico, set_sail))
+        timings(f"{name}, the boat among 50 radars", trials.driving(pico, trials.set_sail))
         if "max_steps_per_s" in drive:
             steps(name, drive["max_steps_per_s"], *trials.step_gaps(pico, cells))
 
@@ -73,12 +78,6 @@ def robot(profile: str) -> None:
             worst = max(trials.stop_times(pico, by, STOP_TRIES))
             at_most(f"{name}: a stop by the {by} to motors off, at worst", worst, target)
         at_most(f"{name}: a hung interpreter to motors off", trials.hang_time(pico)[0], 500)
-
-
-def set_sail(board: gridbot.Board) -> None:
-    """The first step of a long program."""
-    voyage = [gridbot.BoatCommand("N", 0, y) for y in range(2, 40)]
-    board.run_boat(voyage, WORST_RADARS, watch=lambda now: now.steps and board.stop())
 
 
 def timings(work: str, driving: trials.Driving) -> None:
@@ -150,7 +149,7 @@ def unwired() -> None:
         crowded = next(case.field for case in cases("ordinary") if len(case.field.radars) == 50)
         for which, radars in (
             ("ordinary radars", crowded),
-            ("of the largest radius", WORST_RADARS),
+            ("of the largest radius", trials.large_radars(50)),
         ):
             pico.trace()
             with pico.connect() as board:

@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 
 _LONGEST_TYPED_LINE = 80
 _RESTING_SLEEP_MS = 10
-_FRESH_INPUT_MS = 9
-_BETWEEN_POLLS_MS = 40  # at most
+_BUSY_AFTER_INPUT_MS = 50
 _STOP_IN_A_FRAME = f" {verbs.STOP}*".encode()
 
 
@@ -34,27 +33,27 @@ class Loop:
         self._transport = transport
         self._clock = clock
         self.folder = folder
-        self._supervisor = self.supervisor = Supervisor(robot)
-        self._requests = self.requests = RequestHandler(self._supervisor, boot_id, folder)
-        self.verbs = self._requests.verbs
+        self.supervisor = Supervisor(robot)
+        self.requests = RequestHandler(self.supervisor, boot_id, folder)
+        self.verbs = self.requests.verbs
         self._link = BoardLink(boot_id, self.verbs)
         self._button = Button()
         self._lines = frame.Lines()
-        self._unanswered: list[bytes] = []
+        self._unanswered = b""
         self._last_input = 0
 
     @property
     def moving(self) -> bool:
-        return self._supervisor.activity.moving
+        return self.supervisor.activity.moving
 
     def serve(self) -> None:
         """Loop until a script is due. Ctrl-C or a crash stops the motors, and leads to the REPL."""
         try:
             if self._robot.heap:
-                self._robot.heap.collect()  # whatever was done at the REPL
-            while not self._supervisor.activity.is_due:
+                self._robot.heap.collect(self.supervisor.activity)  # whatever was done at the REPL
+            while not self.supervisor.activity.is_due:
                 self.tick()
-                self._transport.wait(self.sleep_ms())
+                self.sleep()
         except BaseException as error:
             interrupted = isinstance(error, KeyboardInterrupt)
             self.stop(states.BY_INTERRUPT if interrupted else states.BY_CRASH)
@@ -63,7 +62,7 @@ class Loop:
     def stop(self, reason: str) -> None:
         while True:
             try:
-                self._supervisor.stop(reason)
+                self.supervisor.stop(reason)
                 return
             except KeyboardInterrupt:
                 pass  # A second Ctrl-C must not cut the stop short.
@@ -73,7 +72,7 @@ class Loop:
 
     def sleep_ms(self) -> int:
         """How long the loop may sleep, unless input comes."""
-        activity = self._supervisor.activity
+        activity = self.supervisor.activity
         if self._unanswered or activity.behind:
             return 0
         if activity.moving:
@@ -82,7 +81,7 @@ class Loop:
 
     def tick(self) -> None:
         """One pass. While a motor is powered, the watchdog requires one every 0.4 s."""
-        supervisor, robot = self._supervisor, self._robot
+        supervisor, robot = self.supervisor, self._robot
         now = self._clock.now()
         if robot.hardware.watchdog:
             robot.hardware.watchdog.feed()
@@ -100,7 +99,7 @@ class Loop:
         """For a subclass. Wrapping `tick` would take a level of calls from a script's stack."""
 
     def _watch_button(self, now: int) -> None:
-        supervisor, panel = self._supervisor, self._robot.panel
+        supervisor, panel = self.supervisor, self._robot.panel
         button = self._button.poll(self._robot.button_down(), now)
         panel.button_cuts_power = self._button.at_rest
         wait = supervisor.button_wait
@@ -110,49 +109,51 @@ class Loop:
         elif panel.has_cut_power() or (button == CONTACT and not supervisor.activity.over):
             supervisor.stop(states.BY_BUTTON)
         elif button == PRESS and supervisor.button_may_start(now):
-            self._requests.stored().start_countdown(now)
+            self.requests.stored().start_countdown(now)
 
     def _move(self, now: int) -> None:
         if self._robot.hardware.cut:
             return  # The button came during this pass, and the next will end the activity.
-        self._supervisor.tick(now, self._link.alive(now))
-        if self._requests.runs.silent:
+        self.supervisor.tick(now, self._link.alive(now))
+        if self.requests.runs.silent:
             self._link.muted = True
 
     def _collect_garbage(self, heap: "Heap", now: int) -> None:
-        """A collection takes a whole period of the control loop, so it follows a turn of that."""
-        if self._last_input == now or not self._supervisor.activity.over:
-            heap.passes += 1  # an idle pass allocates nothing
+        activity = self.supervisor.activity
+        heap.count_time(now, now - self._last_input < _BUSY_AFTER_INPUT_MS or not activity.over)
         if not self._robot.hardware.powered:
-            heap.collect_at_rest()
-            return
-        if not heap.due or (heap.large and self.moving):
-            return
-        if self.moving and not self._robot.drive.just_steered:
-            return
-        if _FRESH_INPUT_MS < now - self._last_input < _BETWEEN_POLLS_MS and not heap.overdue:
-            return  # The next poll would come during it, and reading that would delay the drive.
-        # Of the host's requests, only a stop may go before the collection or the drive's turn.
-        if not self._stop_has_come(now):
-            heap.collect()
-            if self._stop_has_come(now):
-                self._answer_all(now)
-            else:
-                self._move(now)
+            heap.collect_at_rest(activity)
+        elif heap.due and not activity.moving:
+            heap.collect(activity)
+        elif heap.due and not heap.large:
+            self._collect_on_the_way(heap, now)
 
-    def _stop_has_come(self, now: int) -> bool:
+    def _collect_on_the_way(self, heap: "Heap", now: int) -> None:
+        """A collection outlasts a control period, so the motors are updated on each side of it."""
+        self._robot.update_motors()
+        if self._receive(now) and not heap.overdue:
+            return  # Reading took time, and it may be a stop. The next pass tries again.
+        heap.collect(self.supervisor.activity)
         self._receive(now)
-        return any(_STOP_IN_A_FRAME in line for line in self._unanswered)
+        if _STOP_IN_A_FRAME in self._unanswered:
+            # It has waited long enough. Checking the frame, and answering it, can come later.
+            self._robot.hardware.make_safe()
+            self.supervisor.stop(states.BY_HOST)
+        self._robot.update_motors()
 
-    def _receive(self, now: int) -> None:
+    def _receive(self, now: int) -> bool:
+        """Says whether anything has come."""
         data = self._transport.read()
         if data:
             self._last_input = now
-            self._unanswered += self._lines.feed(data)
+            self._unanswered += data
+        return bool(data)
 
     def _answer_all(self, now: int) -> None:
-        while self._unanswered:
-            self._transport.write(self._answer(self._unanswered.pop(0), now))
+        if self._unanswered:
+            data, self._unanswered = self._unanswered, b""
+            for line in self._lines.feed(data):
+                self._transport.write(self._answer(line, now))
         pending = self._lines.pending
         if pending and (terminal := self._terminal_for(pending)):
             self._transport.write(terminal.typing(pending, now - self._last_input))
@@ -167,6 +168,6 @@ class Loop:
         """Text is for a person's game, which must not take time from a moving robot."""
         if self._link.muted or self.moving or b"#" in text or len(text) > _LONGEST_TYPED_LINE:
             return None
-        if not self._supervisor.activity.busy:
-            self._supervisor.require_rest()  # the game's code may have to be loaded
-        return self._requests.terminal()
+        if not self.supervisor.activity.busy:
+            self.supervisor.require_rest()  # the game's code may have to be loaded
+        return self.requests.terminal()

@@ -63,9 +63,7 @@ class WifiLoop(Loop):
         self._read_at = now
         request = self._udp.read()
         if request is not None:
-            self._heard_at = now
-            if self._robot.heap and self._supervisor.activity.over:
-                self._robot.heap.passes += 1  # it is no idle pass, since it leaves garbage
+            self._heard_at = self._last_input = now
             if request and (answer := self._answer_datagram(request, now)):
                 self._udp.answer(answer)
         if now >= self._next_check:
@@ -111,7 +109,7 @@ class WifiLoop(Loop):
         if request is None:
             return b""
         verb, alive = request[2].split()[0], self._link.alive(now)
-        return _reply_to(request, answer_onlooker(verb, self.requests, self._supervisor, alive))
+        return _reply_to(request, answer_onlooker(verb, self.requests, self.supervisor, alive))
 
     def _wifi_status(self, words: list[str]) -> str:
         radio, address = self._radio, self._udp.address

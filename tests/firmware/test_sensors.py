@@ -9,7 +9,7 @@ from gridbot._sim.rig import Rig
 from gridbot._sim.rig.bodies import NOSE_MM
 from gridbot_firmware.motion.robot import PICO, Robot
 from support.driving import Driver
-from support.rig_cable import profile
+from support.rig_cable import RigCable, profile
 
 
 def small_xrp():
@@ -131,3 +131,24 @@ def test_an_unwired_profile_runs_on_a_chip_without_its_pins(name, error):
     assert robot.simulated
     assert not robot.has_button
     assert not robot.button_down()
+
+
+def test_a_light_that_is_slow_to_answer_waits_until_the_motors_are_off(tmp_path, monkeypatch):
+    """As a Pico W's is, whose light is on its radio."""
+    cable = RigCable(data := profile("hbridge", led=25), tmp_path)
+    pin, writes = type(cable.robot.panel._led), []
+    value = pin.value
+
+    def slow_value(self, *level):
+        if self is cable.robot.panel._led:
+            writes.append(cable.robot.hardware.powered)
+            cable.rig.time.sleep_ms(300)
+        return value(self, *level)
+
+    monkeypatch.setattr(pin, "value", slow_value)
+    with cable.connect() as board:
+        board.light(True)
+        assert cable.rig.chip.line(data["led"]).level == 1
+    with cable.connect() as board:
+        assert board.go("N", 3)
+    assert writes and not any(writes)

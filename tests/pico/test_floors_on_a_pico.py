@@ -5,12 +5,12 @@ import math
 import pytest
 
 import gridbot
-from support.pico import flashed
-from support.pico.trials import drift
+from gridbot_core.limits import MAX_MINES, MAX_RADARS
+from support.pico import flashed, trials
 
 
 def test_a_gyro_brings_a_robot_that_is_not_calibrated_to_its_cell():
-    assert drift("xrp-beta") < 0.2
+    assert trials.drift("xrp-beta") < 0.2
 
 
 def test_a_missing_gyro_and_a_battery_that_is_off_are_named():
@@ -36,3 +36,15 @@ def test_it_learns_its_floor_sensors_and_follows_lines(profile):
             assert board.run_sapper([("N", 3), ("E", 2)]).position_seen
         world, cell = pico.world(), pico.profile["cell_mm"]
     assert math.dist((world["x"], world["y"]), (2 * cell, 3 * cell)) < 0.25 * cell
+
+
+def test_the_loop_keeps_time_on_lines_and_with_the_most_radars_and_mines():
+    mines = [(5, y) for y in range(MAX_MINES)]
+    with flashed("xrp-beta") as pico:
+        trials.lay_lines(pico)
+        trials.watch(pico)
+        for driving in (
+            trials.driving(pico, lambda board: trials.set_sail(board, MAX_RADARS), lines=True),
+            trials.driving(pico, lambda board: board.run_sapper([("N", 2)], mines=mines)),
+        ):
+            assert driving.collections and max(driving.periods) <= 20

@@ -111,7 +111,7 @@ class FloorRobot:
     def _each_pass(self):
         if self.disturb:
             self.disturb()
-        activity = self.cable._firmware._supervisor.activity
+        activity = self.cable._firmware.supervisor.activity
         steps = getattr(activity, "_steps", 0)
         if steps and steps != self._steps:
             self.worst = max(self.worst, self.miss(activity.status().cell))

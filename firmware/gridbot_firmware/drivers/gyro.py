@@ -115,11 +115,11 @@ class Gyro(LearningSensor):
             self._span_us += gap_us
         self._last, self._last_us = rate, now_us
 
-    def stand(self) -> bool:
-        """Call this while the motors are off, to learn the bias. Says whether it allocated."""
+    def stand(self) -> None:
+        """Call this while the motors are off, to learn the bias."""
         since_us = self._time.ticks_diff(self._time.ticks_us(), self._last_us)
         if not self.working or 0 <= since_us < 900 * _EVERY_MS:
-            return False
+            return
         if self._moved:
             self._begin_block(False)  # it may still coast
         self.sample()
@@ -128,7 +128,7 @@ class Gyro(LearningSensor):
         self._total += rate
         self._lowest, self._highest = min(self._lowest, rate), max(self._highest, rate)
         if self._count < _BLOCK:
-            return False
+            return
         angle, spread = self._take_area(), self._highest - self._lowest
         steady = self._settled and self.working and spread * self._per_count < _STILL_DEG_S
         if steady and self._learn_bias(self._total / _BLOCK):
@@ -136,7 +136,6 @@ class Gyro(LearningSensor):
         else:
             self._angle += angle
         self._begin_block(True)
-        return True
 
     def _take_area(self) -> float:
         area, span_us, self._area, self._span_us = self._area, self._span_us, 0, 0

@@ -6,9 +6,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Asking how much is free takes nearly as long as a collection, so passes are counted instead.
-# This is about twice what a pass of the loop allocates while the robot moves.
-_BYTES_A_PASS = 4000
+# Asking how much is free takes half as long as a collection, so the garbage is estimated from the
+# time. A robot on lines, with a gyro and a host, leaves some 320 bytes in each millisecond.
+_BUSY_BYTES_A_MS = 420
+_IDLE_BYTES_A_MS = 4
 _LARGE_BYTES = 1_000_000
 # Through the loop, these modules lead to all the others at once.
 _HOLD_THE_LOOP = ("__main__", "gridbot", "gridbot_firmware", "gridbot_firmware.start")
@@ -25,36 +26,44 @@ class Heap:
         self._call = compile("collect()", "heap", "exec")
         self._names = {"collect": gc.collect, "chain": _chain(objects)}
         self._module_count = len(sys.modules)
-        self.passes = 0  # since the last collection; the loop counts them
+        self._garbage = 0  # bytes at most, since the last collection
+        self._counted_at = 0
         self.collect()
-        free: int = gc.mem_free()
-        self.large = free > _LARGE_BYTES
-        self._allowed = free // _BYTES_A_PASS
+        self._free: int = gc.mem_free()
+        self.large = self._free > _LARGE_BYTES
+        if self.large:
+            self._free //= 2  # The rest is for the way to a cell on which the robot can halt.
 
     @property
     def due(self) -> bool:
-        return self.passes >= self._allowed
+        return self._garbage >= self._free
 
     @property
     def overdue(self) -> bool:
-        return self.passes >= self._allowed * 5 // 4
+        return self._garbage >= self._free + self._free // 8
 
-    def collect(self) -> None:
-        # The collector starts from the names of the code that calls it: here, from the chain.
-        exec(self._call, self._names)  # noqa: S102
-        self.passes = 0
+    def count_time(self, now: int, busy: bool) -> None:
+        """Call this in each pass of the loop."""
+        ms, self._counted_at = min(now - self._counted_at, 1000), now
+        self._garbage += ms * (_BUSY_BYTES_A_MS if busy else _IDLE_BYTES_A_MS)
 
-    def collect_at_rest(self) -> bool:
+    def collect(self, activity: object = None) -> None:
+        # The collector starts from the local names of the code that calls it, and goes on with the
+        # global ones. So it takes the chain first, and then the activity with an empty stack.
+        exec(self._call, {"activity": activity}, self._names)  # noqa: S102
+        self._garbage = 0
+
+    def collect_at_rest(self, activity: object = None) -> bool:
         """Use a moment of rest, if that is worth it, and say whether it was."""
         if not self.large and len(sys.modules) != self._module_count:
             # Code has been loaded, which also leaves less room.
             self._names["chain"] = None  # The new one may need its room.
             self._names["chain"], self._module_count = _chain(self._objects), len(sys.modules)
-        elif self.passes < (self._allowed // 8 if self.large else self._allowed // 2):
+        elif self._garbage < self._free // (8 if self.large else 2):
             return False
-        self.collect()
+        self.collect(activity)
         if not self.large:
-            self._allowed = self._gc.mem_free() // _BYTES_A_PASS
+            self._free = self._gc.mem_free()
         return True
 
 

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
 
     from gridbot_firmware.drivers.hardware import Hardware
 
+_SLOW_LED_MS = 5
+
 
 class Panel:
     def __init__(
@@ -14,7 +16,7 @@ class Panel:
     ) -> None:
         self._led = self._button = self._bootsel = None
         self._dark = int(profile.get("led_active_low", False))
-        self._lit = False
+        self._lit = self._led_is_slow = False
         self._hardware = hardware
         self._interrupt: KeyboardInterrupt | None = None
         self.button_cuts_power = False  # not while it bounces, as it does when it is let go
@@ -23,6 +25,8 @@ class Panel:
         try:
             if "led" in profile:
                 self._led = hardware.output(profile["led"], self._dark)
+                if "motor_pins" in profile:
+                    self._write_led(self._led, False)  # to learn whether it is slow
         except (ValueError, TypeError, OSError):
             pass
         button = profile.get("button")
@@ -63,7 +67,13 @@ class Panel:
             self._interrupt = interrupt
 
     def light(self, on: bool) -> None:
-        # A Pico W's LED is on the radio chip, where a write is slow.
-        if self._led is not None and on != self._lit:
-            self._lit = on
-            self._led.value(self._dark ^ on)
+        """A Pico W's LED is on its radio, and motors must not wait if that is slow to answer."""
+        must_wait = self._led_is_slow and self._hardware.powered
+        if self._led is not None and on != self._lit and not must_wait:
+            self._write_led(self._led, on)
+
+    def _write_led(self, led: "Any", on: bool) -> None:
+        time = self._hardware.time
+        self._lit, start = on, time.ticks_ms()
+        led.value(self._dark ^ on)
+        self._led_is_slow = time.ticks_diff(time.ticks_ms(), start) > _SLOW_LED_MS

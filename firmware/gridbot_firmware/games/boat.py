@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from gridbot_core.protocol.fields import Command
     from gridbot_core.rules.grid import Cell
 
-_RADARS_A_PASS = 8
+# Radars are kept in groups. One is checked in each pass of the loop, and a single long list
+# would double the time of a garbage collection (see drivers/heap.py).
+_GROUP = 8
 
 
 class BoatGame(Game):
@@ -23,20 +25,24 @@ class BoatGame(Game):
 
     def __init__(self) -> None:
         self._size = FULL_SIZE
-        self._radars: list[Radar] = []
+        self._groups: list[list[Radar]] = []
+        self._count = 0
         self._ahead = -1  # the step that is being looked at
-        self._harmless = 0  # how many radars, from the first on, are known to miss that step
+        self._harmless = 0  # how many groups, from the first on, are known to miss that step
 
     def set_size(self, width: int, height: int) -> None:
         self._size = width, height
         check_size(self._size)
 
     def add(self, word: str) -> None:
-        if len(self._radars) == MAX_RADARS:
+        if self._count == MAX_RADARS:
             raise Refusal(refusals.FULL)
         radar = Radar(*decode_numbers(word, 4))
         check_square(radar.x, radar.y, radar.radius, self._size)
-        self._radars.append(radar)
+        if self._count % _GROUP == 0:
+            self._groups.append([])
+        self._groups[-1].append(radar)
+        self._count += 1
 
     def command(self, word: str) -> "Command":
         """Read a command such as N0,39."""
@@ -53,23 +59,27 @@ class BoatGame(Game):
         # On a slow board, checking every radar in one pass of the loop would delay the motors.
         if steps != self._ahead:
             self._ahead, self._harmless = steps, 0
-        dx, dy = STEP[direction]
-        for radar in self._radars[self._harmless : self._harmless + _RADARS_A_PASS]:
-            if radar.touches(steps, cell[0], cell[1], dx, dy):
-                return
+        if self._harmless < len(self._groups):
+            dx, dy = STEP[direction]
+            for radar in self._groups[self._harmless]:
+                if radar.touches(steps, cell[0], cell[1], dx, dy):
+                    return
             self._harmless += 1
 
     def wreck(self, steps: int, cell: "Cell", direction: str) -> boat.Wreck | None:
-        harmless = self._harmless if steps == self._ahead else 0
-        return boat.wreck_on_step(self._radars[harmless:], steps, cell, direction, self._size)
+        radars = self._radars_from(self._harmless if steps == self._ahead else 0)
+        return boat.wreck_on_step(radars, steps, cell, direction, self._size)
 
     def wreck_detail(self, wreck: boat.Wreck) -> list[str]:
         if wreck.radar is None:
             return []
-        return [str(wreck.instant % boat.SECOND), str(self._radars.index(wreck.radar) + 1)]
+        return [str(wreck.instant % boat.SECOND), str(self._radars_from(0).index(wreck.radar) + 1)]
 
     def outcome(self, cell: "Cell") -> str:
         return boat.final_outcome(cell, self._size)
+
+    def _radars_from(self, group: int) -> list[Radar]:
+        return [radar for radars in self._groups[group:] for radar in radars]
 
 
 def make() -> Game:

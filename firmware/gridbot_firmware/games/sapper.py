@@ -19,16 +19,21 @@ class SapperGame(Game):
     reports_commands = True
 
     def __init__(self) -> None:
-        self._mines: set[Cell] = set()
+        # As text, such as " 3,4 5,6 ". So many objects would double the time of a garbage
+        # collection (see drivers/heap.py).
+        self._mines = bytearray(b" ")
+        self._count = 0
 
     def add(self, word: str) -> None:
-        if len(self._mines) == MAX_MINES:
+        if self._count == MAX_MINES:
             raise Refusal(refusals.FULL)
         x, y = decode_numbers(word, 2)
-        self._mines.add((x, y))
+        if not self.is_mined((x, y)):
+            self._mines += b"%d,%d " % (x, y)
+            self._count += 1
 
     def is_mined(self, cell: "Cell") -> bool:
-        return cell in self._mines
+        return b" %d,%d " % cell in self._mines
 
 
 def make() -> Game:

@@ -20,7 +20,6 @@ class Drive:
     calibrates = False  # it is a MotorDrive
     estimated = False  # nothing counts steps or turns
     rolling = False  # the last move ended at speed, so the next must begin at once
-    just_steered = True  # the latest `poll` made a turn of the control loop, if there is one
     cell_mm = 0
     seen = False  # floor sensors have seen the cell that the robot last reached
     fault = ""  # that came while it stood, and has taken it off its cell
@@ -39,9 +38,8 @@ class Drive:
         """After `prepare`, steer by a grid of tape. Returns the beat, which is longer now."""
         raise Refusal(faults.NO_LINE_SENSORS)
 
-    def stand(self) -> bool:
-        """Watch the sensors while the motors are off. Says whether that has left garbage."""
-        return False
+    def stand(self) -> None:
+        """Watch the sensors while the motors are off."""
 
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
         """Start for the next cell. `onward` says that another move the same way follows.
@@ -55,6 +53,9 @@ class Drive:
 
     def poll(self, now: int) -> int:
         raise NotImplementedError
+
+    def update_motors(self, now: int) -> None:
+        """An extra update between two calls of `poll`, and no more: it never ends a move."""
 
     def idle_ms(self, now: int) -> int:
         """For how long `poll` will have nothing to do."""

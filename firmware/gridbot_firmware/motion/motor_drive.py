@@ -3,7 +3,7 @@
 from math import sqrt
 
 from gridbot_core.limits import MAX_DRIVEN_CELL_MM, MIN_UNITS_IN_CELL
-from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING, Drive
+from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING, Drive, DriveError
 from gridbot_firmware.motion.ramp import Ramp
 
 TYPE_CHECKING = False
@@ -80,9 +80,8 @@ class MotorDrive(Drive):
     def poll(self, now: int) -> int:
         if self._legs:
             ramp, settled = self._ramp, False
-            self.just_steered = now >= self._next_control
-            if self.just_steered:
-                # A turn that comes late does not delay the next, unless that is all but due.
+            if now >= self._next_control:
+                # An update that comes late does not delay the next, unless that is all but due.
                 on_time = now - self._next_control < _CONTROL_MS - 2
                 self._next_control = (self._next_control if on_time else now) + _CONTROL_MS
                 close = self._follow(self._legs[0], ramp, now)
@@ -91,6 +90,13 @@ class MotorDrive(Drive):
             if settled or (ramp.leave and now >= ramp.end):
                 self._end_ramp(now)
         return MOVING if self._legs else self._outcome
+
+    def update_motors(self, now: int) -> None:
+        if self._legs:
+            try:
+                self.motors.follow(self._legs[0], self._ramp, now)
+            except DriveError:
+                pass  # The next `poll` meets the same fault, and its caller ends the move.
 
     def idle_ms(self, now: int) -> int:
         return max(0, self._next_control - now) if self._legs else 1
@@ -143,7 +149,7 @@ class MotorDrive(Drive):
             mark.advance(share * place)
 
     def _start(self, legs: "list[Leg]", now: int, feedback: bool) -> None:
-        self._legs, self._outcome, self.just_steered = legs, MOVED, False
+        self._legs, self._outcome = legs, MOVED
         if self.rolling:
             self.rolling = False
             self._ramp = self._travel_ramp(self._ramp.end, 0, self._ramp.leave)

@@ -106,20 +106,21 @@ class Robot:
 
     def stand(self) -> None:
         """Call this on every pass of the loop in which no motor is powered."""
-        if self.drive.stand() and self.heap:
-            self.heap.passes += 1
+        self.drive.stand()
 
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
-        self.heading = direction
+        self.heading, rolling = direction, self.rolling
         try:
             if self.heap and self.heap.large:
-                if self.rolling:
+                if rolling:
                     onward = onward and not self.heap.due  # come to rest, for a collection
                 elif self.heap.collect_at_rest():
                     now = self.clock.now()
             for sensor in self._sensors:
-                sensor.begin_move(self.drive.cell_mm if self.rolling else 0)
+                sensor.begin_move(self.drive.cell_mm if rolling else 0)
             self.drive.begin(direction, onward, now, due, paced)
+            if rolling and not self.drive.idle_ms(self.clock.now()):
+                self.update_motors()  # Planning has made them late, and a request may come next.
         except BaseException:
             self.stop()
             raise
@@ -152,6 +153,10 @@ class Robot:
         except BaseException:
             self.stop()
             raise
+
+    def update_motors(self) -> None:
+        if not self.hardware.cut:
+            self.drive.update_motors(self.clock.now())
 
     def brake(self, now: int) -> None:
         self.drive.brake(now)

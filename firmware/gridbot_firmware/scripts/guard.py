@@ -28,7 +28,7 @@ _INTERRUPT_MS = 300  # after a stop, and again after each interrupt
 _RESTART_MS = 1500  # after a stop
 _MOST_FAILED_PASSES = 200  # in a row, during which the board is deaf
 _UNREAD_MS = 500
-_KNOCKS_TO_RESTART = 3
+_ATTEMPTS_TO_RESTART = 3  # by a host to get in, while code at the REPL does not let it
 
 _NO_HEAP_OR_STACK = (MemoryError, RuntimeError)  # made now, while there is heap
 _CTRL_C = 3
@@ -166,7 +166,7 @@ class ReplGuard(Guard):
     def __init__(self, loop: "Loop", script: "Script") -> None:
         self._may_read = True
         self._unread_since: int | None = None
-        self._knocks = self._knocked_at = 0
+        self._attempts = self._attempted_at = 0
         super().__init__(loop, script)
 
     def _watch(self, now: int) -> bool:
@@ -192,9 +192,9 @@ class ReplGuard(Guard):
             data += self._read_usb()
         if not self._stop_for(data):
             return False
-        self._knocks = self._knocks + 1 if now - self._knocked_at < _RESTART_MS else 1
-        self._knocked_at = now
-        if _RAW_REPL in data or self._knocks >= _KNOCKS_TO_RESTART:
+        self._attempts = self._attempts + 1 if now - self._attempted_at < _RESTART_MS else 1
+        self._attempted_at = now
+        if _RAW_REPL in data or self._attempts >= _ATTEMPTS_TO_RESTART:
             self._restart()
         return True
 

@@ -33,6 +33,7 @@ class StreamTransport:
         self._writable = select.poll()
         self._writable.register(writer, select.POLLOUT)
         self._byte = bytearray(1)
+        self._inbox = memoryview(bytearray(_BYTES_A_PASS))
         self._outbox = b""
 
     def has_input(self) -> bool:
@@ -42,7 +43,7 @@ class StreamTransport:
         if not _ready(self._readable, 0):
             return b""
         # This loop runs for every byte of a request, so it looks nothing up.
-        data, byte = bytearray(_BYTES_A_PASS), self._byte
+        data, byte = self._inbox, self._byte
         read_into, poll = self._reader.readinto, self._readable.ipoll
         count = 0
         while count < _BYTES_A_PASS and read_into(byte):

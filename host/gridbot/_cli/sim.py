@@ -49,7 +49,7 @@ def sim(
     of the last run when the simulation ends.
     """
     from gridbot._sim.board import SimBoard
-    from gridbot._sim.serve import DefaultDoor, LoopbackDoor, serve
+    from gridbot._sim.serve import DefaultServer, LoopbackServer, serve
 
     check_track_picture(picture, world)
     if rehearse is not None and board is None:
@@ -73,16 +73,16 @@ def sim(
     with closing(SimBoard(robot or profile)) as simulated:
         if shown:
             simulated.robot.enter(shown)
-        door = LoopbackDoor() if loopback else DefaultDoor()
-        click.echo(door.port)
+        server = LoopbackServer() if loopback else DefaultServer()
+        click.echo(server.port)
         if robot:
-            say(f"Serving a robot with flaws. Try: host calibrate --port {door.port}")
+            say(f"Serving a robot with flaws. Try: host calibrate --port {server.port}")
         else:
-            say(f"Serving a simulated board. Try: host demo --port {door.port}")
+            say(f"Serving a simulated board. Try: host demo --port {server.port}")
         press = simulated.robot.press_button
         threading.Thread(target=_on_each_enter, args=(press,), daemon=True).start()
-        with _showing(shown, simulated.robot.track, door.port, picture):
-            serve(simulated, door)
+        with _showing(shown, simulated.robot.track, server.port, picture):
+            serve(simulated, server)
 
 
 @contextmanager

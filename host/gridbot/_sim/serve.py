@@ -13,7 +13,7 @@ from gridbot_core.protocol.host_end import BUSY_LINE
 _CHUNK = 256
 
 
-class Door(Protocol):
+class Server(Protocol):
     """`port` is what a client opens. Bytes for a client that does not read are dropped."""
 
     port: str
@@ -22,14 +22,14 @@ class Door(Protocol):
     def send(self, data: bytes) -> None: ...
 
 
-class LoopbackDoor:
+class LoopbackServer:
     def __init__(self) -> None:
-        self._server = socket.create_server(("127.0.0.1", 0))
+        self._listener = socket.create_server(("127.0.0.1", 0))
         self._clients: list[socket.socket] = []  # the first has the board
-        self.port = f"socket://127.0.0.1:{self._server.getsockname()[1]}"
+        self.port = f"socket://127.0.0.1:{self._listener.getsockname()[1]}"
 
     def receive(self, seconds: float) -> bytes:
-        ready = select.select([*self._clients, self._server], [], [], seconds)[0]
+        ready = select.select([*self._clients, self._listener], [], [], seconds)[0]
         # The first client goes first, so that its leaving is seen before a newcomer's greeting.
         client = next((client for client in self._clients if client in ready), None)
         if client is None:
@@ -52,18 +52,18 @@ class LoopbackDoor:
                 self._clients[0].send(data)
 
     def _admit(self) -> None:
-        client = self._server.accept()[0]
+        client = self._listener.accept()[0]
         client.setblocking(False)
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._clients.append(client)
 
 
 if sys.platform == "win32":
-    DefaultDoor = LoopbackDoor
+    DefaultServer = LoopbackServer
 else:
     import tty
 
-    class DefaultDoor:
+    class DefaultServer:
         """A pseudo-terminal."""
 
         def __init__(self) -> None:
@@ -84,9 +84,9 @@ else:
                 os.write(self._near, data)
 
 
-def serve(board: SimBoard, door: Door) -> NoReturn:
+def serve(board: SimBoard, server: Server) -> NoReturn:
     while True:
-        if request := door.receive(board.sleep_ms() / 1000):
+        if request := server.receive(board.sleep_ms() / 1000):
             board.write(request)
         if reply := board.step():
-            door.send(reply)
+            server.send(reply)

@@ -44,9 +44,9 @@ def test_a_fault_is_one_json_object_too():
     assert "no-such-port: no such port" in facts["error"]
 
 
-@pytest.mark.parametrize("door", [(), ("--socket",)])
-def test_host_sim_serves_one_client_after_another(door):
-    with served(*door) as sim:
+@pytest.mark.parametrize("options", [(), ("--socket",)])
+def test_host_sim_serves_one_client_after_another(options):
+    with served(*options) as sim:
         assert host_json("status", "--port", sim.port)["state"] == "idle"
         assert host_json("jog", "w", 2, "--port", sim.port)["position"] == [-2, 0]
         with gridbot.connect(sim.port) as board:

@@ -110,8 +110,6 @@ class Pico:
     def wire(self, profile, **model):
         """Connect the profile's motors and sensors. node/world.mjs lists what `model` may hold."""
         self.profile = gridbot.load_profile(profile).for_board()
-        if self.profile.get("led") == "LED" and tools.image_has_radio():
-            del self.profile["led"]  # each write would wait 350 ms for the missing radio
         self.command("wire", profile=self.profile, model=model)
 
     def change_model(self, **changes):

@@ -30,11 +30,6 @@ def image():
     return Path(name).resolve()
 
 
-def image_has_radio():
-    """Is it for a Pico W? The emulator has no radio, and such a board's LED is on the radio."""
-    return b"CYW43" in image().read_bytes()
-
-
 @functools.cache
 def command():
     """The command that starts the emulator. Its packages are installed on first use."""

@@ -55,7 +55,7 @@ def watch(pico):
 
 
 def driving(pico, drive, **options):
-    """The timings from the first turn of the control loop to the last, in `drive(board)`."""
+    """The timings from the first update of the motors to the last, in `drive(board)`."""
     with pico.connect(**options) as board:
         pico.trace()
         drive(board)
@@ -64,22 +64,33 @@ def driving(pico, drive, **options):
     def calls(endings):
         return sorted((start, ms) for name, start, ms in trace.calls if name.endswith(endings))
 
-    turns, end = [], 0
+    updates, end = [], 0
     for start, ms in calls(_CONTROL):
         if start > end:  # and not a call of the base class
-            turns.append(start)
+            updates.append(start)
             end = start + ms
     # While the robot rests on a cell, the control loop does too.
     starts = [start for start, _ in calls(_POWER_ON)]
-    periods = [b - a for a, b in pairwise(turns) if not any(a < start < b for start in starts)]
+    periods = [b - a for a, b in pairwise(updates) if not any(a < start < b for start in starts)]
     encoder_ms = trace.in_interrupts + sum(ms for _, ms in calls(_ENCODER_WORK))
     return Driving(
         periods,
-        [back - sent for sent, back in _exchanges(pico) if turns[0] < sent < turns[-1]],
-        [ms for start, ms in calls("gc") if turns[0] < start < turns[-1]],
+        [back - sent for sent, back in _exchanges(pico) if updates[0] < sent < updates[-1]],
+        [ms for start, ms in calls("gc") if updates[0] < start < updates[-1]],
         1 - trace.idle / trace.length,
         encoder_ms / trace.length,
     )
+
+
+def large_radars(count):
+    """They have the largest radius, and their beams all point away from the boat's first steps."""
+    return gridbot.Field(gridbot.Radar(19, 19, 38, 19 + n % 10) for n in range(count))
+
+
+def set_sail(board, radars=50):
+    """The first two steps of a long program."""
+    voyage = [gridbot.BoatCommand("N", 0, y) for y in range(3, 40)]
+    board.run_boat(voyage, large_radars(radars), watch=lambda now: now.steps >= 2 and board.stop())
 
 
 def lay_lines(pico):

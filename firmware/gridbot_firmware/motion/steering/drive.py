@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.motion.ramp import Ramp
     from gridbot_firmware.motion.steering.lines import LineFollower
 
-_LINES_EVERY_MS = 15  # at least, so on every second turn of the motors' own loop
-_MOST_BUSY_TURNS = 6
+_LINES_EVERY_MS = 15  # at least, so on every second update of the motors
 _WHEELS_IN_TROUBLE_MM = 12
 _WORTH_REPLANNING_MM = 2
 
@@ -45,7 +44,7 @@ class SteeredDrive(MotorDrive):
         self._lines: LineFollower | None = None
         self._steered = False  # a calibration's motions are not, since they measure the wheels
         self._half_track_mm = 1.0
-        self._lines_at = self._heading_due = self._busy_turns = 0
+        self._lines_at = self._heading_due = 0
 
     def prepare(self, cell_mm: int, beat_us: int) -> int:
         self._lines, self.seen, self.fault = None, False, ""
@@ -83,10 +82,11 @@ class SteeredDrive(MotorDrive):
         self._steered = False
         super().begin_legs(legs, now, feedback)
 
-    def stand(self) -> bool:
+    def stand(self) -> None:
         if self._lines and self._lines.is_lifted():
             self.fault = faults.LIFTED
-        return self._gyro is not None and self._gyro.stand()
+        if self._gyro:
+            self._gyro.stand()
 
     def _turn_leg(self, direction: str) -> "Leg | None":
         self._steered = bool(self._heading or self._lines)
@@ -107,16 +107,12 @@ class SteeredDrive(MotorDrive):
         if gyro and gyro.working:
             gyro.sample()
         if self._steered:
-            heading_due, busy = self._heading_due, False
+            heading_due = self._heading_due
             if self._lines and now - self._lines_at >= _LINES_EVERY_MS:
                 self._follow_line(self._lines, leg, ramp.at(now)[0], now)
-                heading_due, busy = heading_due + self._steering.patience_ms, True
+                heading_due += self._steering.patience_ms
             if self._heading and now >= heading_due:
                 self._hold_heading(self._heading, leg, ramp.at(now)[0], now)
-                busy = True
-            # A collection of garbage follows a turn, and had better wait for a short one.
-            self._busy_turns = self._busy_turns + 1 if busy else 0
-            self.just_steered = self._busy_turns % _MOST_BUSY_TURNS == 0
         return close
 
     def _hold_heading(self, heading: GyroHeading, leg: "Leg", place: float, now: int) -> None:
