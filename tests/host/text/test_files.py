@@ -133,8 +133,16 @@ def test_the_encoding_is_judged_by_the_whole_file():
     assert decode(text.encode("cp1251")) == decode(text.encode()) == text
 
 
-def test_a_title_that_passes_for_a_binary_format_is_told_a_remedy_that_works():
-    text = "BMW works\n1\n3 3 1 1\n"
-    with pytest.raises(InputError, match="UTF-8 with a BOM"):
-        Text.decode("f", text.encode())
-    assert len(parse_field(Text.decode("f", text.encode("utf-8-sig"))).radars) == 1
+@pytest.mark.parametrize("start", ["BMX", "MZ", "ID3", "OTTO", "GIF89a", "%PDF-", "qoif", "dex"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+def test_a_title_may_begin_as_a_binary_format_does(start, encoding):
+    for text in (f"{start}\n1\n3 3 1 1\n", f"{start} клуб\n1\n3 3 1 1\n"):
+        assert decode(text.encode(encoding)) == text
+
+
+def test_a_real_bitmap_is_still_refused():
+    bitmap = (
+        b"BM:\0\0\0\0\0\0\x006\0\0\0(\0\0\0\1\0\0\0\1\0\0\0\1\0\x18\0" + bytes(24) + b"\xff" * 4
+    )
+    with pytest.raises(InputError, match="binary data"):
+        Text.decode("f", bitmap)
