@@ -188,7 +188,7 @@ class Dc(MotorDrive):
         if self.accel_mm_s2 > (limit := top / 2 / (self.lag_ms / 1000)):
             cause = (
                 "motors with this motor_rpm and lag_ms cannot accelerate so quickly. Use"
-                f" {limit:.0f} or less"
+                f" {math.floor(limit)} or less"
             )
             raise BadKeyError("drive.accel_mm_s2", cause)
         if self.left.encoder and self.counts_per_turn is None:

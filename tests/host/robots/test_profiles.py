@@ -26,6 +26,15 @@ def load(tmp_path):
     return load
 
 
+@pytest.mark.parametrize("lag_ms", [70, 80, 90, 110])
+def test_the_acceleration_that_a_refusal_suggests_is_accepted(load, lag_ms):
+    profile = f'extends = "xrp"\ndrive.lag_ms = {lag_ms}\ndrive.accel_mm_s2 = '
+    with pytest.raises(InputError, match="or less") as refusal:
+        load(profile + "9000")
+    suggested = str(refusal.value).split()[-3]
+    assert load(profile + suggested).drive.accel_mm_s2 == int(suggested)
+
+
 def test_the_built_in_profile_is_the_shipped_one():
     assert load_profile("pico").for_board() == PICO
 
