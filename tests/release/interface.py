@@ -13,6 +13,8 @@ import gridbot
 from gridbot._cli.main import cli
 
 _POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+# Users get the first three from a function, and a Transport is only a protocol.
+_NEVER_CALLED = ("Board", "Profile", "Suite", "Transport")
 _SPECIAL = {"__enter__", "__exit__", "__iter__", "__len__", "__getitem__", "__str__"}
 
 # In order, in one folder that starts empty. BOARD is the port of a board as the release left it.
@@ -99,8 +101,7 @@ def describe_names(things, samples):
 
 def _describe_class(name, kind, sample):
     ours = [base for base in kind.__mro__ if base.__module__.startswith("gridbot")]
-    # Users get a Board from `connect`, and a Profile from `load_profile`.
-    made_by_users = name not in ("Board", "Profile") and not issubclass(kind, Exception)
+    made_by_users = name not in _NEVER_CALLED and not issubclass(kind, Exception)
     table = {name: _parameters(kind) if made_by_users else None}
     for base in kind.__mro__[1:-1]:
         if base.__module__ == "builtins" or base.__name__ in gridbot.__all__:
@@ -118,6 +119,8 @@ def _describe_class(name, kind, sample):
             table[f"{name}.{member}"] = None
         elif not member.startswith("_"):
             method = inspect.getattr_static(kind, member, None)
+            if isinstance(method, staticmethod):
+                method = method.__func__
             table[f"{name}.{member}"] = _parameters(method) if inspect.isfunction(method) else None
     return table
 

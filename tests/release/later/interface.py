@@ -36,7 +36,9 @@ jog N 1 --port sim --baud 9600
 calibrate --port xrp --at-start --move floor
 calibrate --port xrp --at-start --move spin
 calibrate --port xrp --turned 360
+calibrate --port xrp --at-start --saw left-forward,right-forward
 solve chips -n 3 --seed 1 --robots sim,sim
+solve chips -n 3 --seed 1 --transcript -
 generate boat --seed 7 --size 6x5
 generate chips --seed 7 -n 3 --games 2 -o games.txt
 judge chips --cases games.txt --memory-limit 500 -- PYTHON chips_player.py
@@ -97,6 +99,7 @@ def describe_api():
     """With what users read of a result's `submission` and `case`, whose classes are private."""
     table = interface.describe_api()
     table.pop("Profile.model_post_init", None)  # which is pydantic's own
+    table.pop("Suite.random_case", None)  # which is for `stress` alone
     parts = {
         "Submission": Submission("a", Path("a.py"), Path()),
         "Case": gridbot.chips_suite().cases[0],
