@@ -17,7 +17,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from support.cli import EXAMPLES, ROOT
-from support.micropython import unavailable
+from support.installing import unavailable
 from support.web_parts import parts_at_hand
 
 NO_NETWORK = """\

@@ -9,7 +9,7 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from support.micropython import TOOLS, unavailable
+from support.installing import install_lock, unavailable
 
 SETTING = "GRIDBOT_CHROMIUM"  # names the browser's executable
 NAMES = (
@@ -43,7 +43,7 @@ def find():
 @functools.cache
 def executable():
     """The browser's path, or None for Playwright's own build."""
-    with _alone():
+    with install_lock("chromium"):
         if find() is None and _can_use_apt():
             # The headless shell alone is the least that runs a page.
             apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=60"]
@@ -99,15 +99,3 @@ def _run(*command, check=True):
         raise NoBrowserError(str(error)) from None
     if check and done.returncode:
         raise NoBrowserError(f"{' '.join(command)} failed: {(done.stdout + done.stderr)[-1000:]}")
-
-
-@contextmanager
-def _alone():
-    """One test process installs, and the others wait. Playwright has its own lock for Windows."""
-    TOOLS.mkdir(exist_ok=True)
-    with open(TOOLS / "chromium.lock", "w") as lock:
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield

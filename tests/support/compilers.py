@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from support.micropython import TOOLS, unavailable
+from support.installing import install_lock, unavailable
 
 DEBIAN_PACKAGES = {
     "gcc": "build-essential",
@@ -23,12 +23,7 @@ def require(*compilers):
 
 
 def _install():
-    """One test process installs all that is missing, and the others wait."""
-    import fcntl
-
-    TOOLS.mkdir(exist_ok=True)
-    with open(TOOLS / "compilers.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with install_lock("compilers"):
         packages = {package for name, package in DEBIAN_PACKAGES.items() if not shutil.which(name)}
         if packages:
             _apt("update")

@@ -18,7 +18,8 @@ from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
-from support.micropython import HEAP, PACKAGES, interpreter, unavailable
+from support.installing import unavailable
+from support.micropython import HEAP, PACKAGES, interpreter
 
 BOARD_SIDE = Path(__file__).with_name("micropython_side")
 FLASH_BYTES = 352 * 4096  # a Pico's file system

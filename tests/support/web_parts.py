@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from gridbot._web.parts import gather
-from support.micropython import TOOLS
+from support.installing import TOOLS
 
 
 @contextmanager
