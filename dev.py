@@ -24,6 +24,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PAGE_PINS = ROOT / "host/gridbot/_web/pinned"
 PICO_STUBS = "micropython-rp2-rpi-pico-stubs==1.29.0.post1"
+PEER_BENCHMARKS = {"boat", "chips_move"}  # they need the bench extra, part of which is compiled
 LINT_IMPORTS = "from importlinter.cli import lint_imports_command as main; main(['--no-logo'])"
 
 
@@ -118,7 +119,8 @@ def main(task: str = "", *args: str) -> int:
         workers = "-n", "4", "--dist", "worksteal"
         return python("-m", "pytest", "-q", *workers, "-m", "not thorough", *args)
     if task == "bench":
-        install("benchmark", "--editable", ".[bench]")
+        if not args or PEER_BENCHMARKS.intersection(args):
+            install("benchmark", "--editable", ".[bench]")
         return python("-m", "benchmarks", *args)
     if task == "pico":
         return pico(*args)

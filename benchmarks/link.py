@@ -7,17 +7,16 @@ side restarted. It raises at the first wrong, doubled or skipped move, false pos
 
 import tempfile
 import time
-from collections import Counter
-from itertools import count, pairwise
+from itertools import pairwise
 from unittest import mock
 
 import gridbot
+from benchmarks._ordeals import million_commands
 from benchmarks.report import row
 from gridbot._client import packing, run
 from support.cable import Cable, Noise
 from support.micropython_board import MicroPythonBoard
 from support.micropython_image import firmware_image
-from support.ordeal import ordeal
 from support.programs import end_of, moves_of, ramble, wander
 
 
@@ -25,7 +24,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         streaming(folder)
         noisy_terminal(folder)
-        million_commands(folder)
+        million_commands(folder, "up to 1 bad byte in 100", Cable)
 
 
 def streaming(folder: str) -> None:
@@ -69,23 +68,3 @@ def noisy_terminal(folder: str) -> None:
             "10 s",
             max(times) <= 10,
         )
-
-
-def million_commands(folder: str) -> None:
-    endings: Counter[str] = Counter()
-    commands = resumes = 0
-    for seed in count():
-        outcome = ordeal(seed, folder, 400)
-        endings[outcome.ending] += 1
-        commands += outcome.commands
-        resumes += outcome.resumes
-        if commands > 1_000_000:
-            break
-    row(
-        f"{commands:,} commands in {endings.total():,} runs, up to 1 bad byte in 100, simulated",
-        ", ".join(f"{number:,} {ending}" for ending, number in endings.most_common()),
-        "",
-        f"no wrong move, {resumes:,} reconnections",
-        "no wrong move, no hang",
-        True,
-    )

@@ -7,20 +7,18 @@ rows from the emulated Pico need PICO_UF2, and PICO_PROFILES may name its profil
 
 import os
 import tempfile
-from collections import Counter
 from contextlib import ExitStack
 from functools import partial
-from itertools import count
 from pathlib import Path
 from statistics import median
 from unittest import mock
 
 import gridbot
+from benchmarks._ordeals import COMMANDS, million_commands
 from benchmarks.report import row
 from gridbot_core.protocol.envelope import BOOT, COUNT
 from gridbot_core.protocol.host_envelope import call
 from support.micropython_board import MicroPythonBoard
-from support.ordeal import ordeal
 from support.pico import NO_IMAGE, image, trials
 from support.pico.profiler import watch_functions
 from support.pico.radio import flashed_with_wifi
@@ -28,7 +26,6 @@ from support.programs import moves_of, wander
 from support.wifi import Relay, paired_board
 from support.wifi_cable import WifiCable
 
-COMMANDS = 1_000_000
 # What each sends, given the host's latest datagram.
 STRANGERS = {
     "nobody else": lambda latest: b"",
@@ -40,28 +37,8 @@ STRANGERS = {
 def main() -> None:
     on_a_pico(os.environ.get("PICO_PROFILES", "xrp-beta"))
     with tempfile.TemporaryDirectory() as folder:
-        in_simulated_time(folder)
+        million_commands(folder, "over bad Wi-Fi", partial(WifiCable, rate=0.02))
         on_micropython(folder)
-
-
-def in_simulated_time(folder: str) -> None:
-    endings: Counter[str] = Counter()
-    commands = resumes = 0
-    for seed in count():
-        outcome = ordeal(seed, folder, 400, partial(WifiCable, rate=0.02))
-        endings[outcome.ending] += 1
-        commands += outcome.commands
-        resumes += outcome.resumes
-        if commands > COMMANDS:
-            break
-    row(
-        f"{commands:,} commands in {endings.total():,} runs over bad Wi-Fi, simulated",
-        ", ".join(f"{number:,} {ending}" for ending, number in endings.most_common()),
-        "",
-        f"no wrong move, {resumes:,} reconnections",
-        "no wrong move, no hang",
-        True,
-    )
 
 
 def on_micropython(folder: str) -> None:
