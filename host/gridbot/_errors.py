@@ -6,6 +6,14 @@ class GridbotError(Exception):
 
     exit_code = 1
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a process pool. By default pickle would call a subclass with the message alone."""
+        return _without_init, (type(self), self.args), vars(self)
+
+
+def _without_init(kind: type[GridbotError], args: tuple[object, ...]) -> GridbotError:
+    return kind.__new__(kind, *args)
+
 
 class InputError(GridbotError, ValueError):
     """A file, an argument or a profile is not usable."""

@@ -71,6 +71,9 @@ class RunInterrupt(KeyboardInterrupt):
         super().__init__()
         self.result = result
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.result,)
+
 
 def progress_of(status: Status) -> Progress:
     return Progress(status.state, status.cell, status.steps, status.done, status.on_cell)

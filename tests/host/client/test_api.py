@@ -1,12 +1,15 @@
 """Plain driving, control from other threads, and the checks before a physical robot moves."""
 
 import io
+import pickle
 import threading
 
 import pytest
 
 import gridbot
 from gridbot import BoatCommand, InputError, RunError
+from gridbot._client.errors import InvalidReplyError, RefusedError, RestartError
+from gridbot._client.results import RunInterrupt
 from gridbot_core.protocol import frame
 from support.micropython_board import wait_until
 
@@ -231,6 +234,20 @@ def test_the_host_has_one_request_in_flight_and_every_frame_is_printable(cable):
 def test_senseless_settings_are_refused(options):
     with pytest.raises(InputError):
         gridbot.connect("sim", **options)
+
+
+def test_an_error_can_come_back_from_another_process(cable):
+    result = cable.connect().run_sapper([("N", 1)])
+    for error in (
+        RunError("a fault", result),
+        RunInterrupt(result),
+        RefusedError("it is busy", "busy"),
+        RestartError("COM3"),
+        InvalidReplyError(),
+        InputError("a slip"),
+    ):
+        copy = pickle.loads(pickle.dumps(error))
+        assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
 
 
 def test_a_call_after_the_with_block_says_so(cable):
