@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from gridbot._client.errors import LinkError, Message, NoAnswerError, SilenceError, decode_reply
-from gridbot._client.messages import CLOSED
+from gridbot._client.messages import CLOSED, RELEASED
 from gridbot._client.session import Request, Session, State, StopToken
 from gridbot._errors import BoardError, InputError
 from gridbot._text import hints
@@ -22,7 +22,7 @@ _LOCK_WAIT_S = 0.005
 class Connection:
     """Any thread may make requests. Whichever is waiting moves the bytes for all of them.
 
-    `reopen` opens the port again after `release`. Without it the port is never released.
+    `reopen` opens the port again after `released`. Without it the port is never released.
     """
 
     def __init__(
@@ -158,8 +158,10 @@ class Connection:
 
     def _drive_until(self, done: Callable[[], bool]) -> None:
         while not done() or any(request.outcome is None for request in self._from_handlers):
-            if self._released or self.session.state is State.CLOSED:
+            if self.session.state is State.CLOSED:
                 raise LinkError(f"{self.port}: {CLOSED}")
+            if self._released:
+                raise LinkError(f"{self.port}: {RELEASED}")
             try:
                 self._this_thread.driving = True
                 # With a timeout, since the thread that has the lock may finish this request too.

@@ -128,6 +128,18 @@ def test_the_end_of_the_first_boards_with_keeps_the_second_robot_at_home(cable, 
     assert (done.second, other.begun) == (None, [])
 
 
+def test_after_a_no_the_robot_can_be_carried_back_again(tmp_path, monkeypatch):
+    plug_in(monkeypatch, port=physical_cable(tmp_path))
+    answers = [False, True]
+    board = gridbot.connect("port", ask=lambda _: answers.pop(0), tell=lambda text: None)
+    with pytest.raises(gridbot.InputError, match="has not moved"):
+        board.carry_back()
+    with pytest.raises(gridbot.BoardError, match=r"once carry_back\(\) has succeeded"):
+        board.status()
+    board.carry_back()
+    assert board.go("N")
+
+
 def test_a_stop_while_the_robot_is_carried_back_is_taken_and_kept(tmp_path, monkeypatch):
     cable = physical_cable(tmp_path)
     plug_in(monkeypatch, port=cable)
