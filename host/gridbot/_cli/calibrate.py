@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import gridbot
-from gridbot._cli.calibration_steps import check_wiring, guide, make_motion
+from gridbot._cli.calibration_steps import check_wiring, correct, guide, make_motion
 from gridbot._cli.link_options import connect, link_options
 from gridbot._cli.options import port_option
 from gridbot._cli.output import json_option, result
@@ -91,7 +91,7 @@ def calibrate(
         elif move:
             make_motion(robot, move, ready)
         elif correcting:
-            robot.correct(**measured)
+            correct(robot, measured)
         elif reset:
             robot.reset()
         elif not show:

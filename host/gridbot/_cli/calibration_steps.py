@@ -1,6 +1,6 @@
 """The steps of host calibrate, and the guide that leads a person through all of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 import click
@@ -12,6 +12,8 @@ from gridbot._cli.questions import agrees, ask, choose, number
 from gridbot._client.calibration.wiring import Reading
 
 Answer = TypeVar("Answer")
+
+_LARGE_CORRECTION = 0.2  # A larger one more often comes from a typing mistake than from the robot.
 
 
 def check_wiring(robot: "gridbot.Calibrator", saw: str | None, ready: bool) -> None:
@@ -38,6 +40,18 @@ def make_motion(robot: "gridbot.Calibrator", move: str, ready: bool) -> None:
     say(f"Done. Measure the result, and run `host calibrate` again with {measurements}.")
 
 
+def correct(robot: "gridbot.Calibrator", measured: Mapping[str, float | None]) -> None:
+    before = robot.scales
+    robot.correct(**measured)
+    change = max(abs(new / old - 1) for new, old in zip(robot.scales, before, strict=True))
+    if change > _LARGE_CORRECTION:
+        say(
+            f"Warning: that changed the calibration by {change:.0%}, which is unusually much. If"
+            " you mistyped a measurement, run `host calibrate --reset` and start again. Otherwise"
+            " check the sizes in the profile."
+        )
+
+
 def guide(robot: "gridbot.Calibrator") -> None:
     if agrees(_preparation(robot, "wheels")):
         readings = [_run_motor(robot, 0)]
@@ -57,7 +71,7 @@ def guide(robot: "gridbot.Calibrator") -> None:
             _measure(robot, east="How far east did it go, in mm?", north="And north?")
     if robot.wheeled and agrees(_preparation(robot, "spin")):
         _move(robot, robot.spin)
-        _measure(robot, turned="How many degrees did it really turn?")
+        _measure(robot, turned="How many degrees did it really turn? (a whole turn is 360)")
     # Lines are optional, so a list of answers that ends here has still done its work.
     if robot.has_floor_sensors and agrees(_preparation(robot, "floor"), at_end="n"):
         _move(robot, robot.learn_floor)
@@ -82,7 +96,10 @@ def _preparation(robot: "gridbot.Calibrator", move: str) -> str:
         return f"Mark the carriage's place. It will go {robot.length} mm east, and as far north."
     return {
         "wheels": "Lift the wheels off the floor. Each motor will run alone, the left one first.",
-        "straight": f"Aim the robot along a line, and mark its axle. It will go {robot.length} mm.",
+        "straight": (
+            "Stand the robot on the floor, facing along a line, and mark where the middle of its"
+            f" axle is. It will go {robot.length} mm."
+        ),
         "spin": "Mark the way that the robot faces. It will turn once on the spot, clockwise.",
         "floor": (
             "To calibrate the floor sensors for lines and mines, stick one strip of the tape on"
@@ -115,7 +132,7 @@ def _measure(robot: "gridbot.Calibrator", **questions: str) -> None:
     while True:
         measured = {name: ask(question, number) for name, question in questions.items()}
         try:
-            return robot.correct(**measured)
+            return correct(robot, measured)
         except gridbot.InputError as error:
             say(str(error))
 

@@ -87,6 +87,12 @@ def test_the_guided_way_on_wheels_can_skip_steps(calibrate, tmp_path):
     assert stored(calibrate, cable)["scales"] == {"left": 1, "right": 1, "turn": 0.9}
 
 
+@pytest.mark.parametrize(("right", "warned"), [(-17, False), (994, True)])
+def test_an_unusually_large_correction_gets_a_warning(calibrate, tmp_path, right, warned):
+    done = calibrate(RigCable(profile("xrp"), tmp_path), "--ahead", "994", "--right", str(right))
+    assert ("calibrate --reset" in done.stderr) == warned
+
+
 def exchanged(*keys):
     drive = profile("hbridge")["drive"]
     sides = (("left", "right"), ("right", "left"))
