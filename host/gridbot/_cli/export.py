@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from gridbot._cli.output import json_option, result, say
+from gridbot._cli.problem_options import trail_option
 from gridbot._judge.export.package import export_problem
 from gridbot._text.quoting import printable
-from gridbot_core.rules.sapper import READINGS
 
 _format_option = click.option(
     "--format",
@@ -40,13 +40,7 @@ def boat(judge: str, folder: str) -> None:
 @click.command(epilog="Example: host export sapper --format testlib -o sapper")
 @_format_option
 @_folder_option
-@click.option(
-    "--trail",
-    type=click.Choice(READINGS),
-    default="edges",
-    show_default=True,
-    help="What is safe: only the steps that were driven, or any step between two visited cells.",
-)
+@trail_option
 @json_option
 def sapper(judge: str, folder: str, trail: str) -> None:
     """Write the sapper's tests, validator, checker, solutions and statement."""

@@ -1,7 +1,6 @@
 """host generate: exercises that are the same for the same seed."""
 
 import random
-import re
 
 import click
 
@@ -9,8 +8,8 @@ import gridbot
 from gridbot._cli.options import output_option
 from gridbot._cli.output import deliver, result, say
 from gridbot._cli.picture import save_picture, worksheet_picture_option
+from gridbot._cli.problem_options import parse_size
 from gridbot._errors import InputError
-from gridbot._games.arguments import field_size
 from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.model import MAX_COMMANDS
 from gridbot._text.wording import place_text
@@ -23,13 +22,6 @@ MAX_GAMES = 10_000
 _seed_option = click.option(
     "--seed", type=int, metavar="S", help="The same seed gives the same exercise."
 )
-
-
-def parse_size(text: str) -> tuple[int, int]:
-    sides = re.fullmatch(r"\s*([0-9]{1,9})\s*[x\u00d7\u0445,]\s*([0-9]{1,9})\s*", text.lower())
-    if sides is None:
-        raise ValueError(f"{text!r} is not a width and a height, as in 6x6.")
-    return field_size((int(sides[1]), int(sides[2])))
 
 
 @click.command(epilog="Example: host generate boat --seed 7 --solvable -o field.dat")

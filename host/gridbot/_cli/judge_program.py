@@ -7,6 +7,7 @@ import click
 
 from gridbot._cli.judge_options import JudgeOptions
 from gridbot._cli.judge_progress import StatusLine, describe_runs
+from gridbot._cli.link_options import baud
 from gridbot._cli.output import result
 from gridbot._judge.command import shell_line
 from gridbot._judge.judging import CaseResult, Judgement, judge
@@ -85,4 +86,6 @@ def _command_line(options: JudgeOptions, case_flags: list[str]) -> str:
     for name in _REPEATED:
         if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
             flags += ["--" + name.replace("_", "-"), str(context.params[name])]
+    if context.get_parameter_source("baud") is click.core.ParameterSource.COMMANDLINE:
+        flags += ["--baud", str(baud())]
     return f"{context.command_path} {shell_line([*flags, '--', *options.command])}"

@@ -42,8 +42,11 @@ class LazyGroup(click.Group):
         """A file's name in the problem's place is a common slip, which click would not explain."""
         is_unknown = args[0] not in self._table and not args[0].startswith("-")
         if is_unknown and ctx.parent and not ctx.resilient_parsing:
-            choices = ", ".join(self._table)
-            ctx.fail(f"After {ctx.info_name} comes one of: {choices}. {args[0]!r} is none of them.")
+            *others, last = self._table
+            wanted = f"{', '.join(others)} or {last}" if others else last
+            ctx.fail(
+                f"{ctx.info_name} must be followed by {wanted}, not {args[0]!r}. {self.epilog}"
+            )
         return super().resolve_command(ctx, args)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -71,6 +74,8 @@ def _printable_usage_errors() -> Iterator[None]:
         raise
     except click.UsageError as error:
         message = error.format_message()
+        if isinstance(error, click.MissingParameter):  # its choices are indented with tabs
+            raise click.UsageError(" ".join(message.split()), error.ctx) from None
         if (shown := as_typed(printable_lines(message))) != message:
             raise click.UsageError(shown, error.ctx) from None
         raise

@@ -18,7 +18,7 @@ def number(text: str) -> float:
     with suppress(ValueError):
         if math.isfinite(number := float(text.replace("\u2212", "-"))):
             return number
-    raise ValueError(f"{text!r} is not a number such as 987 or -12.5.")
+    raise ValueError(f"{text!r} is not a plain number, such as 987 or -12.5.")
 
 
 def agrees(preparation: str, at_end: str | None = None) -> bool:

@@ -8,6 +8,7 @@ import gridbot
 from gridbot._cli.options import FILE, PORT_HELP, numbers, writable
 from gridbot._cli.output import json_option, say
 from gridbot._cli.picture import picture_option, save_picture
+from gridbot._cli.problem_options import trail_option
 from gridbot._cli.rescue import ShownRescue, rescuer_settings
 from gridbot._cli.running import (
     RunSettings,
@@ -18,16 +19,6 @@ from gridbot._cli.running import (
     run_options,
 )
 from gridbot._text.files import refuse_overwrite
-from gridbot_core.rules.sapper import READINGS
-
-trail_option = click.option(
-    "--trail",
-    type=click.Choice(READINGS),
-    default="edges",
-    show_default=True,
-    help="What is safe: only the steps that were driven (edges), or any step between two visited"
-    " cells (cells).",
-)
 
 Cells = Sequence[tuple[int, int]]
 Program = list["gridbot.SapperCommand"]

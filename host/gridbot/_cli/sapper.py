@@ -9,7 +9,8 @@ import gridbot
 from gridbot._cli.options import FILE, output_option
 from gridbot._cli.output import deliver, json_option, result, say
 from gridbot._cli.picture import picture_option, save_picture
-from gridbot._cli.run_sapper import send_sapper, trail_option
+from gridbot._cli.problem_options import trail_option
+from gridbot._cli.run_sapper import send_sapper
 from gridbot._cli.running import RunSettings, concluding, send_options
 from gridbot._text.files import STDIN, find, refuse_overwrite
 

@@ -5,11 +5,10 @@ import os
 import click
 
 import gridbot
-from gridbot._cli.generate import parse_size
 from gridbot._cli.options import FILE
 from gridbot._cli.output import result
 from gridbot._cli.picture import check_picture_path, save_picture
-from gridbot._cli.run_sapper import trail_option
+from gridbot._cli.problem_options import parse_size, trail_option
 from gridbot._games.boat.formats import read_solution
 from gridbot._text.files import STDIN, refuse_overwrite
 
@@ -109,7 +108,9 @@ def world(map_file: str, output: str, title: str | None) -> None:
 @click.option(
     "--size", type=parse_size, metavar="WxH", help="The grid's size, if there is no FIELD."
 )
-@click.option("--board", metavar="NAME|FILE", help="Take the cell's size from this profile.")
+@click.option(
+    "--board", type=FILE, metavar="NAME|FILE", help="Take the cell's size from this profile."
+)
 @click.option(
     "--cell", type=int, metavar="MM", help=f"A cell's size.  [default: {_DEFAULT_CELL_MM}]"
 )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 import gridbot
-from gridbot._cli.options import world_option
+from gridbot._cli.options import FILE, world_option
 from gridbot._cli.output import say
 from gridbot._cli.picture import check_track_picture, picture_option, save_picture
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @click.command(epilog="Example: host sim --board gantry")
 @click.option(
     "--board",
+    type=FILE,
     metavar="NAME|FILE",
     help="Simulate the robot of this profile, with its motors and sensors.",
 )
@@ -55,11 +56,7 @@ def sim(
     if rehearse is not None and board is None:
         raise click.UsageError("--rehearse needs a robot's profile. Add one, such as --board xrp.")
     shown = None if world is None else gridbot.read_world(world)
-    profile = None
-    if board is not None:
-        from gridbot._profiles import load_profile
-
-        profile = load_profile(board).for_board()
+    profile = None if board is None else gridbot.load_profile(board).for_board()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that its files are removed
     if sys.platform != "win32":
         # In the background, reading the terminal then fails instead of suspending the board.

@@ -10,6 +10,7 @@ from gridbot._cli.command_name import as_typed
 from gridbot._cli.link_options import baud, link_options, note_version
 from gridbot._cli.options import port_option, refuse_with_all
 from gridbot._cli.output import json_option, result, say
+from gridbot._text.wording import count_of
 from gridbot_core.protocol import states, wifi_messages
 
 if TYPE_CHECKING:
@@ -118,13 +119,14 @@ def _row(robot: "RobotStatus") -> tuple[str, str, str, str]:
 
 def _position(progress: "Progress") -> str:
     x, y = progress.position
+    steps = count_of(progress.steps, "step")
     if progress.on_cell:
-        return f"{x} {y}, after {progress.steps} steps"
+        return f"{x} {y}, after {steps}"
     if progress.state in (states.IDLE, states.COUNTDOWN):
         return "unknown"
     if progress.state in (states.RUNNING, states.HOLDING):
-        return f"on its way from {x} {y}, after {progress.steps} steps"
-    return f"unknown; the last known cell was {x} {y}, after {progress.steps} steps"
+        return f"on its way from {x} {y}, after {steps}"
+    return f"unknown; the last known cell was {x} {y}, after {steps}"
 
 
 def _facts(progress: "Progress") -> dict[str, object]:

@@ -50,6 +50,11 @@ def test_host_sim_serves_one_client_after_another(options):
         assert host_json("status", "--port", sim.port)["state"] == "idle"
         assert host_json("jog", "w", 2, "--port", sim.port)["position"] == [-2, 0]
         with gridbot.connect(sim.port) as board:
+            board.go("N")
+        assert (
+            "0 1, after 1 step\n" in CliRunner().invoke(cli, ["status", "--port", sim.port]).stdout
+        )
+        with gridbot.connect(sim.port) as board:
             assert board.run_boat(gridbot.read_boat_program(SOLUTION)).outcome == "arrived"
         assert "39 39, after 78 steps" in host("status", "--port", sim.port).stdout
 
@@ -187,4 +192,20 @@ def test_bad_flags_exit_2(flags):
 
 def test_a_file_in_place_of_the_problem_is_answered_with_the_choices():
     done = host("run", "find_wall.py")
-    assert (done.returncode, "one of: boat, sapper, script" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert "boat, sapper or script, not 'find_wall.py'. Example: host run boat" in done.stderr
+
+
+def test_a_missing_option_lists_its_choices_on_one_line():
+    done = CliRunner().invoke(cli, ["export", "boat", "-o", "boat"])
+    assert "Choose from: kattis, testlib" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["sim", "show floor"])
+def test_the_shell_completes_a_profile_as_a_file(command):
+    words = ["host", *command.split(), "--board", "my"]
+    asking = {"COMP_WORDS": " ".join(words), "COMP_CWORD": str(len(words) - 1)}
+    done = CliRunner().invoke(
+        cli, prog_name="host", env=asking | {"_HOST_COMPLETE": "bash_complete"}
+    )
+    assert done.stdout == "file,my\n"

@@ -184,6 +184,12 @@ def test_a_random_game_is_repeated_by_its_chips(tmp_path):
     assert f"-n 9 --chips {x1},{y1},{x2},{y2} -- " in facts["repeat"]
 
 
+def test_a_game_against_a_board_is_repeated_at_its_baud_rate():
+    flags = "-n", 2, "--port", "sim", "--baud", 9600, "--json"
+    facts = json.loads(host("judge", "chips", *flags, "--", "echo", "x").stdout)
+    assert "--port sim --baud 9600 -- " in facts["repeat"]
+
+
 def test_our_own_programs_are_accepted_on_a_coachs_cases(tmp_path):
     (tmp_path / "boat").mkdir()
     (tmp_path / "boat/1.dat").write_bytes((EXAMPLES / "BOAT.DAT").read_text().encode("utf-16"))
