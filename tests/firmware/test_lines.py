@@ -125,6 +125,21 @@ def test_lines_are_refused_with_the_cause_and_nothing_moves(tmp_path):
     refused(FloorRobot("xrp", 1, tmp_path, extra="line.pins = [45, 44]"), "calibrate --move floor")
 
 
+@pytest.mark.parametrize("settings", [{"lines": True}, {"cell": 5000}])
+def test_a_held_run_cannot_be_resumed_after_another_was_refused(settings, tmp_path):
+    """Trying the new run has reset the drive, which would take east for north."""
+    robot = FloorRobot("xrp", 1, tmp_path)
+    with robot.connect() as board:
+        for request in ("new sapper 1 0 0 x", "queue E2", "start", "hold"):
+            board.request(request)
+    robot.cable.wait(4000)
+    with robot.connect(**settings) as board:
+        assert board.status().state == "held"
+        with pytest.raises(gridbot.BoardError, match=r"calibrated for lines|cells of that size"):
+            board.go("N")
+        assert board.request("resume")[1] == "stopped"
+
+
 def test_the_boat_keeps_its_beat_through_a_hold_and_as_a_stored_run():
     program = [("N", 0, 2), ("S", 0, 1), ("E", 2, 1), ("N", 2, 2)]
     field = gridbot.Field([], size=(3, 3))

@@ -29,6 +29,14 @@ class Supervisor:
             raise Refusal(refusals.BUSY)
         self.let_go()
 
+    def end_held_run(self) -> None:
+        """Call this before changing the drive's figures, or making a run, which resets the drive.
+
+        It is refused while the robot may move.
+        """
+        self.require_rest()
+        self.stop(states.BY_HOST)
+
     def let_go(self) -> None:
         """Unpower motors that only hold their place, as a gantry's do, and so the watchdog."""
         if self.robot.hardware.powered:

@@ -2,7 +2,7 @@
 
 from gridbot_core.limits import MAX_NUMBER
 from gridbot_core.protocol import calibration_messages as messages
-from gridbot_core.protocol import refusals, states, verbs
+from gridbot_core.protocol import refusals, verbs
 from gridbot_core.protocol.fields import decode_number
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_core.protocol.scales import decode_scales
@@ -57,8 +57,7 @@ class CalibrationRequests:
 
     def _save(self, words: list[str]) -> str:
         scales = decode_scales(words)
-        self._supervisor.require_rest()
-        self._supervisor.stop(states.BY_HOST)  # a held run could not go on with other scales
+        self._supervisor.end_held_run()
         self._calibration.save(scales)
         return ""
 

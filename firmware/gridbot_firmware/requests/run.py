@@ -48,7 +48,7 @@ class RunRequests:
 
     def _new(self, words: list[str]) -> str:
         request, supervisor = NewRun.decode(words), self._supervisor
-        supervisor.require_rest()
+        supervisor.end_held_run()
         run = Run(supervisor.robot, supervisor.activity.number + 1, request)
         supervisor.begin(run)
         return RunCreated(run.number, run.beat_us).encode()

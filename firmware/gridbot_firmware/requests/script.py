@@ -1,6 +1,6 @@
 """The one request by which a user's code reaches the board. It is taken over USB only."""
 
-from gridbot_core.protocol import refusals, states, verbs
+from gridbot_core.protocol import refusals, verbs
 from gridbot_core.protocol.messages import NewRun
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.script import Script
@@ -27,9 +27,8 @@ class ScriptRequests:
         robot, number = supervisor.robot, supervisor.activity.number + 1
         if verb == verbs.NEW:
             draft = ScriptText(NewRun.decode(words[1:]))
-            # Try the cell size now. That turns the robot north, so a held run cannot go on.
-            supervisor.stop(states.BY_HOST)
-            Script(robot, 0, draft).begin_run()
+            supervisor.end_held_run()
+            Script(robot, 0, draft).begin_run()  # to refuse now what could not run later
             self._draft = draft
         elif draft is None:
             raise ValueError

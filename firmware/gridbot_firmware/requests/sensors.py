@@ -1,6 +1,6 @@
 """The requests about a robot's gyro, floor sensors and battery."""
 
-from gridbot_core.protocol import states, verbs
+from gridbot_core.protocol import verbs
 from gridbot_core.protocol.sensor_report import SensorReport
 from gridbot_firmware.drivers.learning import LearningSensor
 from gridbot_firmware.storage import sensors as stored
@@ -32,7 +32,6 @@ class SensorRequests:
         return SensorReport(names, [word for word in troubles if word], mv).encode()
 
     def _learn(self, words: list[str]) -> str:
-        self._supervisor.require_rest()
-        self._supervisor.stop(states.BY_HOST)  # a held run could not go on with other figures
+        self._supervisor.end_held_run()
         stored.store(self._supervisor.robot, self._folder, words[0], words[1:])
         return ""

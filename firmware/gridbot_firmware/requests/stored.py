@@ -1,6 +1,6 @@
 """Storing a program, starting it with the button, and reading its log."""
 
-from gridbot_core.protocol import states, verbs
+from gridbot_core.protocol import verbs
 from gridbot_core.protocol.fields import split_fields
 from gridbot_core.protocol.messages import NewRun
 from gridbot_core.protocol.refusals import Refusal
@@ -61,9 +61,8 @@ class StoredRequests:
         if verb == verbs.NEW:
             self.drop_draft()
             request = NewRun.decode(words)
-            # Try the cell size now. That turns the robot north, so a held run cannot go on.
-            self._supervisor.stop(states.BY_HOST)
-            Run(self._supervisor.robot, 0, request)
+            self._supervisor.end_held_run()
+            Run(self._supervisor.robot, 0, request)  # to refuse now what could not run later
             self._draft = self._store.new_program(request)
         elif self._draft is None:
             raise ValueError
