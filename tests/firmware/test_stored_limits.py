@@ -15,6 +15,7 @@ from gridbot._transports.simulated import SimulatedTransport
 from gridbot_firmware.activities.stored_run import COUNTDOWN_MS
 from gridbot_firmware.storage import files
 from support.cable import physical_cable, plug_in
+from support.floors import FloorRobot
 from support.programs import ramble
 
 UP = [("N", 19), ("N", 19)]
@@ -156,6 +157,16 @@ def test_a_run_starts_only_if_its_whole_log_will_fit(cable, monkeypatch, tmp_pat
         said = log_to_file(cable, monkeypatch, tmp_path)
         assert "flash memory is full" in said and "power" not in said
     assert (started[0], started[-1]) == (False, True)
+
+
+@pytest.mark.parametrize("text", ["calibrate 1100000 1100000 1100000", "learn gyro 1010000"])
+def test_a_calibration_that_does_not_fit_leaves_no_file(monkeypatch, tmp_path, text):
+    with FloorRobot("xrp", 1, tmp_path).connect() as board:
+        before = set(tmp_path.iterdir())
+        limit_flash(monkeypatch, tmp_path, 30)
+        with pytest.raises(gridbot.BoardError, match="flash memory"):
+            board.request(text)
+    assert set(tmp_path.iterdir()) == before
 
 
 @pytest.mark.parametrize("stall_after", range(4))

@@ -25,10 +25,10 @@ class Calibration:
         self.state = self._load()
 
     def save(self, scales: "Scales") -> None:
-        writer = Writer(self._folder, _FILE, versions.CALIBRATION)
-        writer.line(self._fingerprint)
-        writer.line(encode_scales(scales))
-        writer.finish()
+        with Writer(self._folder, _FILE, versions.CALIBRATION) as writer:
+            writer.line(self._fingerprint)
+            writer.line(encode_scales(scales))
+            writer.finish()
         self.drive.kinematics.scales, self.state = scales, APPLIED
 
     def _load(self) -> str:

@@ -13,11 +13,15 @@ from binascii import crc32
 from gridbot_core.protocol import refusals
 from gridbot_core.protocol.refusals import Refusal
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Self
+
 _MAX_LINE = 256
 
 
 class Writer:
-    """The old file stays in place until `finish`."""
+    """The old file stays in place until `finish`. An error in its `with` block discards it."""
 
     def __init__(self, folder: str, name: str, version: int) -> None:
         make_folders(folder)
@@ -26,6 +30,13 @@ class Writer:
         self._file = open(self._path + ".new", "wb")  # noqa: SIM115 - it outlives this call
         self._crc = 0
         self.line(f"gridbot {name} {version}")
+
+    def __enter__(self) -> "Self":
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if kind:
+            self.discard()
 
     def line(self, text: str) -> None:
         data = (text + "\n").encode()

@@ -169,15 +169,11 @@ class ProgramStore:
 
     def _write_log(self, version: int, head: "LogHead", lines: "Iterable[str]") -> None:
         self._log = None
-        log = Writer(self._folder, _LOG, version)
-        try:
+        with Writer(self._folder, _LOG, version) as log:
             log.line(head.encode())
             for line in lines:
                 log.line(line)
             log.finish()
-        except BaseException:
-            log.discard()
-            raise
 
     def _reports(self, count: int) -> "Iterable[str]":
         program = self.open_program()

@@ -55,14 +55,10 @@ class ScriptText:
 
     def store(self, store: "ProgramStore") -> None:
         """Make it the stored program. A fault leaves the old one."""
-        writer = store.new_file(self.head, versions.STORED_SCRIPT)
-        try:
+        with store.new_file(self.head, versions.STORED_SCRIPT) as writer:
             for request in messages.requests(self.name, self.force, self._pieces):
                 writer.line(request)
             writer.finish()
-        except BaseException:
-            writer.discard()
-            raise
 
     def write_out(self, folder: str) -> str:
         """Move the text into a file, and return its path. Compiling it needs all the memory."""

@@ -31,10 +31,10 @@ def store(robot: "Robot", folder: str, name: str, words: list[str]) -> None:
     sensor.learn(words)
     try:
         if words:
-            writer = Writer(folder, name, versions.SENSOR_CALIBRATION)
-            writer.line(robot.name + " " + sensor.identity)
-            writer.line(" ".join(words))
-            writer.finish()
+            with Writer(folder, name, versions.SENSOR_CALIBRATION) as writer:
+                writer.line(robot.name + " " + sensor.identity)
+                writer.line(" ".join(words))
+                writer.finish()
         else:
             remove(folder + "/" + name)
     except OSError:
