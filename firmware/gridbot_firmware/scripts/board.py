@@ -101,7 +101,7 @@ class Board:
     def _begin_call(self) -> None:
         self._guard.keep_up()
         if self._closed or self._script.over:
-            raise BoardError("the connection has been closed.")
+            raise BoardError(messages.CLOSED)
         self._require_not_stopped()
 
     def _require_not_stopped(self) -> None:

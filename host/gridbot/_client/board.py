@@ -9,7 +9,6 @@ from gridbot._client.board_jury import BoardJury
 from gridbot._client.connection import Connection
 from gridbot._client.driving import Driving
 from gridbot._client.log import Log, read_log
-from gridbot._client.messages import CLOSED
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
 from gridbot._client.results import BoardInfo, ScriptResult, progress_of, run_error
@@ -31,6 +30,7 @@ from gridbot._games.world.model import World
 from gridbot._games.world.track import TrackStep
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import states, verbs
+from gridbot_core.protocol.driving_messages import CLOSED
 from gridbot_core.protocol.messages import Status
 
 

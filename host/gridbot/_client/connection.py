@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from gridbot._client.errors import LinkError, Message, NoAnswerError, SilenceError, decode_reply
-from gridbot._client.messages import CLOSED, RELEASED
+from gridbot._client.messages import RELEASED
 from gridbot._client.session import Request, Session, State, StopToken
 from gridbot._errors import BoardError, InputError
 from gridbot._text import hints
 from gridbot._text.quoting import described
 from gridbot._transports.base import Transport
 from gridbot_core.protocol import frame, verbs
+from gridbot_core.protocol.driving_messages import CLOSED
 
 FRAME_LOG = logging.getLogger("gridbot.frames")
 

@@ -8,7 +8,6 @@ UNFINISHED = "unfinished"
 UNLOGGED = "unlogged"
 OUT_OF_TOUCH = "out-of-touch"  # the same, for a script whose board no longer answers
 
-CLOSED = "the connection has been closed. Is this line outside the `with` block?"
 RELEASED = (
     "the port was closed for the robot to be carried back. It opens again once carry_back() has"
     " succeeded."

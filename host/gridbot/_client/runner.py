@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 
 from gridbot._client import stored
 from gridbot._client.connection import Connection
-from gridbot._client.messages import CLOSED
 from gridbot._client.preflight import Preflight
 from gridbot._client.results import BoardInfo, run_error
 from gridbot._client.run import Run, wait_for_rest
@@ -18,7 +17,7 @@ from gridbot._games.job import FreeJob, Job
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot_core.protocol import states, verbs
-from gridbot_core.protocol.driving_messages import LOOK
+from gridbot_core.protocol.driving_messages import CLOSED, LOOK
 from gridbot_core.protocol.messages import LINES, SENSORS, NewRun, Status
 from gridbot_core.protocol.sensor_report import SensorReport
 from gridbot_core.rules.grid import moved, within_travel

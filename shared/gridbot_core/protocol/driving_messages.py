@@ -10,6 +10,7 @@ PRESSED = "pressed"
 NOT_WAITING = "no"  # there was none, or a stop has ended it
 
 # Why a call is refused, in the same words on the PC and on the board.
+CLOSED = "the connection has been closed. Is this line outside the `with` block?"
 NO_SONAR = (
     "this robot cannot look ahead, since its profile has no [sonar]."
     " Try the move instead: go() returns False if a bumper finds the way blocked."
