@@ -169,5 +169,5 @@ class Loop:
         if self._link.muted or self.moving or b"#" in text or len(text) > _LONGEST_TYPED_LINE:
             return None
         if not self.supervisor.activity.busy:
-            self.supervisor.require_rest()  # the game's code may have to be loaded
+            self.supervisor.let_go()  # the game's code may have to be loaded
         return self.requests.terminal()

@@ -86,7 +86,7 @@ class WifiLoop(Loop):
             return envelope.challenge(request, now)
         line = envelope.open(request, now)
         words = line.split(b" ", 3)
-        if len(words) < 3 or line.rfind(b"#") or not line.startswith(b"#" + frame.TO_BOARD):
+        if len(words) < 3 or line.rfind(b"#") != 0 or not line.startswith(b"#" + frame.TO_BOARD):
             return b""
         verb = words[2].split(b"*")[0]
         if verb not in RADIO_VERBS:

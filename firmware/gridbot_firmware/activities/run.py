@@ -109,10 +109,10 @@ class Run(Activity):
         self._taken = taken
 
     def end(self, outcome: str, detail: "Sequence[str]" = ()) -> None:
-        # At speed the robot coasts off its cell, and half a turn leaves it facing no cell.
-        if not self.over and (self._robot.rolling or self._action == TURNING):
-            self._between_cells = True
         if not self.over:
+            # At speed the robot coasts off its cell, and half a turn leaves it facing no cell.
+            if self._robot.rolling or self._action == TURNING:
+                self._between_cells = True
             self._seen = self._robot.drive.seen and not self._between_cells
         super().end(outcome, detail)
 

@@ -42,6 +42,13 @@ class Supervisor:
         if self.robot.hardware.powered:
             self.robot.stop()
 
+    def require_host_in_charge(self) -> Activity:
+        """The latest activity. It is refused while one that no host directs has the robot."""
+        activity = self.activity
+        if not (activity.hosted or activity.over):
+            raise Refusal(refusals.BUSY)
+        return activity
+
     def button_may_start(self, now: int) -> bool:
         return self.activity.over and now >= self._locked_until
 

@@ -31,19 +31,14 @@ class DrivingRequests:
         return senses.encode()
 
     def _light(self, words: list[str]) -> str:
-        self._require_host_in_charge()
+        self._supervisor.require_host_in_charge()
         self._supervisor.robot.choose_light(decode_number(words[0], 0, 1) == 1)
         return ""
 
     def _button(self, words: list[str]) -> str:
-        self._require_host_in_charge()
+        self._supervisor.require_host_in_charge()
         supervisor = self._supervisor
         if supervisor.activity.moving:
             raise Refusal(refusals.BUSY)
         supervisor.button_wait = ButtonWait(supervisor.robot, supervisor.stop)
         return ""
-
-    def _require_host_in_charge(self) -> None:
-        activity = self._supervisor.activity
-        if not (activity.hosted or activity.over):
-            raise Refusal(refusals.BUSY)

@@ -84,7 +84,7 @@ class RequestHandler:
             def handle(words: list[str]) -> str:
                 # Plain driving between two moves is busy, and yet loses nothing by a wait.
                 if self._supervisor.activity.moving:
-                    self._supervisor.require_rest()
+                    raise Refusal(refusals.BUSY)
                 self._supervisor.let_go()
                 self.verbs.update(make())
                 return self.verbs[name](words)

@@ -1,8 +1,7 @@
 """The requests by which a host loads, feeds and steers a run."""
 
-from gridbot_core.protocol import refusals, states, verbs
+from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.messages import NewRun, RunCreated
-from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.run import Run
 
 TYPE_CHECKING = False
@@ -40,12 +39,6 @@ class RunRequests:
         self._driven, self.takes_fields = None, takes_fields
         self._supervisor.new_host()
 
-    def _hosted(self) -> "Activity":
-        activity = self._supervisor.activity
-        if not (activity.hosted or activity.over):
-            raise Refusal(refusals.BUSY)
-        return activity
-
     def _new(self, words: list[str]) -> str:
         request, supervisor = NewRun.decode(words), self._supervisor
         supervisor.end_held_run()
@@ -54,15 +47,15 @@ class RunRequests:
         return RunCreated(run.number, run.beat_us).encode()
 
     def _add(self, words: list[str]) -> str:
-        self._hosted().add(words)
+        self._supervisor.require_host_in_charge().add(words)
         return self._status(words)
 
     def _queue(self, words: list[str]) -> str:
-        self._hosted().take(words)
+        self._supervisor.require_host_in_charge().take(words)
         return self._status(words)
 
     def _start(self, words: list[str]) -> str:
-        activity = self._hosted()
+        activity = self._supervisor.require_host_in_charge()
         activity.start()
         self._driven = activity
         return self._status(words)
@@ -90,4 +83,4 @@ class RunRequests:
         return status.encode()
 
     def _describe(self, words: list[str]) -> str:
-        return self._hosted().info().encode()
+        return self._supervisor.require_host_in_charge().info().encode()

@@ -15,11 +15,18 @@ APPLIED = "applied"  # the state of the stored file. Any other is the refusal th
 _ONE = 1_000_000  # scales are stored and sent in millionths
 
 
+def encode_scale(scale: float) -> str:
+    return str(round(scale * _ONE))
+
+
+def decode_scale(word: str) -> float:
+    return decode_number(word, int(MIN_SCALE * _ONE), int(MAX_SCALE * _ONE)) / _ONE
+
+
 def encode_scales(scales: "Sequence[float]") -> str:
-    return " ".join([str(round(scale * _ONE)) for scale in scales])
+    return " ".join([encode_scale(scale) for scale in scales])
 
 
 def decode_scales(words: list[str]) -> "Scales":
-    low, high = int(MIN_SCALE * _ONE), int(MAX_SCALE * _ONE)
-    first, second, turn = [decode_number(word, low, high) / _ONE for word in words]
+    first, second, turn = [decode_scale(word) for word in words]
     return first, second, turn

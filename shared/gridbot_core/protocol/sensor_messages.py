@@ -1,9 +1,9 @@
 """What is learnt about a sensor, as it is sent and stored. Only a board that has one loads this."""
 
-from gridbot_core.limits import MAX_FLOOR_READING, MAX_SCALE, MIN_SCALE
+from gridbot_core.limits import MAX_FLOOR_READING
 from gridbot_core.protocol.fields import decode_number, decode_numbers, encode_numbers
+from gridbot_core.protocol.scales import decode_scale, encode_scale
 
-_ONE = 1_000_000
 # With these, the longest calibration still fits one request.
 MAX_AHEAD_MM = 999
 MAX_ASIDE_MM = 99
@@ -17,13 +17,12 @@ class GyroCalibration:
         self.scale = scale
 
     def encode(self) -> str:
-        return str(round(self.scale * _ONE))
+        return encode_scale(self.scale)
 
     @staticmethod
     def decode(words: list[str]) -> "GyroCalibration":
         (word,) = words
-        millionths = decode_number(word, int(MIN_SCALE * _ONE), int(MAX_SCALE * _ONE))
-        return GyroCalibration(millionths / _ONE)
+        return GyroCalibration(decode_scale(word))
 
 
 class FloorSensor:
