@@ -30,7 +30,7 @@ class Supervisor:
         self.let_go()
 
     def end_held_run(self) -> None:
-        """Call this before changing the drive's figures, or making a run, which resets the drive.
+        """A held run cannot go on once the drive has other figures, or has been reset for another.
 
         It is refused while the robot may move.
         """

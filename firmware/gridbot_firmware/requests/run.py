@@ -2,6 +2,7 @@
 
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.messages import NewRun, RunCreated
+from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.run import Run
 
 TYPE_CHECKING = False
@@ -41,8 +42,12 @@ class RunRequests:
 
     def _new(self, words: list[str]) -> str:
         request, supervisor = NewRun.decode(words), self._supervisor
-        supervisor.end_held_run()
-        run = Run(supervisor.robot, supervisor.activity.number + 1, request)
+        supervisor.require_rest()
+        try:
+            run = Run(supervisor.robot, supervisor.activity.number + 1, request)
+        except Refusal:
+            supervisor.end_held_run()  # Trying the new one has reset the drive.
+            raise
         supervisor.begin(run)
         return RunCreated(run.number, run.beat_us).encode()
 
