@@ -1,6 +1,7 @@
 """A board, as a script sees it."""
 
 from collections.abc import Iterable
+from functools import partial
 from types import TracebackType
 from typing import NamedTuple, Self
 
@@ -148,7 +149,7 @@ class Board:
         require_callback(watch, "watch")
         token = self.stop_token()
         scripts = Scripts(self._link, self._runner, self._preflight)
-        return scripts.run(source, lambda: _ScriptBoard(self, token, watch), output, watch)
+        return scripts.run(source, partial(_ScriptBoard, self, token), output, watch)
 
     def store_script(self, text: str, name: str = "script.py") -> None:
         """Save a script on the board, for its button to start, in place of any stored program."""

@@ -51,10 +51,8 @@ def connect(
         raise InputError(
             f"the speed must be at least {SLOWEST} cells a second, not {described(speed)}."
         )
-    if cell is not None and not (isinstance(cell, int) and 1 <= cell <= MAX_CELL_MM):
-        raise InputError(
-            f"the cell size must be 1 to {MAX_CELL_MM} whole mm, not {described(cell)}."
-        )
+    if cell is not None:
+        cell = whole_number(cell, "the cell size in mm", 1, MAX_CELL_MM)
     baud = whole_number(baud, "the baud rate", 1)
     require_callback(ask, "ask")
     require_callback(tell, "tell")

@@ -147,3 +147,20 @@ def test_a_press_ends_a_wait_and_starts_nothing_but_holding_the_button_is_a_stop
         cable.press_button = lambda: cable.rig.press_button(3000)
         with pytest.raises(RunError, match="button was pressed"):
             board.wait_for_button()
+
+
+def test_what_the_callers_callbacks_print_is_not_the_scripts_output(capsys):
+    with gridbot.connect("sim") as board:
+        result = board.run_script(
+            CONNECT + "board.go('N')\nprint('done', end='')",
+            output=lambda text: print(text.upper(), end=""),
+            watch=lambda progress: print("watched"),
+        )
+    assert result.outcome == "finished"
+    assert set(capsys.readouterr().out.split()) == {"watched", "DONE"}
+
+
+@pytest.mark.parametrize("cell", [True, 150.0])
+def test_connect_takes_the_cell_sizes_that_it_takes_on_a_board(cell):
+    with gridbot.connect("sim", cell=cell) as board:
+        assert board.go("N")

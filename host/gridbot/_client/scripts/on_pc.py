@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from traceback import TracebackException
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
@@ -17,6 +17,7 @@ from gridbot._client.scripts.source import Source
 from gridbot_core.protocol.script_messages import NO_INPUT
 
 Connect = Callable[[Preflight], Any]
+Value = TypeVar("Value")
 
 _OWN_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
 _PRIVATE_MODULE = re.compile(r"^gridbot\.[\w.]+\.(?=\w+(:|$))", re.MULTILINE)
@@ -29,11 +30,22 @@ connect_overrides: list[Connect] = []
 class _Stream(io.StringIO):
     def __init__(self, output: Output) -> None:
         super().__init__()
-        self._output = output
+        self._output = with_present_stdout(output)
 
     def write(self, text: str, /) -> int:
         self._output(text)
         return len(text)
+
+
+def with_present_stdout(callback: Callable[[Value], object]) -> Callable[[Value], None]:
+    """A callback of the caller's, made to print where it would if no script were running."""
+    stdout = sys.stdout
+
+    def call(value: Value) -> None:
+        with redirect_stdout(stdout):
+            callback(value)
+
+    return call
 
 
 def execute(source: Source, connect: Connect, output: Output | None) -> BaseException | None:

@@ -30,14 +30,15 @@ class Scripts:
     def run(
         self,
         source: Source,
-        make_board: Callable[[], object],
+        make_board: Callable[[Watch | None], object],
         output: Output | None,
         watch: Watch | None,
     ) -> ScriptResult:
         """`make_board` gives the board as a script on the PC is to see it."""
         self._require_usb()
         if self._link.supports(SCRIPTS_ON_HOST):
-            return self._run_on_pc(source, make_board, output)
+            watch = watch and on_pc.with_present_stdout(watch)
+            return self._run_on_pc(source, lambda: make_board(watch), output)
         self._link.require(SCRIPTS)
         with self._runner.use() as token:
             self._runner.forget_position()
@@ -74,7 +75,7 @@ class Scripts:
         self, source: Source, make_board: Callable[[], object], output: Output | None
     ) -> ScriptResult:
         preflight, runner = self._preflight, self._runner
-        earlier = preflight.cell_mm, preflight.force, preflight.lines
+        earlier = preflight.cell_mm, preflight.force, preflight.lines, preflight.tell
 
         def connect(wanted: Preflight) -> object:
             if not runner.has_run:
@@ -86,10 +87,11 @@ class Scripts:
         with runner.use() as token:
             runner.begin_afresh()
         try:
+            preflight.tell = on_pc.with_present_stdout(preflight.tell)
             with preflight.confirmed():
                 error = on_pc.execute(source, connect, output)
         finally:
-            preflight.cell_mm, preflight.force, preflight.lines = earlier
+            preflight.cell_mm, preflight.force, preflight.lines, preflight.tell = earlier
         interrupted = isinstance(error, KeyboardInterrupt)
         result = self._result_on_pc(error, interrupted or token.stopped)
         if interrupted:
