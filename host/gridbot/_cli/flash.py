@@ -107,7 +107,7 @@ def _flash(port: str, settings: dict[str, Any]) -> "gridbot.FlashResult":
 
 
 def _password(network: str | None, access_point: bool) -> str:
-    from gridbot._flash.wifi import PASSWORD_VARIABLE, checked_network, checked_password
+    from gridbot._flash.wifi_change import PASSWORD_VARIABLE, checked_network, checked_password
     from gridbot._text.quoting import quoted
 
     name = "" if network is None else quoted(checked_network(network))

@@ -12,7 +12,7 @@ from gridbot._flash.install import Installer
 from gridbot._flash.patience import Patience
 from gridbot._flash.uf2 import read_image
 from gridbot._flash.usb_drive import require_ejected
-from gridbot._flash.wifi import checked_change
+from gridbot._flash.wifi_change import checked_change
 from gridbot._games.arguments import require_callback
 from gridbot._profiles import load_profile
 from gridbot._text import hints

@@ -23,7 +23,9 @@ from gridbot._flash.target import (
     profile_for,
     require_pulse_counters,
 )
-from gridbot._flash.wifi import BoardWifi, WifiChange, see_it_join
+from gridbot._flash.wifi import BoardWifi
+from gridbot._flash.wifi_change import WifiChange
+from gridbot._flash.wifi_joining import see_it_join
 from gridbot._profiles import Profile
 from gridbot._transports.base import BAUD, Transport
 from gridbot._transports.pairings import Pairing

@@ -12,7 +12,8 @@ from gridbot._flash.repl import Repl
 from gridbot._flash.slots import Slots
 from gridbot._flash.target import identify
 from gridbot._flash.usb_drive import require_ejected
-from gridbot._flash.wifi import BoardWifi, see_it_join
+from gridbot._flash.wifi import BoardWifi
+from gridbot._flash.wifi_joining import see_it_join
 from gridbot._games.arguments import require_callback
 from gridbot._transports import pairings
 from gridbot._transports.base import WIFI_SCHEME
