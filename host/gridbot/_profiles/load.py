@@ -1,15 +1,13 @@
-"""Finding a profile, merging in what it extends, and saying what is wrong with it."""
+"""Finding a profile, and merging in what it extends."""
 
-import difflib
 import functools
 import os
 import re
 from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
-from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from gridbot._errors import InputError
@@ -18,17 +16,15 @@ from gridbot._profiles.microcontrollers import CHIPS, ClashError
 from gridbot._profiles.profile import Profile
 from gridbot._profiles.source import Source
 from gridbot._profiles.table import BadKeyError, Table
+from gridbot._profiles.validation import validated
 from gridbot._text.files import FilePath, file_name, find
 from gridbot._text.quoting import quoted
 from gridbot._text.reader import Text
 from gridbot_core import versions
 
-Model = TypeVar("Model", bound=Table)
-
 MAX_FILE = 2**16
 MAX_DEPTH = 8
 _SHIPPED = resources.files("gridbot_boards")
-_NEEDS_NO_QUOTES = re.compile(r"-?[0-9]+(\.[0-9]+)?|true|false")
 _NOT_INHERITED = ("name", "description")
 
 
@@ -49,7 +45,7 @@ def load_profile(name_or_path: FilePath) -> Profile:
     if named_by_file:
         data["name"] = _board_name(_in_latin_letters(stem) or stem)
     try:
-        profile = _checked(_validated(Profile, data | {"drive": _drive(data)}), sources)
+        profile = _checked(validated(Profile, data | {"drive": _drive(data)}), sources)
     except BadKeyError as error:
         raise _blame(sources, error) from None
     if named_by_file and profile.name != _board_name(stem):
@@ -196,47 +192,4 @@ def _drive(data: dict[str, Any]) -> Drive:
     kind = table.get("kind") if isinstance(table, dict) else None
     if not isinstance(kind, str) or kind not in DRIVES:
         raise BadKeyError("drive.kind", f"it must be one of {', '.join(DRIVES)}")
-    return _validated(DRIVES[kind], table, "drive.")
-
-
-def _validated(model: type[Model], data: dict[str, Any], prefix: str = "") -> Model:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        # A misspelt key also makes the right one missing, and is the better thing to report.
-        problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-    problem = problems[0]
-    path, known = _follow(model, problem["loc"])
-    if problem["type"] == "extra_forbidden":
-        close = difflib.get_close_matches(path[-1].lower(), known, 1)
-        hint = f"The nearest is {close[0]}" if close else f"This table takes {', '.join(known)}"
-        cause = f"unknown key. {hint}"
-    elif problem["type"] == "missing":
-        cause = "it is missing"
-    elif problem["type"] == "string_pattern_mismatch":
-        cause = "it may have only letters from A to Z, digits and _ . + -, and 24 of them at most"
-    elif problem["type"] == "model_type":
-        cause = "it should be a table"
-    else:
-        wanted = [p["msg"] for p in problems if _follow(model, p["loc"])[0] == path]
-        cause = " or ".join(dict.fromkeys(wanted)).replace(" or Input should be", " or")
-        cause = re.sub("^(Input|List|String)", "it", cause).replace(" after validation", "")
-        if "not" not in cause:
-            cause += f", not {quoted(str(problem['input']))}"
-        if isinstance(problem["input"], str) and _NEEDS_NO_QUOTES.fullmatch(problem["input"]):
-            cause += ". Write it without quotes"
-    raise BadKeyError(prefix + ".".join(path), cause)
-
-
-def _follow(model: type[Table], location: tuple[int | str, ...]) -> tuple[list[str], list[str]]:
-    """The keys in one of pydantic's locations, and those that the last one's table takes."""
-    path: list[str] = []
-    for part in map(str, location):
-        path.append(part)
-        annotation = model.model_fields[part].annotation if part in model.model_fields else None
-        options = (annotation, *get_args(annotation))
-        inner = [kind for kind in options if isinstance(kind, type) and issubclass(kind, Table)]
-        if not inner:
-            break
-        model = inner[0]
-    return path, list(model.model_fields)
+    return validated(DRIVES[kind], table, "drive.")

@@ -13,8 +13,6 @@ from gridbot._profiles.table import BadKeyError, Table, Wire
 from gridbot_core import versions
 from gridbot_core.limits import MAX_DRIVEN_CELL_MM, MIN_UNITS_IN_CELL
 
-VERSION = versions.PROFILE
-
 
 class Travel(Table):
     """The room on each side of the start."""
@@ -45,7 +43,7 @@ class Uart(Table):
 class Profile(Table):
     """A validated description of one robot. `load_profile` makes them."""
 
-    version: int = VERSION
+    version: int = versions.PROFILE
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.+-]{1,24}$")]
     description: Annotated[str, Field(max_length=200)] = ""
     notes: Annotated[str, Field(max_length=2000)] = ""
