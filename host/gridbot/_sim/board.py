@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from gridbot._sim.clock import monotonic_ms
+from gridbot._clock import monotonic_ms
 from gridbot._sim.robots import RiggedRobot, Ticks, UnwiredRobot
 from gridbot_core.protocol import states
 from gridbot_firmware.drivers.clock import Clock

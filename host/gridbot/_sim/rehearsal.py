@@ -7,6 +7,7 @@ from typing import Any
 from gridbot._errors import InputError
 from gridbot._sim.rig import seeded_flaws
 from gridbot._sim.robots import RiggedRobot
+from gridbot._text import hints
 from gridbot_core.protocol import calibration_messages as motions
 
 _SLIP = 0.01
@@ -22,7 +23,7 @@ class RehearsalRobot(RiggedRobot):
         if not profile.get("motor_pins"):
             raise InputError(
                 f"the profile {profile['name']} has no motors, so there is nothing to rehearse."
-                " `host boards` lists those that have."
+                f" {hints.LIST_PROFILES}"
             )
         gyro_kind = profile.get("gyro", {}).get("kind", "lsm6dso")
         super().__init__(profile, seeded_flaws(seed, _SLIP, gyro_kind))
@@ -74,14 +75,14 @@ class RehearsalRobot(RiggedRobot):
         if self.rig.body.faces_forward:
             text = (
                 f"It is truly {round(north)} mm ahead of the start and {round(east)} mm to the"
-                f" right, and has turned {round(math.degrees(heading), 1) + 0:g} degrees."
+                f" right, and has turned {round(math.degrees(heading), 1):zg} degrees."
             )
         else:
             text = f"It is truly {round(east)} mm east of the start and {round(north)} mm north."
         if self._motion:
             return text
-        x, y = (round(mm / self.drive.cell_mm, 2) + 0 for mm in (east, north))
-        return f"{text} In cells, that is {x:.2f} {y:.2f}."
+        x, y = east / self.drive.cell_mm, north / self.drive.cell_mm
+        return f"{text} In cells, that is {x:z.2f} {y:z.2f}."
 
 
 def _size(wheel: tuple[str, float]) -> float:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from gridbot._clock import monotonic_ms
 from gridbot._games.route import Cell
 from gridbot._games.world.model import CLEARANCE_MM, World
 from gridbot._games.world.track import START, Track, TrackStep
-from gridbot._sim.clock import monotonic_ms
 from gridbot._sim.grid_drive import GridDrive, GridSensor
 from gridbot_core.limits import MAX_FLOOR_READING
 from gridbot_core.protocol.calibration_messages import SURVEY

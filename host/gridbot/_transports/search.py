@@ -3,23 +3,23 @@
 import ipaddress
 import os
 import random
-import select
 import socket
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import NamedTuple
 
 import psutil
 
+from gridbot._clock import monotonic_ms
 from gridbot._errors import BoardError, InputError
 from gridbot._text import hints
 from gridbot._text.quoting import described
 from gridbot._transports import pairings
 from gridbot._transports.base import WIFI_SCHEME, is_wifi
+from gridbot._transports.datagrams import Datagrams
 from gridbot._transports.pairings import Pairing
 from gridbot._transports.ports import PortInfo, same_port
-from gridbot_core.protocol.envelope import COUNT, PORT, SENDER
+from gridbot_core.protocol.envelope import COUNT, SENDER
 from gridbot_core.protocol.host_envelope import HostEnvelope, call, claimed_name
 
 SEARCH_VARIABLE = "GRIDBOT_WIFI_SEARCH"
@@ -28,7 +28,6 @@ LISTING_SECONDS = 1.5
 REJOINING_SECONDS = 30.0  # for a robot that may have been switched on just now
 
 _CALL_EVERY_MS = (100, 200)  # at random, or one PC's calls could always come just after another's
-_LONGEST_DATAGRAM = 512
 
 
 class Found(NamedTuple):
@@ -37,35 +36,6 @@ class Found(NamedTuple):
     pairing: Pairing
     address: str
     envelope: HostEnvelope
-
-
-def now_ms() -> int:
-    return time.monotonic_ns() // 1_000_000
-
-
-class Datagrams:
-    """A UDP socket on which an error is a lost datagram, as when the PC's own Wi-Fi drops out."""
-
-    def __init__(self) -> None:
-        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
-        self._socket.setblocking(False)
-
-    def send(self, datagram: bytes, addresses: Iterable[str]) -> None:
-        for address in addresses:
-            with suppress(OSError):
-                self._socket.sendto(datagram, (address, PORT))
-
-    def receive(self, until_ms: int) -> Iterator[tuple[bytes, str]]:
-        """Each datagram that comes by that time, and the address that it came from."""
-        while (left := until_ms - now_ms()) > 0:
-            if select.select([self._socket], [], [], left / 1000)[0]:
-                with suppress(OSError):
-                    datagram, (address, _) = self._socket.recvfrom(_LONGEST_DATAGRAM)
-                    yield datagram, address
-
-    def close(self) -> None:
-        self._socket.close()
 
 
 def search_addresses() -> list[str]:
@@ -104,15 +74,15 @@ class Search:
         if not (self.missing or self._address):
             return
         everywhere = [self._address] if self._address else search_addresses()
-        deadline = now_ms() + round(seconds * 1000)
+        deadline = monotonic_ms() + round(seconds * 1000)
         with closing(Datagrams()) as network:
-            while now_ms() < deadline:
+            while monotonic_ms() < deadline:
                 for name, pairing in self.missing.items():
                     if pairing.address and self._address in (None, pairing.address):
                         # A robot answers what is signed however busy strangers keep it.
                         network.send(self._envelopes[name].request(b""), [pairing.address])
                 network.send(call(self._sender), everywhere)
-                until = now_ms() + random.Random().randint(*_CALL_EVERY_MS)
+                until = monotonic_ms() + random.Random().randint(*_CALL_EVERY_MS)
                 for datagram, address in network.receive(until):
                     if found := self._identify(datagram, address):
                         yield found

@@ -1,7 +1,6 @@
 """A serial port, or anything else that pyserial has a URL for."""
 
-import time
-
+from gridbot._clock import monotonic_ms
 from gridbot._transports.ports import close_serial, open_serial
 
 # The pause between polls is a whole number of these. If it were a multiple of the 10 ms of a
@@ -16,7 +15,7 @@ class SerialTransport:
         self._port.timeout = _READ_WAIT_S
 
     def now(self) -> int:
-        return time.monotonic_ns() // 1_000_000
+        return monotonic_ms()
 
     def read(self) -> bytes:
         return self._port.read(self._port.in_waiting or 1)

@@ -2,12 +2,12 @@
 
 import time
 
+from gridbot._clock import monotonic_ms
 from gridbot._errors import InputError
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World
 from gridbot._games.world.track import TrackStep
 from gridbot._sim.board import SimBoard
-from gridbot._sim.clock import monotonic_ms
 from gridbot._sim.robots import UnwiredRobot
 from gridbot._transports.base import READ_WAIT_MS
 

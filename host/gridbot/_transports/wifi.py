@@ -2,13 +2,13 @@
 
 import threading
 
+from gridbot._clock import monotonic_ms
 from gridbot._transports.base import READ_WAIT_MS
+from gridbot._transports.datagrams import Datagrams
 from gridbot._transports.search import (
-    Datagrams,
     Found,
     address_in,
     find,
-    now_ms,
     search_addresses,
 )
 from gridbot_core.protocol.envelope import FRESH_MS
@@ -28,7 +28,7 @@ class WifiTransport:
         self._unanswered_since: int | None = None
 
     def now(self) -> int:
-        return now_ms()
+        return monotonic_ms()
 
     def read(self) -> bytes:
         for datagram, address in self._network.receive(self.now() + READ_WAIT_MS):

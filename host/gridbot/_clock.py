@@ -1,4 +1,4 @@
-"""The PC's clock, by which a simulated board runs."""
+"""The PC's clock, for the transports and for a simulated board."""
 
 import time
 
