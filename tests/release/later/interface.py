@@ -23,7 +23,7 @@ from support.usb import Usb
 from support.wifi import paired_board
 
 # In order, in one folder. BOARD is the USB port of a bare board that is paired as wifi://ada, and
-# the port xrp leads to a robot with every sensor.
+# the port xrp leads to a robot with every sensor, and with the log of a stored script.
 COMMAND_LINES = """
 examples .
 run script find_wall.py --port sim --world room.world
@@ -32,7 +32,12 @@ run script failing.py --port sim --store
 run script failing.py --port BOARD --store
 run boat BOAT.SOL --port sim --world missing.world
 run sapper input.txt --port sim --mine -2,1 --rescue --log-frames frames.log
+plan boat BOAT.DAT --send sim
+plan sapper input.txt --send sim
 jog N 1 --port sim --baud 9600
+boards xrp
+boards 3pi-2040
+log --port xrp
 calibrate --port xrp --at-start --move floor
 calibrate --port xrp --at-start --move spin
 calibrate --port xrp --turned 360
@@ -66,6 +71,7 @@ def run_command_lines(folder, lines):
         )
         _write_programs(folder)
         (folder / "xrp").mkdir()
+        shutil.copy(Path(ROOT, "tests/cases/board-data-script/log"), folder / "xrp")
         robot = FloorRobot("xrp", 1, folder / "xrp")
         robot.floor.only_a_strip = True
         patch.setattr(

@@ -28,6 +28,7 @@ REQUESTS = {
         sensors gyro; test spin 1000; tested; calibration; test survey 150; tested; samples 0;
         learn line 19 60,-8,20,88 60,8,20,88; sensors line; new sapper 1 0 0 label lines=1;
         store new sapper 1 0 0 label lines=1 forced=1; store queue N1; store end""",
+    "without_its_gyro": "hello 1 fields=1; sensors; new free -1 0 0 label; stop",
 }
 # What a reply may have that differs from board to board or from run to run, or is tuning.
 _VARYING = {
@@ -60,16 +61,26 @@ def scripts(folder):
 
 @contextmanager
 def sensors(folder):
-    cable = FloorRobot("xrp", 1, folder).cable
+    yield _as_port(FloorRobot("xrp", 1, folder).cable)
 
+
+@contextmanager
+def without_its_gyro(folder):
+    robot = FloorRobot("xrp", 1, folder)
+    robot.rig.gyro.unplugged = True
+    robot.cable.wait(100)
+    yield _as_port(robot.cable)
+
+
+def _as_port(cable):
     def readline():
         cable.wait(100)
         return cable.read()
 
-    yield SimpleNamespace(write=cable.write, readline=readline)
+    return SimpleNamespace(write=cable.write, readline=readline)
 
 
-BOARDS = {board.__name__: board for board in (over_wifi, scripts, sensors)}
+BOARDS = {board.__name__: board for board in (over_wifi, scripts, sensors, without_its_gyro)}
 
 
 def record(name, folder):
