@@ -98,9 +98,12 @@ def save(pairing: Pairing) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(dir=path.parent)  # which only its owner can read
-        with open(descriptor, "w", encoding="utf-8") as file:
-            json.dump(stored, file)
-        os.replace(draft, path)
+        try:
+            with open(descriptor, "w", encoding="utf-8") as file:
+                json.dump(stored, file)
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise file_error(path, f"cannot save the robot's key there: {error.strerror}") from None
 

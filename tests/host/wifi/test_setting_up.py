@@ -184,3 +184,12 @@ def test_wrong_settings_are_refused_before_a_port_is_opened(options, cause):
 @pytest.mark.parametrize("name", ["flash", "pair"])
 def test_flashing_and_pairing_stay_on_usb(name):
     assert "needs USB" in host(name, "--port", "wifi://ada", exit_code=2).stderr
+
+
+def test_a_key_that_cannot_be_saved_is_left_in_no_other_file(monkeypatch, tmp_path):
+    monkeypatch.setenv("GRIDBOT_CONFIG", str(tmp_path))
+    in_the_way = pairings.path_of("ada")
+    in_the_way.mkdir(parents=True)
+    with pytest.raises(gridbot.InputError, match="cannot save the robot's key"):
+        pairings.save(pairings.Pairing("ada", bytes(32)))
+    assert list(in_the_way.parent.iterdir()) == [in_the_way]
