@@ -82,6 +82,11 @@ def calibrate(
     checking = saw is not None or move == "wheels"
     if sum([checking, move in ("straight", "spin", "floor"), correcting, reset, show]) > 1:
         raise click.UsageError("Do one step at a time: a motion, a measurement, --reset or --show.")
+    if port == "sim":
+        raise gridbot.InputError(
+            "sim has no motors, so there is nothing to calibrate. To practise, run `host sim"
+            " --board xrp --rehearse 7` in another terminal, and use the port that it prints."
+        )
     with signals_stop_the_robot(), connect(port) as board:
         robot = gridbot.Calibrator(board, length)
         ready = at_start or board.info.simulated

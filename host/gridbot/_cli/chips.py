@@ -152,6 +152,11 @@ def solve(settings: GameSettings) -> None:
                 " anything else there. Add one of them."
             )
         settings.spare_standard_input()
+        if sys.stdin.isatty():
+            say(
+                "You are the jury: type the board's size, and then 1 (moved) or 0 (blocked) after"
+                " each move. To only watch a game, press Ctrl-C and add -n 5."
+            )
         settings.keep(play_as_entry(result))
         return
 

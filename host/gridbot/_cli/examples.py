@@ -40,10 +40,11 @@ def examples(folder: Path) -> None:
             written += 1
         elif not _holds(target, text):
             say(f"Kept your {target}, which differs from the example. Remove it to get a new copy.")
+    place = "this folder" if folder == Path() else folder
     if written:
-        say(f"Wrote {count_of(written, 'file')} into {folder}, listed in its README.md.")
+        say(f"Wrote {count_of(written, 'file')} into {place}, listed in its README.md.")
     else:
-        say(f"Wrote nothing: {folder} has a file for every example already.")
+        say(f"Wrote nothing: {place} has a file for every example already.")
 
 
 def _holds(path: Path, text: str) -> bool:

@@ -149,3 +149,8 @@ def test_there_is_no_unsolvable_sapper():
     done = invoke("generate", "sapper", "--unsolvable")
     assert (done.exit_code, done.stdout) == (2, "")
     assert "every sapper exercise is solvable" in done.stderr
+
+
+def test_the_folder_that_is_a_dot_is_named_in_words(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "files into this folder," in invoke("examples", ".").stderr

@@ -93,6 +93,11 @@ def test_an_unusually_large_correction_gets_a_warning(calibrate, tmp_path, right
     assert ("calibrate --reset" in done.stderr) == warned
 
 
+def test_the_plain_simulation_leads_on_to_a_rehearsal():
+    done = CliRunner().invoke(cli, ["calibrate", "--port", "sim"])
+    assert (done.exit_code, "--rehearse" in done.stderr) == (2, True)
+
+
 def exchanged(*keys):
     drive = profile("hbridge")["drive"]
     sides = (("left", "right"), ("right", "left"))

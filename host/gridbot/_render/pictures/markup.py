@@ -55,7 +55,10 @@ def svg(width: float, height: float, *children: str, **attributes: Value) -> str
 
 
 def page_to_print(title: str, drawing: str) -> str:
-    style = "@page{margin:0}body{margin:0}svg{display:block;margin:auto;max-width:100%}"
+    style = (
+        "@page{margin:0}body{margin:0}svg{display:block;margin:auto;max-width:100%}"
+        "@media print{svg{max-height:100vh}}"  # Letter paper is shorter than A4.
+    )
     head = '<meta charset="utf-8">' + tag("title", escape(title))
     return f'<!doctype html>\n<html lang="en">{head}<style>{style}</style>{drawing}</html>\n'
 

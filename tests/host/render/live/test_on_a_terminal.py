@@ -105,3 +105,10 @@ def test_without_a_terminal_a_line_comes_for_each_quarter_and_each_hold(monkeypa
         "Boat: running at 0 5, step 5 of 20, command 1 of 1 (N 0 20).",
         "Boat: held at 0 6, step 6 of 20, command 1 of 1 (N 0 20).",
     ]
+
+
+def test_the_solver_tells_a_person_that_it_waits_for_a_jury():
+    with Terminal([*HOST, "solve", "chips"]) as terminal:
+        terminal.wait_for("You are the jury")
+        terminal.press("5\n")
+        terminal.wait_for("0 1 D")

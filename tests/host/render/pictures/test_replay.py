@@ -346,3 +346,10 @@ def test_a_robot_in_a_world_shows_one_heading_at_a_time(replay):
         assert [arrow.get_attribute("transform") for arrow in arrows.all()] == [
             f"rotate({degrees})"
         ]
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_a_worksheet_is_printed_on_one_sheet(chromium, paper):
+    with chromium.new_page() as page:
+        page.set_content(gridbot.sapper_worksheet([("N", 3)]).html())
+        assert re.findall(rb"/Count (\d+)", page.pdf(format=paper)) == [b"1"]
