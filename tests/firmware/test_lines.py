@@ -51,6 +51,33 @@ def test_a_robot_with_no_gyro_that_is_lifted_through_a_turn_knows_it():
             board.go("E")
 
 
+@pytest.mark.parametrize(
+    ("name", "seed", "kind"),
+    [
+        ("hbridge", 68, "lifted"),  # from the end of a turn into the move
+        ("3pi-2040", 8, "lifted"),  # the same, before it has found the line
+        ("hbridge", 322, "lifted"),  # for part of a turn, which it would have left unmade
+        ("hbridge", 368, "lifted"),  # the same, where tape was to be expected
+        ("3pi-2040", 49, "missing tape"),  # its search for the line leads to a crossing's arm
+        ("3pi-2040", 165, "missing tape"),
+    ],
+)
+def test_a_disturbed_robot_stops_before_it_reports_a_wrong_cell(name, seed, kind):
+    end, worst = floors.disturbed(name, seed, kind)
+    assert end in (faults.LIFTED, faults.LINE_LOST)
+    assert worst < 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"), [("3pi-2040", 214), ("3pi-2040", 283), ("xrp", 107), ("hbridge", 78)]
+)
+def test_a_turn_that_ends_badly_is_no_fault(name, seed):
+    """Both sensors come to stand on the line, or the last robot's are far from it."""
+    with on_lines(name, seed, 4) as robot:
+        assert robot.drive(floors.random_route(seed, 12, size=4), lines=True).position_seen
+    assert robot.worst < 0.25
+
+
 def test_its_error_does_not_grow_and_without_lines_it_does():
     route = floors.random_route(3, 20, size=5)
     with on_lines("hbridge", 3, 5) as robot:

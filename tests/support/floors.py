@@ -129,27 +129,42 @@ def on_lines(name, seed, size, extra=None):
 
 
 def disturbed(name, seed, kind):
-    """Drive round a disturbance of a size and at a place that the seed chooses.
+    """Drive a route with a disturbance on it. The seed chooses both, and its size and place.
 
     Returns "arrived" or the fault, and the largest miss at any cell that the robot reported.
     """
     chance = random.Random(f"{name} {seed} {kind}")
+    route = random_route(seed, 7, size=4)
     with on_lines(name, seed, 4) as robot:
         cell = robot.cell_mm
-        y = chance.uniform(0.6, 2.4) * cell
+        x, y, east, north = _somewhere_on(route, chance)
+        x, y = x * cell, y * cell
         if kind == "missing tape":
-            robot.floor.gaps.append((-cell / 2, y, cell / 2, y + chance.uniform(0.1, 1.5) * cell))
+            # Either the line alone is missing, or the crossings' arms too.
+            length, aside = chance.uniform(0.1, 1.5) * cell, chance.choice((0.075, 0.5)) * cell
+            dx, dy = aside * abs(north), aside * abs(east)
+            xs, ys = (x - dx, x + east * length + dx), (y - dy, y + north * length + dy)
+            robot.floor.gaps.append((min(xs), min(ys), max(xs), max(ys)))
         elif kind == "a smudge":
-            x, width, height = chance.uniform(-45, 20), chance.uniform(5, 50), chance.uniform(5, 50)
-            robot.floor.patches.append((x, y, x + width, y + height))
+            x, y = x + chance.uniform(-45, 20), y + chance.uniform(-45, 20)
+            robot.floor.patches.append((x, y, x + chance.uniform(5, 50), y + chance.uniform(5, 50)))
         else:
             robot.disturb = _lifter(robot, chance)
         try:
-            robot.drive((("N", 3), ("E", 1), ("S", 1), ("E", 1)), lines=True)
+            robot.drive(route, lines=True)
         except gridbot.RunError as error:
             assert not error.result.position_known
             return re.search(r"fault ([\w-]+)", str(error))[1], robot.worst
         return "arrived", robot.worst
+
+
+def _somewhere_on(route, chance):
+    """A place before the route's last cell, in cells, and the step that passes over it."""
+    steps = [STEP[direction] for direction, length in route for _ in range(length)]
+    done, share = chance.randrange(len(steps) - 1), chance.random()
+    east, north = steps[done]
+    x, y = (sum(step[axis] for step in steps[:done]) for axis in (0, 1))
+    return x + share * east, y + share * north, east, north
 
 
 def _lifter(robot, chance):

@@ -66,7 +66,9 @@ class SteeredDrive(MotorDrive):
         if floor.calibration is None:
             raise Refusal(faults.LINE_UNCALIBRATED)
         module = load("motion.steering.lines")
-        lines = module.LineFollower(floor, floor.calibration, self.cell_mm, self._half_track_mm)
+        lines = module.LineFollower(
+            floor, floor.calibration, self.cell_mm, self._half_track_mm, bool(self._heading)
+        )
         self._lines, floor.on_lines = lines, True
         self.slow_to(self._steering.speed_on_lines(self._usual_top, lines.top_mm_s))
         return self._set_beat(2 + lines.most_extra_turn * 2 / pi, lines.longest_move_mm)
@@ -142,6 +144,9 @@ class SteeredDrive(MotorDrive):
                 self._heading.wanted += angle
             if lines.extra_mm:
                 self._lengthen(leg, lines, now)
+        # A move that keeps a beat may be slow, so its time says little.
+        full_mm = self._top * ms / 1000 if leg.turn or self._due is None else travel_mm
+        lines.time_darkness(full_mm / self.cell_mm)
         steering.steer(angle * self._half_track_mm, ms, now)
 
     def _lengthen(self, leg: "Leg", lines: "LineFollower", now: int) -> None:

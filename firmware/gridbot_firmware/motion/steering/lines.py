@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     from gridbot_firmware.drivers.line import FloorSensors
     from gridbot_firmware.motion.kinematics import Leg
 
-_MOST_AIM = 0.35  # after a turn, toward the tape's edge
+# After a turn it aims at the tape's edge, but only so far. With sensors close to its axle, a robot
+# overshoots from a steep angle.
+_MOST_AIM = 0.35
+_MOST_AIM_PER_MM = 0.005  # for each millimetre that the sensor is ahead
 _MOST_CELLS_A_SECOND = 1.2
 _LOOK_AHEAD_S = 0.25  # the least time from the sensors' passing a place to the axle's
-_AIM_MM = 12  # from the tape's middle: enough to leave no doubt on which side the tape is
-_MOST_HEADING = 0.5
+_MOST_HEADING = 0.3
 _STEERING_MM = 24  # the travel in which the sensor is brought to where it should be
 _MOST_LAG_MM = 10  # wheels that are further behind with a turn are asked for no more of it
 _MOST_STEERING_MM_S = 55
@@ -33,17 +35,34 @@ _LEAST_REACH_MM = 0.8
 _MOST_REACH = 0.15  # of the sensor's distance ahead
 _REACH_GROWTH = 0.14
 _UNSURE_MM = 40  # after a turn it reaches as if it had sought the edge for so long
-_HEADING_SHARE = 0.7  # of a cell: the travel over which an error in heading is put right
-_MOST_STRAYED = 0.3  # of a cell, without meeting the edge
-_DARK_TURN = 0.5  # over what should be bare floor
+# The travel, in cells, over which an error in heading is put right.
+_HEADING_CELLS = 0.7
+_HEADING_CELLS_WITH_GYRO = 1.0
+# How far the search for the edge may take the sensor from its course, as a share of a cell. Any
+# further, and a crossing could pass for the line.
+_MOST_STRAYED = 0.35
+_MOST_STRAYED_NO_GYRO = 0.45  # until it finds the edge, since its turns are less true
+# A gyro knows the line's direction. Corrections to it may add up to only so much, over a few cells.
+_MOST_CORRECTED = 0.28
+_CORRECTED_CELLS = 4
+# How far it may turn with both sensors dark: over what should be bare floor, and in all. With no
+# gyro, nothing else tells that the wheels turned in the air.
+_MOST_DARK_TURN = (0.5, pi)
+_MOST_DARK_TURN_NO_GYRO = (0.25, 0.65)
 _CLEAR_MM = 6  # from any tape, for a sensor to be sure of bare floor
 _DARK_CHECKS = 3  # at rest, in a row
 _CHECK_EVERY = 5  # passes of the loop, at rest
+_MOST_DARK_CELLS = 0.6  # at full speed, which is about half a second
 
 
 class LineFollower:
     def __init__(
-        self, floor: "FloorSensors", learnt: "LineCalibration", cell_mm: int, half_track_mm: float
+        self,
+        floor: "FloorSensors",
+        learnt: "LineCalibration",
+        cell_mm: int,
+        half_track_mm: float,
+        has_gyro: bool,
     ) -> None:
         self._lanes = lanes(learnt)
         if not self._lanes:
@@ -52,7 +71,9 @@ class LineFollower:
             raise Refusal(faults.LINE_CELL)
         self._floor, self._sensors = floor, learnt.sensors
         self._cell_mm, self._tape_mm = cell_mm, learnt.tape_mm
-        self._half_track_mm = half_track_mm
+        self._half_track_mm, self._has_gyro = half_track_mm, has_gyro
+        heading_cells = _HEADING_CELLS_WITH_GYRO if has_gyro else _HEADING_CELLS
+        self._heading_mm = heading_cells * cell_mm
         self._most_lag = _MOST_LAG_MM / half_track_mm
         self._crossings = Crossings(cell_mm, learnt.tape_mm)
         widest_mm = max([abs(lane.offset_mm) for lane in self._lanes])
@@ -69,19 +90,24 @@ class LineFollower:
         self._lag = 0.0  # of the true heading behind that
         self._to_turn = 0.0  # what is left of a turn on the spot
         self._edge_dark = self._outer_dark = False
-        self._dark = 0.0  # the turn for which both have been dark
+        self._dark_turn = 0.0  # for which both have been dark
+        self._dark_bare_turn = 0.0  # the part of that where no tape should be
         self._dark_from: float | None = None  # where on the move they both turned dark
+        self._dark_cells = 0.0
+        # A lone pair of sensors that is close together may be set down with both on the line. So
+        # its darkness tells of a lift only once it has found the edge.
+        self._dark_tells = len(learnt.sensors) > 2 or self._lanes[0].gap_mm > learnt.tape_mm + 3
         self._unseen_mm = 0.0  # the travel since the sensor was last on the tape
         self._other = 0  # the last of the other sensors to be read
         self._dark_checks = -1  # at rest; -1 until the outer sensor has seen bare floor there
         self._passes = 0
+        self._corrected = 0.0  # the sum of the recent corrections to the heading
         self._seek_edge()
 
     def face(self, quarters: int) -> float:
         """Take the line that is so many quarter turns clockwise. Returns the angle to turn by.
 
-        The turn ends with the sensor aimed at the tape's edge. If it sees no tape there, the
-        tape can then be on one side only.
+        The turn ends with the sensor aimed at the tape's edge.
         """
         if self._started and not quarters:
             return 0.0
@@ -89,28 +115,29 @@ class LineFollower:
         for _ in range(quarters % 4):
             self._along, self._aside = self._aside, -self._along
         self._lane = lane = min(self._lanes, key=lambda lane: abs(lane.offset_mm - self._aside))
-        aim_mm = lane.offset_mm - self._aside
-        if lane.side * self._aside < _AIM_MM < lane.side * lane.offset_mm:
-            aim_mm = lane.side * _AIM_MM - self._aside
-        aim = max(-_MOST_AIM, min(_MOST_AIM, aim_mm / lane.ahead_mm))
+        most = min(_MOST_AIM, _MOST_AIM_PER_MM * lane.ahead_mm)
+        aim = max(-most, min(most, (lane.offset_mm - self._aside) / lane.ahead_mm))
         angle, self._heading = quarters * pi / 2 + aim - self._heading, aim
-        self._dark, self._dark_checks, self._lag = 0.0, -1, 0.0
+        self._dark_turn = self._dark_bare_turn = self._lag = 0.0
+        self._dark_checks = -1
         self._to_turn = angle
         self._seek_edge()
         return angle if abs(angle) > 0.001 else 0.0
 
     def watch_turn(self, angle: float) -> None:
-        """Look at the floor after a turn by `angle` more. Dark counts where no tape should be."""
+        """Look at the floor after a turn by `angle` more."""
         self._to_turn += angle if self._to_turn < 0 else -angle
         self._look()
         if not (self._edge_dark and self._outer_dark):
-            self._dark = 0.0
+            self._dark_turn = self._dark_bare_turn = 0.0
             return
+        self._dark_turn += angle
         heading, ahead_mm = self._heading - self._to_turn, self._lane.ahead_mm
         along, aside = self._along + ahead_mm * cos(heading), self._aside + ahead_mm * sin(heading)
         if min(abs(along), abs(aside)) > self._tape_mm / 2 + _CLEAR_MM:
-            self._dark += angle
-        if self._dark > _DARK_TURN:
+            self._dark_bare_turn += angle
+        most_bare, most = _MOST_DARK_TURN if self._has_gyro else _MOST_DARK_TURN_NO_GYRO
+        if self._dark_bare_turn > most_bare or self._dark_turn > most:
             raise DriveError(faults.LIFTED)
 
     def begin_move(self) -> float:
@@ -156,8 +183,27 @@ class LineFollower:
                 _MOST_REACH * lane.ahead_mm, _LEAST_REACH_MM + _REACH_GROWTH * self._sought_mm
             )
             reach *= lane.side if self._edge_dark or self._outer_dark else -lane.side
+        self._check_course(mm)
         miss_mm = lane.offset_mm + reach - self._aside - lane.ahead_mm * self._heading
         return self._turn_by(miss_mm * mm / (lane.ahead_mm * _STEERING_MM), mm, ms)
+
+    def time_darkness(self, cells: float) -> None:
+        """Call after each look, with the time since the last as cells of travel at full speed.
+
+        This notices a lift that begins in a turn and ends in the move, and is short in both.
+        """
+        if not (
+            self._edge_dark and self._outer_dark and (self._dark_tells or self._dark_bare_turn)
+        ):
+            self._dark_cells = 0.0
+            return
+        self._dark_cells += cells
+        if self._dark_cells > _MOST_DARK_CELLS:
+            self._dark_cells = 0.0
+            for sensor in range(len(self._sensors)):
+                if not self._floor.is_dark(sensor, True):
+                    return
+            raise DriveError(faults.LIFTED)
 
     def arrive(self) -> None:
         """The move has ended. Raises DriveError unless the floor bears out that it is on a cell."""
@@ -168,6 +214,7 @@ class LineFollower:
         if not self._crossings.seen:
             raise DriveError(faults.NO_CROSSING)
         self._along -= self._cell_mm
+        self._dark_tells = True
 
     def is_lifted(self) -> bool:
         """Ask on each pass at rest. A sensor that is lifted off the floor gets no light back."""
@@ -187,11 +234,23 @@ class LineFollower:
         self._found = False  # the sensor has crossed the edge of this line
         self._comparable = False  # the last reading was of this line too
         self._sought_mm: float = _UNSURE_MM  # the travel since it last crossed
-        self._strayed_mm = 0.0  # the sum of the corrections since then
+        self._strayed_mm = 0.0  # how far the corrections since then have taken it off its course
+        self._veered = 0.0  # the sum of those to the heading
 
     def _look(self) -> None:
         self._edge_dark = self._floor.is_dark(self._lane.edge, self._edge_dark)
         self._outer_dark = self._floor.is_dark(self._lane.outer, self._outer_dark)
+
+    def _check_course(self, mm: float) -> None:
+        """Stop a search for the edge before it takes the robot to another line."""
+        cell_mm = self._cell_mm
+        self._strayed_mm += self._veered * mm
+        most = _MOST_STRAYED if self._found or self._has_gyro else _MOST_STRAYED_NO_GYRO
+        self._corrected -= self._corrected * mm / (_CORRECTED_CELLS * cell_mm)
+        if abs(self._strayed_mm) > most * cell_mm or (
+            self._has_gyro and abs(self._corrected) > _MOST_CORRECTED
+        ):
+            raise DriveError(faults.LINE_LOST)
 
     def _check_darkness(self, place: float, mm: float) -> None:
         if not (self._edge_dark and self._outer_dark):
@@ -223,22 +282,23 @@ class LineFollower:
             true = outside  # The tape is between the two sensors, or has only just been left.
         elif comparable and was_dark != self._edge_dark:
             true = 0.0
-            self._found, self._sought_mm, self._strayed_mm = True, 0.0, outside
+            self._found, self._dark_tells, self._sought_mm = True, True, 0.0
+            self._strayed_mm = self._veered = 0.0
         elif self._edge_dark:
             true = min(outside, 0.0)
         else:
             true = max(outside, self._least_outside())
         if true == outside:
             return
-        self._strayed_mm += true - outside
-        if abs(self._strayed_mm) > self._cell_mm * _MOST_STRAYED:
-            raise DriveError(faults.LINE_LOST)
         # An error is partly one of heading, which also turns the robot to an edge that is overdue.
-        # Being too far over the tape just after a turn is only one of place.
+        # But a gyro makes a turn true, so being too far over the tape after it is one of place.
         error = lane.side * (true - outside)
-        angle = error / max(lane.ahead_mm, _HEADING_SHARE * self._cell_mm)
-        if not found and true < outside:
+        angle = error / max(lane.ahead_mm, self._heading_mm)
+        if self._has_gyro and not found and true < outside:
             angle = 0.0
+        self._strayed_mm += error
+        self._veered += angle
+        self._corrected += angle
         self._heading += angle
         self._aside += error - lane.ahead_mm * angle
 
