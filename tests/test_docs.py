@@ -139,6 +139,7 @@ def test_the_messages_that_the_manual_explains_are_in_the_code():
         for folder in ("_client", "_flash", "_transports")
         for path in (ROOT / "host/gridbot" / folder).rglob("*.py")
     ]
+    sources += (ROOT / "shared/gridbot_core/protocol").glob("*.py")
     nodes = (node for path in sources for node in ast.walk(ast.parse(read(path))))
     strings = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
     for page in ("docs/troubleshooting.md", "docs/wifi.md"):
