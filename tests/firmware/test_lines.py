@@ -78,6 +78,12 @@ def test_a_turn_that_ends_badly_is_no_fault(name, seed):
     assert robot.worst < 0.25
 
 
+@pytest.mark.parametrize("seed", [18, 35, 51])
+def test_sensors_that_stay_on_the_tape_through_a_turn_are_no_lift(seed):
+    with on_lines("hbridge", seed, 4, extra="cell_mm = 110\n" + TWO_MODULES) as robot:
+        assert robot.drive(floors.random_route(seed, 8, size=4), lines=True).position_seen
+
+
 def test_its_error_does_not_grow_and_without_lines_it_does():
     route = floors.random_route(3, 20, size=5)
     with on_lines("hbridge", 3, 5) as robot:
@@ -152,9 +158,8 @@ def test_lines_are_refused_with_the_cause_and_nothing_moves(tmp_path):
     refused(FloorRobot("xrp", 1, tmp_path, extra="line.pins = [45, 44]"), "calibrate --move floor")
 
 
-@pytest.mark.parametrize("settings", [{"lines": True}, {"cell": 5000}])
-def test_a_held_run_cannot_be_resumed_after_another_was_refused(settings, tmp_path):
-    """Trying the new run has reset the drive, which would take east for north."""
+def refused_while_held(tmp_path, cause, **settings):
+    """A robot that faces east in a held run, after another run has been refused."""
     robot = FloorRobot("xrp", 1, tmp_path)
     with robot.connect() as board:
         for request in ("new sapper 1 0 0 x", "queue E2", "start", "hold"):
@@ -162,9 +167,26 @@ def test_a_held_run_cannot_be_resumed_after_another_was_refused(settings, tmp_pa
     robot.cable.wait(4000)
     with robot.connect(**settings) as board:
         assert board.status().state == "held"
-        with pytest.raises(gridbot.BoardError, match=r"calibrated for lines|cells of that size"):
+        with pytest.raises(gridbot.BoardError, match=cause):
             board.go("N")
+    return robot
+
+
+def test_a_held_run_ends_when_lines_are_refused(tmp_path):
+    """Trying them has reset the drive, which would take east for north."""
+    with refused_while_held(tmp_path, "calibrated for lines", lines=True).connect() as board:
         assert board.request("resume")[1] == "stopped"
+
+
+def test_a_held_run_goes_on_after_a_cell_size_is_refused(tmp_path):
+    robot = refused_while_held(tmp_path, "cells of that size", cell=5000)
+    with robot.connect() as board:
+        board.request("resume")
+        for _ in range(30):
+            robot.cable.wait(100)
+            result = board.status()
+    assert result.position == (2, 0)
+    assert robot.miss((2, 0)) < 0.25
 
 
 def test_the_boat_keeps_its_beat_through_a_hold_and_as_a_stored_run():

@@ -30,7 +30,7 @@ class Drive:
 
         The beat is the time in microseconds that any one move fits in, turning included.
         `beat_us` is the user's wish, which only a simulated robot grants.
-        Raises ValueError for a cell size that it cannot do.
+        Raises ValueError for a cell size that it cannot do, and has then changed nothing.
         """
         raise NotImplementedError
 

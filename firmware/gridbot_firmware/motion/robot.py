@@ -91,10 +91,11 @@ class Robot:
         if self.travel_mm and cell_mm > max(self.travel_mm):
             raise ValueError
         self.stop()
+        own_beat_us = self.drive.prepare(cell_mm or self.cell_mm, beat_us)
         self.heading = "N"
         for sensor in self._sensors:
             sensor.prepare()
-        return self.drive.prepare(cell_mm or self.cell_mm, beat_us)
+        return own_beat_us
 
     def follow_lines(self) -> int:
         """See Drive.follow_lines."""

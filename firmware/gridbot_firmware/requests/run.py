@@ -1,6 +1,6 @@
 """The requests by which a host loads, feeds and steers a run."""
 
-from gridbot_core.protocol import states, verbs
+from gridbot_core.protocol import refusals, states, verbs
 from gridbot_core.protocol.messages import NewRun, RunCreated
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.run import Run
@@ -45,8 +45,9 @@ class RunRequests:
         supervisor.require_rest()
         try:
             run = Run(supervisor.robot, supervisor.activity.number + 1, request)
-        except Refusal:
-            supervisor.end_held_run()  # Trying the new one has reset the drive.
+        except Refusal as refusal:
+            if refusal.args[0] != refusals.CELL:
+                supervisor.end_held_run()  # Trying the lines has reset the drive.
             raise
         supervisor.begin(run)
         return RunCreated(run.number, run.beat_us).encode()

@@ -5,7 +5,8 @@ from gridbot_firmware.requests.chips import random_game
 
 _START = "chips"
 _SLIP = (
-    chips.PRESENTATION_ERROR + " on a real judge; free here. Type 0 ID U|D|R|L or 1 X1 Y1 X2 Y2."
+    chips.PRESENTATION_ERROR
+    + ", which would lose a real contest. Here you may try again. Type 0 ID U|D|R|L or 1 X1 Y1 X2 Y2."
 )
 
 

@@ -47,6 +47,7 @@ class SteeredDrive(MotorDrive):
         self._lines_at = self._heading_due = 0
 
     def prepare(self, cell_mm: int, beat_us: int) -> int:
+        own_beat_us = super().prepare(cell_mm, beat_us)
         self._lines, self.seen, self.fault = None, False, ""
         if self._floor:
             self._floor.on_lines = False
@@ -57,7 +58,7 @@ class SteeredDrive(MotorDrive):
             self.warning = gyro.trouble()
         self._heading = GyroHeading(gyro, self._half_track_mm) if gyro and gyro.ready else None
         self._steering.start()
-        return super().prepare(cell_mm, beat_us)
+        return own_beat_us
 
     def follow_lines(self) -> int:
         floor = self._floor
@@ -66,8 +67,9 @@ class SteeredDrive(MotorDrive):
         if floor.calibration is None:
             raise Refusal(faults.LINE_UNCALIBRATED)
         module = load("motion.steering.lines")
+        tuning = load("motion.steering.tuning").choose(bool(self._heading), self.estimated)
         lines = module.LineFollower(
-            floor, floor.calibration, self.cell_mm, self._half_track_mm, bool(self._heading)
+            floor, floor.calibration, self.cell_mm, self._half_track_mm, tuning
         )
         self._lines, floor.on_lines = lines, True
         self.slow_to(self._steering.speed_on_lines(self._usual_top, lines.top_mm_s))
@@ -144,9 +146,10 @@ class SteeredDrive(MotorDrive):
                 self._heading.wanted += angle
             if lines.extra_mm:
                 self._lengthen(leg, lines, now)
-        # A move that keeps a beat may be slow, so its time says little.
-        full_mm = self._top * ms / 1000 if leg.turn or self._due is None else travel_mm
-        lines.time_darkness(full_mm / self.cell_mm)
+        if lines.dark and self._outcome != BLOCKED:
+            # A move that keeps a beat may be slow, so there its travel counts and not its time.
+            by_time = leg.turn or self._due is None
+            lines.darkness.last(self._top * ms / 1000 if by_time else travel_mm)
         steering.steer(angle * self._half_track_mm, ms, now)
 
     def _lengthen(self, leg: "Leg", lines: "LineFollower", now: int) -> None:

@@ -12,20 +12,18 @@ from gridbot_core.protocol.lanes import lanes, smallest_cell_mm
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.motion.drive import DriveError
 from gridbot_firmware.motion.steering.crossings import Crossings
+from gridbot_firmware.motion.steering.lifts import Darkness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_core.protocol.sensor_messages import LineCalibration
     from gridbot_firmware.drivers.line import FloorSensors
     from gridbot_firmware.motion.kinematics import Leg
+    from gridbot_firmware.motion.steering.tuning import ByEncoders
 
-# After a turn it aims at the tape's edge, but only so far. With sensors close to its axle, a robot
-# overshoots from a steep angle.
-_MOST_AIM = 0.35
-_MOST_AIM_PER_MM = 0.005  # for each millimetre that the sensor is ahead
+_MOST_AIM = 0.35  # after a turn, toward the tape's edge
 _MOST_CELLS_A_SECOND = 1.2
 _LOOK_AHEAD_S = 0.25  # the least time from the sensors' passing a place to the axle's
-_MOST_HEADING = 0.3
 _STEERING_MM = 24  # the travel in which the sensor is brought to where it should be
 _MOST_LAG_MM = 10  # wheels that are further behind with a turn are asked for no more of it
 _MOST_STEERING_MM_S = 55
@@ -35,24 +33,11 @@ _LEAST_REACH_MM = 0.8
 _MOST_REACH = 0.15  # of the sensor's distance ahead
 _REACH_GROWTH = 0.14
 _UNSURE_MM = 40  # after a turn it reaches as if it had sought the edge for so long
-# The travel, in cells, over which an error in heading is put right.
-_HEADING_CELLS = 0.7
-_HEADING_CELLS_WITH_GYRO = 1.0
-# How far the search for the edge may take the sensor from its course, as a share of a cell. Any
-# further, and a crossing could pass for the line.
-_MOST_STRAYED = 0.35
-_MOST_STRAYED_NO_GYRO = 0.45  # until it finds the edge, since its turns are less true
-# A gyro knows the line's direction. Corrections to it may add up to only so much, over a few cells.
-_MOST_CORRECTED = 0.28
-_CORRECTED_CELLS = 4
-# How far it may turn with both sensors dark: over what should be bare floor, and in all. With no
-# gyro, nothing else tells that the wheels turned in the air.
-_MOST_DARK_TURN = (0.5, pi)
-_MOST_DARK_TURN_NO_GYRO = (0.25, 0.65)
+_LEAST_ROOM = 7  # times its distance beside the tape
+_CORRECTED_CELLS = 4  # the travel over which a correction to the heading is remembered
 _CLEAR_MM = 6  # from any tape, for a sensor to be sure of bare floor
 _DARK_CHECKS = 3  # at rest, in a row
 _CHECK_EVERY = 5  # passes of the loop, at rest
-_MOST_DARK_CELLS = 0.6  # at full speed, which is about half a second
 
 
 class LineFollower:
@@ -62,7 +47,7 @@ class LineFollower:
         learnt: "LineCalibration",
         cell_mm: int,
         half_track_mm: float,
-        has_gyro: bool,
+        tuning: "type[ByEncoders]",
     ) -> None:
         self._lanes = lanes(learnt)
         if not self._lanes:
@@ -71,12 +56,13 @@ class LineFollower:
             raise Refusal(faults.LINE_CELL)
         self._floor, self._sensors = floor, learnt.sensors
         self._cell_mm, self._tape_mm = cell_mm, learnt.tape_mm
-        self._half_track_mm, self._has_gyro = half_track_mm, has_gyro
-        heading_cells = _HEADING_CELLS_WITH_GYRO if has_gyro else _HEADING_CELLS
-        self._heading_mm = heading_cells * cell_mm
+        self._half_track_mm, self._tuning = half_track_mm, tuning
+        self._heading_mm = tuning.heading_cells * cell_mm
         self._most_lag = _MOST_LAG_MM / half_track_mm
         self._crossings = Crossings(cell_mm, learnt.tape_mm)
         widest_mm = max([abs(lane.offset_mm) for lane in self._lanes])
+        # In a small cell, a robot that drives far beside the tape needs more room for its search.
+        self._room_mm = max(cell_mm, _LEAST_ROOM * widest_mm)
         self.longest_move_mm = cell_mm + widest_mm + self._crossings.window_mm
         self.top_mm_s = min(_MOST_CELLS_A_SECOND * cell_mm, self._lanes[0].ahead_mm / _LOOK_AHEAD_S)
         self.most_extra_turn = _MOST_AIM
@@ -90,13 +76,8 @@ class LineFollower:
         self._lag = 0.0  # of the true heading behind that
         self._to_turn = 0.0  # what is left of a turn on the spot
         self._edge_dark = self._outer_dark = False
-        self._dark_turn = 0.0  # for which both have been dark
-        self._dark_bare_turn = 0.0  # the part of that where no tape should be
-        self._dark_from: float | None = None  # where on the move they both turned dark
-        self._dark_cells = 0.0
-        # A lone pair of sensors that is close together may be set down with both on the line. So
-        # its darkness tells of a lift only once it has found the edge.
-        self._dark_tells = len(learnt.sensors) > 2 or self._lanes[0].gap_mm > learnt.tape_mm + 3
+        self.darkness = Darkness(floor, tuning, cell_mm, learnt.tape_mm, self._lane)
+        self.dark = False  # both of them are
         self._unseen_mm = 0.0  # the travel since the sensor was last on the tape
         self._other = 0  # the last of the other sensors to be read
         self._dark_checks = -1  # at rest; -1 until the outer sensor has seen bare floor there
@@ -115,11 +96,14 @@ class LineFollower:
         for _ in range(quarters % 4):
             self._along, self._aside = self._aside, -self._along
         self._lane = lane = min(self._lanes, key=lambda lane: abs(lane.offset_mm - self._aside))
-        most = min(_MOST_AIM, _MOST_AIM_PER_MM * lane.ahead_mm)
-        aim = max(-most, min(most, (lane.offset_mm - self._aside) / lane.ahead_mm))
+        aim_mm, most_mm = lane.offset_mm - self._aside, self._tuning.aim_mm
+        if lane.side * self._aside < most_mm < lane.side * lane.offset_mm:
+            aim_mm = lane.side * most_mm - self._aside
+        most = min(_MOST_AIM, self._tuning.aim_per_mm * lane.ahead_mm)
+        aim = max(-most, min(most, aim_mm / lane.ahead_mm))
         angle, self._heading = quarters * pi / 2 + aim - self._heading, aim
-        self._dark_turn = self._dark_bare_turn = self._lag = 0.0
-        self._dark_checks = -1
+        self._dark_checks, self._lag = -1, 0.0
+        self.darkness.end()
         self._to_turn = angle
         self._seek_edge()
         return angle if abs(angle) > 0.001 else 0.0
@@ -128,22 +112,17 @@ class LineFollower:
         """Look at the floor after a turn by `angle` more."""
         self._to_turn += angle if self._to_turn < 0 else -angle
         self._look()
-        if not (self._edge_dark and self._outer_dark):
-            self._dark_turn = self._dark_bare_turn = 0.0
-            return
-        self._dark_turn += angle
-        heading, ahead_mm = self._heading - self._to_turn, self._lane.ahead_mm
-        along, aside = self._along + ahead_mm * cos(heading), self._aside + ahead_mm * sin(heading)
-        if min(abs(along), abs(aside)) > self._tape_mm / 2 + _CLEAR_MM:
-            self._dark_bare_turn += angle
-        most_bare, most = _MOST_DARK_TURN if self._has_gyro else _MOST_DARK_TURN_NO_GYRO
-        if self._dark_bare_turn > most_bare or self._dark_turn > most:
-            raise DriveError(faults.LIFTED)
+        if self.dark:
+            heading, ahead_mm = self._heading - self._to_turn, self._lane.ahead_mm
+            along = self._along + ahead_mm * cos(heading)
+            aside = self._aside + ahead_mm * sin(heading)
+            bare = min(abs(along), abs(aside)) > self._tape_mm / 2 + _CLEAR_MM
+            self.darkness.turn(angle, bare)
 
     def begin_move(self) -> float:
         """How far it is to the next crossing."""
         self._crossings.expect()
-        self._dark_from = None
+        self.darkness.begin_move()
         self._dark_checks = -1
         return self._cell_mm - self._along
 
@@ -172,7 +151,8 @@ class LineFollower:
             if correction:
                 self._along += correction
                 self.extra_mm = -correction
-            self._check_darkness(outer_at + correction, mm)
+            if self.dark:
+                self.darkness.move(outer_at + correction, mm, self._found)
 
         reach = 0.0
         if crossings.hide_line(outer_at, self._found, onward):
@@ -187,34 +167,16 @@ class LineFollower:
         miss_mm = lane.offset_mm + reach - self._aside - lane.ahead_mm * self._heading
         return self._turn_by(miss_mm * mm / (lane.ahead_mm * _STEERING_MM), mm, ms)
 
-    def time_darkness(self, cells: float) -> None:
-        """Call after each look, with the time since the last as cells of travel at full speed.
-
-        This notices a lift that begins in a turn and ends in the move, and is short in both.
-        """
-        if not (
-            self._edge_dark and self._outer_dark and (self._dark_tells or self._dark_bare_turn)
-        ):
-            self._dark_cells = 0.0
-            return
-        self._dark_cells += cells
-        if self._dark_cells > _MOST_DARK_CELLS:
-            self._dark_cells = 0.0
-            for sensor in range(len(self._sensors)):
-                if not self._floor.is_dark(sensor, True):
-                    return
-            raise DriveError(faults.LIFTED)
-
     def arrive(self) -> None:
         """The move has ended. Raises DriveError unless the floor bears out that it is on a cell."""
-        if self._edge_dark and self._outer_dark:
+        if self.dark:
             raise DriveError(faults.LIFTED)
         if self._unseen_mm > self._cell_mm:
             raise DriveError(faults.LINE_LOST)
         if not self._crossings.seen:
             raise DriveError(faults.NO_CROSSING)
         self._along -= self._cell_mm
-        self._dark_tells = True
+        self.darkness.may_stand_on_tape = False
 
     def is_lifted(self) -> bool:
         """Ask on each pass at rest. A sensor that is lifted off the floor gets no light back."""
@@ -222,7 +184,7 @@ class LineFollower:
         if self._passes or not self._started:
             return False
         self._look()
-        if not (self._edge_dark and self._outer_dark):
+        if not self.dark:
             past_tape = self._along + self._lane.outer_ahead_mm > self._tape_mm / 2 + _CLEAR_MM
             if past_tape and not self._outer_dark:
                 self._dark_checks = 0
@@ -240,28 +202,19 @@ class LineFollower:
     def _look(self) -> None:
         self._edge_dark = self._floor.is_dark(self._lane.edge, self._edge_dark)
         self._outer_dark = self._floor.is_dark(self._lane.outer, self._outer_dark)
+        was_dark, self.dark = self.dark, self._edge_dark and self._outer_dark
+        if was_dark and not self.dark:
+            self.darkness.end()
 
     def _check_course(self, mm: float) -> None:
         """Stop a search for the edge before it takes the robot to another line."""
-        cell_mm = self._cell_mm
         self._strayed_mm += self._veered * mm
-        most = _MOST_STRAYED if self._found or self._has_gyro else _MOST_STRAYED_NO_GYRO
-        self._corrected -= self._corrected * mm / (_CORRECTED_CELLS * cell_mm)
-        if abs(self._strayed_mm) > most * cell_mm or (
-            self._has_gyro and abs(self._corrected) > _MOST_CORRECTED
+        self._corrected -= self._corrected * mm / (_CORRECTED_CELLS * self._cell_mm)
+        if (
+            abs(self._strayed_mm) > self._tuning.most_strayed[self._found] * self._room_mm
+            or abs(self._corrected) > self._tuning.most_corrected
         ):
             raise DriveError(faults.LINE_LOST)
-
-    def _check_darkness(self, place: float, mm: float) -> None:
-        if not (self._edge_dark and self._outer_dark):
-            self._dark_from = None
-            return
-        if self._dark_from is None:
-            self._dark_from = place
-        # Until it has found the edge, the robot may be right over the line.
-        most = 1.5 * self._tape_mm + mm if self._found else self._tape_mm + 0.4 * self._cell_mm
-        if place - self._dark_from > most:
-            raise DriveError(faults.LIFTED)
 
     def _correct(self, heading: float, was_dark: bool, mm: float) -> None:
         """Move the estimate to the nearest place from which the sensors would see what they do."""
@@ -282,7 +235,8 @@ class LineFollower:
             true = outside  # The tape is between the two sensors, or has only just been left.
         elif comparable and was_dark != self._edge_dark:
             true = 0.0
-            self._found, self._dark_tells, self._sought_mm = True, True, 0.0
+            self._found, self._sought_mm = True, 0.0
+            self.darkness.may_stand_on_tape = False
             self._strayed_mm = self._veered = 0.0
         elif self._edge_dark:
             true = min(outside, 0.0)
@@ -291,10 +245,9 @@ class LineFollower:
         if true == outside:
             return
         # An error is partly one of heading, which also turns the robot to an edge that is overdue.
-        # But a gyro makes a turn true, so being too far over the tape after it is one of place.
         error = lane.side * (true - outside)
         angle = error / max(lane.ahead_mm, self._heading_mm)
-        if self._has_gyro and not found and true < outside:
+        if self._tuning.blames_place and not found and true < outside:
             angle = 0.0
         self._strayed_mm += error
         self._veered += angle
@@ -315,12 +268,12 @@ class LineFollower:
     def _turn_by(self, angle: float, mm: float, ms: int) -> float:
         """As much of the angle as the wheels can follow."""
         most = min(_MOST_WHEEL_SHARE * mm, _MOST_STEERING_MM_S * ms / 1000) / self._half_track_mm
-        heading = self._heading
+        heading, most_heading = self._heading, self._tuning.most_heading
         if angle > 0:
-            if self._lag > self._most_lag or heading > _MOST_HEADING:
+            if self._lag > self._most_lag or heading > most_heading:
                 return 0.0
             angle = min(angle, most)
-        elif self._lag < -self._most_lag or heading < -_MOST_HEADING:
+        elif self._lag < -self._most_lag or heading < -most_heading:
             return 0.0
         elif angle < -most:
             angle = -most

@@ -115,7 +115,7 @@ def _radar(row: Row, size: tuple[int, int]) -> Radar:
 
 
 def _command(row: Row) -> BoatCommand:
-    row.expect("W X Y", "A command is a direction and the cell to sail to, as in N 0 20")
+    row.expect("DIRECTION X Y", "A command is a direction and the cell to sail to, as in N 0 20")
     direction = row.words[0] if row.strict else row.words[0].upper()
     if direction not in STEP:
         raise row.error(f"{quoted(row.words[0])} is not a direction: use N, E, W or S")

@@ -125,8 +125,8 @@ def test_encoding_line_endings_and_spacing_are_forgiven(tmp_path, content):
     [
         (b"N 0 39\n\nE 39 39\n", "line 2: an answer may have no blank line"),
         (b"n 0 39\ne 39 39\n", "line 1: 'n' is not a direction"),
-        (b"N 0 39\nE 39\n", "line 2: expected 'W X Y'"),
-        (b"N 0 39 # up\nE 39 39\n", "line 1: expected 'W X Y'"),
+        (b"N 0 39\nE 39\n", "line 2: expected 'DIRECTION X Y'"),
+        (b"N 0 39 # up\nE 39 39\n", "line 1: expected 'DIRECTION X Y'"),
         (b"N 0 39\nE 39 39.0\n", "line 2: '39.0' is not a whole number"),
         (b"no solution\n", "line 1"),
         (b"No solution\nN 0 39\n", "line 2: nothing may follow"),
