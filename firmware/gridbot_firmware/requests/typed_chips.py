@@ -6,7 +6,7 @@ from gridbot_firmware.requests.chips import random_game
 _START = "chips"
 _SLIP = (
     chips.PRESENTATION_ERROR
-    + ", which would lose a real contest. Here you may try again. Type 0 ID U|D|R|L or 1 X1 Y1 X2 Y2."
+    + ", which loses a real contest. Try again: type 0 ID U|D|R|L or 1 X1 Y1 X2 Y2."
 )
 
 

@@ -59,9 +59,10 @@ def connect(
     preflight = Preflight(
         cell or 0, at_start, force, ask or ask_on_terminal, tell or tell_on_terminal, bool(lines)
     )
+    beat_us = round(1_000_000 / speed) if speed else 0
 
     if connect_overrides and world is None and not isinstance(port, Transport):
-        script_board: Board = connect_overrides[-1](preflight)
+        script_board: Board = connect_overrides[-1](beat_us, preflight)
         return script_board
     if world is not None:
         link = _link_in_world(port, checked_world(world))
@@ -71,7 +72,7 @@ def connect(
         name = port_name(port)
         link = Connection(name, _open(name, baud), partial(_reopen, name, baud))
     try:
-        return Board(link, round(1_000_000 / speed) if speed else 0, preflight)
+        return Board(link, beat_us, preflight)
     except BaseException:
         link.close()
         raise

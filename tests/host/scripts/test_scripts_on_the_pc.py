@@ -115,6 +115,28 @@ def test_ctrl_c_ends_the_command_even_if_its_script_swallows_it(tmp_path):
     assert process.returncode == 130 and b"did not end" in said
 
 
+def test_ctrl_c_in_a_move_shows_only_the_users_lines(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        CONNECT + "board.go('N', 9, watch=lambda _: print('on', flush=True))"
+    )
+    command = [*HOST, "run", "script", tmp_path / "mine.py", "--port", "sim", "--speed", "0.1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"on\n"
+        process.send_signal(signal.SIGINT)
+        said = process.communicate(timeout=30)[1]
+    assert process.returncode == 130
+    assert said.count(b'File "') == said.count(b'mine.py"') > 0
+
+
+def test_a_script_chooses_its_own_speed_as_it_does_on_a_board():
+    script = "import gridbot\ngridbot.connect(speed=500).go('N')"
+    with gridbot.connect("sim", speed=1000) as board:
+        board.run_script(script)
+        assert board.request("run")[3] == "2000"
+        board.run_sapper([("N", 1)])
+        assert board.request("run")[3] == "1000"
+
+
 def test_no_code_reaches_a_board_but_by_its_one_request_over_usb(tmp_path):
     head = "new script 1 0 0 label"
     with WifiCable(tmp_path).connect() as board:

@@ -1,5 +1,6 @@
 """A script for a simulated board runs in this process, where its `connect` gives that board."""
 
+import contextlib
 import io
 import linecache
 import os
@@ -16,10 +17,10 @@ from gridbot._client.prompts import Output
 from gridbot._client.scripts.source import Source
 from gridbot_core.protocol.script_messages import NO_INPUT
 
-Connect = Callable[[Preflight], Any]
+Connect = Callable[[int, Preflight], Any]  # given the beat in microseconds, or 0
 Value = TypeVar("Value")
 
-_OWN_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
+_OWN_FILES = (f"{Path(__file__).parents[2]}{os.sep}", contextlib.__file__)
 _PRIVATE_MODULE = re.compile(r"^gridbot\.[\w.]+\.(?=\w+(:|$))", re.MULTILINE)
 
 # While a script runs, this is what `connect` calls in place of opening a port. It holds for every
@@ -66,7 +67,7 @@ def users_traceback(error: BaseException) -> str:
     whole = TracebackException.from_exception(error)
     part: TracebackException | None = whole
     while part:
-        part.stack[:] = [each for each in part.stack if not each.filename.startswith(_OWN_FOLDER)]
+        part.stack[:] = [each for each in part.stack if not each.filename.startswith(_OWN_FILES)]
         part = part.__cause__ or part.__context__
     return _PRIVATE_MODULE.sub("", "".join(whole.format()))
 

@@ -76,9 +76,11 @@ class Scripts:
     ) -> ScriptResult:
         preflight, runner = self._preflight, self._runner
         earlier = preflight.cell_mm, preflight.force, preflight.lines, preflight.tell
+        earlier_beat_us = runner.beat_us
 
-        def connect(wanted: Preflight) -> object:
+        def connect(beat_us: int, wanted: Preflight) -> object:
             if not runner.has_run:
+                runner.beat_us = beat_us or runner.beat_us
                 preflight.cell_mm = wanted.cell_mm or preflight.cell_mm
                 preflight.lines |= wanted.lines
             preflight.force |= wanted.force
@@ -92,6 +94,7 @@ class Scripts:
                 error = on_pc.execute(source, connect, output)
         finally:
             preflight.cell_mm, preflight.force, preflight.lines, preflight.tell = earlier
+            runner.beat_us = earlier_beat_us
         interrupted = isinstance(error, KeyboardInterrupt)
         result = self._result_on_pc(error, interrupted or token.stopped)
         if interrupted:
