@@ -14,6 +14,11 @@ from pathlib import Path
 Constants = dict[str, int | str]
 Edit = tuple[ast.stmt | ast.expr, str]
 
+# In a module with no constant object, MicroPython's pointer to the table of them points at whatever
+# lies next in the heap. The garbage collector follows it, out of the order that the firmware's
+# drivers/heap.py lays down, and may take twice as long. This line adds one that takes no heap.
+_CONSTANT_OBJECT = b"[...]\n"
+
 
 def inline_constants(sources: Mapping[str, Path]) -> dict[str, bytes]:
     """The new text of each of `bundle.sources`."""
@@ -34,7 +39,7 @@ def _inlined(path: Path, modules: Mapping[str, Path]) -> bytes:
     edits = list(_edits_of_uses(tree, known, still_used))
     unused = {name.partition(".")[0] for name in known} - still_used
     edits += _edits_of_definitions(tree, unused)
-    return _edited(source, edits)
+    return _edited(source, edits) + _CONSTANT_OBJECT
 
 
 def _is_private(name: str) -> bool:

@@ -67,10 +67,16 @@ def test_values_and_line_numbers_stay_and_the_names_go(tmp_path):
     assert lines[-2:] == ['  File "p/user.py", line 22, in fail', "ValueError: held"]
 
 
-def test_every_module_of_the_firmware_keeps_its_length():
+def test_every_module_of_the_firmware_keeps_its_lines():
+    """One is added at the end."""
     paths = sources()
-    lengths = {name: text.count(b"\n") for name, text in inline_constants(paths).items()}
+    lengths = {name: text.count(b"\n") - 1 for name, text in inline_constants(paths).items()}
     assert lengths == {name: path.read_bytes().count(b"\n") for name, path in paths.items()}
+
+
+def test_even_an_empty_module_has_a_constant_object(tmp_path):
+    """An .mpy file has a header of four bytes, and then counts its names and its objects."""
+    assert compile_modules(write(tmp_path, {"p.py": ""}))["p.mpy"][5] == 1
 
 
 def test_the_rules_keep_their_constants_for_users_programs(tmp_path):
