@@ -59,14 +59,14 @@ def robot(profile: str) -> None:
         def straight(board: gridbot.Board) -> None:
             board.go("N", cells)
 
-        def loop_back(board: gridbot.Board) -> None:
+        def rectangle(board: gridbot.Board) -> None:
             for direction, length in (("N", cells), ("E", 1), ("S", cells), ("W", 1)):
                 board.go(direction, length)
-            board.face("N")
 
         if "line" in pico.profile:  # first, while the robot stands on a crossing
             trials.lay_lines(pico)
-            timings(f"{name}, on lines", trials.driving(pico, loop_back, lines=True))
+            timings(f"{name}, on lines", trials.driving(pico, rectangle, lines=True))
+            pico.carry_back()
             sailing = trials.driving(pico, trials.set_sail, lines=True)
             timings(f"{name}, the boat on lines among 50 radars", sailing)
         timings(f"{name}, driving", trials.driving(pico, straight))

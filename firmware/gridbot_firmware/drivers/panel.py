@@ -25,8 +25,10 @@ class Panel:
         try:
             if "led" in profile:
                 self._led = hardware.output(profile["led"], self._dark)
-                if "motor_pins" in profile:
-                    self._write_led(self._led, False)  # to learn whether it is slow
+                if "motor_pins" in profile and isinstance(profile["led"], str):
+                    # Learn whether it is slow. Only a change is sent to a radio's pin.
+                    self._write_led(self._led, True)
+                    self._write_led(self._led, False)
         except (ValueError, TypeError, OSError):
             pass
         button = profile.get("button")

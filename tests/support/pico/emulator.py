@@ -115,6 +115,9 @@ class Pico:
     def change_model(self, **changes):
         self.command("model", changes=changes)
 
+    def carry_back(self):
+        self.command("carryBack")
+
     def world(self):
         """The truth: x, y, degrees, each wheel's counts and powers, and all pins' levels."""
         return self.command("world")

@@ -50,6 +50,9 @@ const COMMANDS = {
     board.world = new World(board, profile, model);
     board.world.start();
   },
+  carryBack() {
+    Object.assign(board.world, { x: 0, y: 0, heading: 0 });
+  },
   model({ changes }) {
     Object.assign(board.world.model, changes);
   },
