@@ -10,7 +10,7 @@ from support.pico import tools
 
 PORT = "emu://"
 _NS_A_MS = 1e6
-_LONGEST_SLEEP_IN_A_START_MS = 500  # a Pico W waits for its radio
+_LONGEST_SLEEP_IN_A_START_MS = 1200  # a Pico W waits three times for its radio, and there is none
 
 
 class Trace(NamedTuple):
