@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.motion.ramp import Ramp
     from gridbot_firmware.motion.steering.lines import LineFollower
 
-_LINES_EVERY_MS = 15  # at least, so on every second update of the motors
+_LINES_EVERY_MS = 18  # at least, so on every second update of the motors, even after a late one
 _WHEELS_IN_TROUBLE_MM = 12
 _WORTH_REPLANNING_MM = 2
 
