@@ -8,7 +8,7 @@ import math
 import os
 import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import gridbot
 from benchmarks.report import row
@@ -81,11 +81,11 @@ def robot(profile: str) -> None:
 
 
 def timings(work: str, driving: trials.Driving) -> None:
-    usual, worst = median(driving.periods), max(driving.periods)
+    usual, worst = mean(driving.periods), max(driving.periods)
     collections = f"a collection takes up to {max(driving.collections, default=0):.1f} ms"
     row(
         f"{work}: the control loop's period",
-        f"{usual:.1f} ms, {worst:.1f} at worst",
+        f"mean {usual:.1f} ms, median {median(driving.periods):.1f}, {worst:.1f} at worst",
         collections,
         f"the processor is {driving.busy:.0%} busy",
         "10 ms, 20 at worst",
