@@ -60,8 +60,8 @@ def no_repl(heard: str) -> str:
     return (
         f"no answer from MicroPython.{sends} If the board has MicroPython, its boot.py has not"
         " ended, or a program there ignores Ctrl-C. Try again, or else erase the board's flash, as"
-        " the manual's page on flashing says. If the port is that of `host sim`, it cannot be"
-        " flashed. If the board has no MicroPython: " + how_to_install("")
+        f" the manual's page on flashing says. {hints.NOT_THE_SIM} If the board has no"
+        " MicroPython: " + how_to_install("")
     )
 
 

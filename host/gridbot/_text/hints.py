@@ -10,6 +10,7 @@ COPY_UF2 = "Then run: host flash --uf2 FILE"
 CHOOSE_PROFILE = "Choose a profile with --board."
 LIST_PROFILES = "`host boards` lists the profiles."
 TRY_PROFILE = "To try a profile with no board, run `host sim --board NAME`."
+NOT_THE_SIM = "If the port is that of `host sim`, it cannot be flashed."
 
 # Reaching the board
 CHOOSE_PORT = "Choose one with --port:"

@@ -1,4 +1,4 @@
-"""An emulated Pico that runs MicroPython's real rp2 build. docs/performance.md describes it.
+"""An emulated Pico that runs MicroPython's real rp2 build. docs/emulated-pico.md describes it.
 
 with flashed("hbridge") as pico, pico.connect() as board:
     board.go("N", 2)

@@ -12,6 +12,7 @@ _REPLACEMENTS = {
     hints.FORCE: 'To run it anyway, tick "Skip the checks" on the Board page.',
     hints.STOP: "Wait for it to finish, or press Stop.",
     f" {hints.LIST_PROFILES}": "",
+    f" {hints.NOT_THE_SIM}": "",
     f" {hints.RESUME}": "",
     f" {hints.SET_BAUD}": "",
     f" {hints.STORE}": "",
