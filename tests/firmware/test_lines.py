@@ -58,6 +58,8 @@ def test_a_robot_with_no_gyro_that_is_lifted_through_a_turn_knows_it():
         ("3pi-2040", 8, "lifted"),  # the same, before it has found the line
         ("hbridge", 322, "lifted"),  # for part of a turn, which it would have left unmade
         ("hbridge", 368, "lifted"),  # the same, where tape was to be expected
+        ("hbridge", 994, "lifted"),  # while its wheels settle after a turn
+        ("hbridge", 1294, "lifted"),
         ("3pi-2040", 49, "missing tape"),  # its search for the line leads to a crossing's arm
         ("3pi-2040", 165, "missing tape"),
     ],
@@ -75,6 +77,13 @@ def test_a_turn_that_ends_badly_is_no_fault(name, seed):
     """Both sensors come to stand on the line, or the last robot's are far from it."""
     with on_lines(name, seed, 4) as robot:
         assert robot.drive(floors.random_route(seed, 12, size=4), lines=True).position_seen
+    assert robot.worst < 0.25
+
+
+def test_settling_with_both_sensors_on_the_tape_is_no_lift():
+    """This robot's turns fall 10 degrees short, and its sensors are only 12 mm apart."""
+    with on_lines("hbridge", 25, 4) as robot:
+        assert robot.drive([("E", 1), ("N", 2), ("S", 2), ("E", 1)], lines=True).position_seen
     assert robot.worst < 0.25
 
 

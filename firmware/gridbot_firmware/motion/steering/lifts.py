@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.motion.steering.tuning import ByEncoders
 
 _MOST_BARE_TURN = 0.5  # radians, for any robot
+_SPOT_MM = 6  # of floor that a sensor sees
 
 
 class Darkness:
@@ -34,6 +35,7 @@ class Darkness:
         pair = floor.count == 2
         self._turns_on_tape = pair and lane.ahead_mm < abs(lane.offset_mm) + 0.8 * tape_mm
         self.may_stand_on_tape = pair and lane.gap_mm <= tape_mm + 3
+        self._turn_over_tape = (tape_mm - lane.gap_mm + _SPOT_MM) / lane.ahead_mm if pair else 0.0
         self.end()
 
     def end(self) -> None:
@@ -41,12 +43,21 @@ class Darkness:
         self._bare_turn = 0.0  # the part of that where no tape should be
         self._from: float | None = None  # the place on the move at which it began
         self._full_speed_mm = 0.0
+        self._outer_came_first = False
+        self._stands_on_tape = False
 
     def begin_move(self) -> None:
-        self._from = None
+        self._from, self._stands_on_tape = None, False
 
-    def turn(self, angle: float, over_bare_floor: bool) -> None:
+    def turn(self, angle: float, over_bare_floor: bool, only_outer_was_dark: bool) -> None:
         self._turn += angle
+        # A turn that falls short can end as the second sensor joins the outer one on the tape.
+        # The wait for the wheels to settle is then no sign of a lift.
+        if only_outer_was_dark:
+            self._outer_came_first = True
+        self._stands_on_tape = (
+            self._outer_came_first and not angle and self._turn < self._turn_over_tape
+        )
         if over_bare_floor:
             self._bare_turn += angle
         most_bare, most = self._tuning.most_dark_sweep
@@ -67,6 +78,8 @@ class Darkness:
 
     def last(self, full_speed_mm: float) -> None:
         """It has lasted for the time in which the robot could go so much further."""
+        if self._stands_on_tape:
+            return
         if self._bare_turn or not (self.may_stand_on_tape or self._turns_on_tape):
             self._full_speed_mm += full_speed_mm
         if self._full_speed_mm > self._tuning.most_dark_cells * self._cell_mm:

@@ -111,13 +111,14 @@ class LineFollower:
     def watch_turn(self, angle: float) -> None:
         """Look at the floor after a turn by `angle` more."""
         self._to_turn += angle if self._to_turn < 0 else -angle
+        only_outer_was_dark = self._outer_dark and not self._edge_dark
         self._look()
         if self.dark:
             heading, ahead_mm = self._heading - self._to_turn, self._lane.ahead_mm
             along = self._along + ahead_mm * cos(heading)
             aside = self._aside + ahead_mm * sin(heading)
             bare = min(abs(along), abs(aside)) > self._tape_mm / 2 + _CLEAR_MM
-            self.darkness.turn(angle, bare)
+            self.darkness.turn(angle, bare, only_outer_was_dark)
 
     def begin_move(self) -> float:
         """How far it is to the next crossing."""
