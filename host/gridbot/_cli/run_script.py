@@ -101,7 +101,7 @@ def _ctrl_c_ends_it(board: "gridbot.Board") -> Iterator[None]:
 
     timer = threading.Timer(_SECONDS_TO_END, give_up)
     timer.daemon = True
-    handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
+    handlers = {int(number): signal.getsignal(number) for number in signal.valid_signals()}
     earlier = {number: handler for number, handler in handlers.items() if callable(handler)}
 
     def interrupt(number: int, frame: FrameType | None) -> None:
