@@ -5,19 +5,18 @@ import json
 import click
 
 import gridbot
-from gridbot._cli.options import FILE, writable
 from gridbot._cli.output import deliver, json_option, result
-from gridbot._text.files import file_error, refuse_overwrite
+from gridbot._cli.paths import OUTPUT, PROFILE
+from gridbot._text.files import file_error
 
 
 @click.command(epilog="Example: host boards gantry")
-@click.argument("name", required=False, type=FILE, metavar="[NAME|FILE]")
+@click.argument("name", required=False, type=PROFILE, metavar="[NAME|FILE]")
 @click.option(
     "-o",
     "--output",
-    type=FILE,
+    type=OUTPUT,
     metavar="FILE",
-    callback=writable,
     help="Write the profile to FILE as JSON, in the form that a board reads.",
 )
 @json_option
@@ -31,7 +30,8 @@ def boards(name: str | None, output: str | None) -> None:
     profile = gridbot.load_profile(name)
     exported = ""
     if output:
-        _check_output(output, name)
+        if output.lower().endswith(".toml"):
+            raise file_error(output, "-o writes the board's JSON, not TOML. Name a .json file")
         exported = deliver(json.dumps(profile.for_board()) + "\n", output)
     result(
         exported or _describe(profile),
@@ -39,14 +39,6 @@ def boards(name: str | None, output: str | None) -> None:
         wiring=[{"pin": w.pin, "key": w.key, "goes_to": w.goes_to} for w in profile.wires()],
         profile=profile.for_board(),
     )
-
-
-def _check_output(output: str, name: str) -> None:
-    from gridbot._profiles.load import profile_files
-
-    refuse_overwrite(output, *profile_files(name))
-    if output.lower().endswith(".toml"):
-        raise file_error(output, "-o writes the board's JSON, not TOML. Name a .json file")
 
 
 def _list() -> None:

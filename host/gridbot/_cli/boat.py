@@ -3,13 +3,14 @@
 import click
 
 import gridbot
-from gridbot._cli.options import FILE, output_option, positive_number
+from gridbot._cli.options import output_option, positive_number
 from gridbot._cli.output import deliver, json_option, result, say, wants_json
+from gridbot._cli.paths import FILE, reads, writes
 from gridbot._cli.picture import picture_option, save_picture
 from gridbot._cli.run_boat import send_boat
 from gridbot._cli.running import RunSettings, send_options
 from gridbot._render.live.status import planning_status
-from gridbot._text.files import STDIN, find, refuse_overwrite
+from gridbot._text.files import STDIN, find
 
 _time_limit_option = click.option(
     "--time-limit",
@@ -40,9 +41,7 @@ def plan(
     With no FIELD it reads BOAT.DAT and writes BOAT.SOL. "-" reads standard input.
     """
     if field_file is None:
-        field_file, output = "BOAT.DAT", output or find("BOAT.SOL")
-    for written in (output, picture):
-        refuse_overwrite(written, field_file)
+        field_file, output = reads("BOAT.DAT"), output or writes(find("BOAT.SOL"))
     field = gridbot.read_field(field_file)
     with planning_status() as progress:
         found = gridbot.plan_boat(field, time_limit=time_limit, progress=progress)
@@ -82,7 +81,6 @@ def check(field_file: str, solution: str, time_limit: float, picture: str | None
     """Check a boat program, or a claim of "No solution", and say where it fails."""
     if field_file == solution == STDIN:
         raise click.UsageError("Only one of the two files can be standard input.")
-    refuse_overwrite(picture, field_file, solution)
     field = gridbot.read_field(field_file)
     with planning_status() as progress:
         verdict = gridbot.check_boat(field, solution, time_limit=time_limit, progress=progress)

@@ -11,8 +11,9 @@ import gridbot
 from gridbot._cli.chips_robots import ROBOT_OPTIONS, robot_game
 from gridbot._cli.ctrl_z import on_ctrl_z
 from gridbot._cli.link_options import connect, link_options, note_version
-from gridbot._cli.options import FILE, PORT_HELP, bundled, numbers, writable
+from gridbot._cli.options import PORT_HELP, bundled, numbers
 from gridbot._cli.output import deliver, json_option, result, say, wants_json
+from gridbot._cli.paths import OUTPUT
 from gridbot._cli.picture import picture_option, save_picture
 from gridbot._cli.running import RunSettings
 from gridbot._games.chips import person
@@ -20,7 +21,6 @@ from gridbot._games.chips.entry import play_as_entry
 from gridbot._games.chips.game import ChipsGame, chosen_placement, explain
 from gridbot._games.chips.knowledge import Placement
 from gridbot._games.chips.transcript import Transcript
-from gridbot._text.files import STDIN, refuse_overwrite
 from gridbot._text.typed import typed_line
 from gridbot_core.rules.chips import ACCEPTED, MAX_SIZE, MIN_SIZE, move_limit, placement
 
@@ -88,11 +88,6 @@ class GameSettings:
                 self.keep(game.transcript, deductions)
                 raise
 
-    def spare_standard_input(self) -> None:
-        """The moves or the replies may come from a file, which no output may replace."""
-        for output in (self.transcript, self.picture):
-            refuse_overwrite(output, STDIN)
-
     def keep(self, played: Transcript, deductions: bool = True) -> None:
         """Give the game's facts to --json, and write the files that were asked for."""
         moves, limit = len(played.moves), move_limit(played.n)
@@ -124,9 +119,8 @@ _GAME_OPTIONS = (
     link_options,
     click.option(
         "--transcript",
-        type=FILE,
+        type=OUTPUT,
         metavar="FILE",
-        callback=writable,
         help='Write the game to FILE; "-" is stdout.',
     ),
     picture_option,
@@ -151,7 +145,6 @@ def solve(settings: GameSettings) -> None:
                 "Without -n or --port, the solver talks to a jury on stdout, so it cannot print"
                 " anything else there. Add one of them."
             )
-        settings.spare_standard_input()
         if sys.stdin.isatty():
             say(
                 "You are the jury: type the board's size, and then 1 (moved) or 0 (blocked) after"
@@ -186,7 +179,6 @@ def play(settings: GameSettings, hide_deductions: bool) -> None:
     def show(so_far: Transcript) -> None:
         show_chips(so_far.n, so_far.moves)
 
-    settings.spare_standard_input()
     with settings.open_game(not hide_deductions) as game:
         played = person.play(
             game,

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from gridbot._cli.output import say
+from gridbot._cli.paths import OutputFolder
 from gridbot._errors import InputError
 from gridbot._text.files import find, write_whole
 from gridbot._text.wording import count_of
@@ -19,12 +20,13 @@ def examples_folder() -> Path:
 
 
 @click.command(epilog="Example: host examples my-gridbot")
-@click.argument("folder", metavar="DIR", type=click.Path(readable=False, path_type=Path))
-def examples(folder: Path) -> None:
+@click.argument("name", metavar="DIR", type=OutputFolder())
+def examples(name: str) -> None:
     """Write the example files and scripts into DIR.
 
     A file that is there already is never replaced.
     """
+    folder = Path(name)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except FileExistsError:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from gridbot._cli.output import json_option, result, say
+from gridbot._cli.paths import OutputFolder
 from gridbot._cli.problem_options import trail_option
 from gridbot._judge.export.package import export_problem
 from gridbot._text.quoting import printable
@@ -21,7 +22,7 @@ _folder_option = click.option(
     "-o",
     "--output",
     "folder",
-    type=click.Path(readable=False),
+    type=OutputFolder(),
     required=True,
     metavar="DIR",
     help="A new or empty folder for the package.",

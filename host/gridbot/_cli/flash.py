@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 import gridbot
-from gridbot._cli.options import FILE, refuse_with_all
+from gridbot._cli.options import refuse_with_all
 from gridbot._cli.output import json_option, result, say
+from gridbot._cli.paths import FILE
 from gridbot._text.typed import typed_line
 
 _usb_option = click.option(

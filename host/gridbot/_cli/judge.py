@@ -19,7 +19,6 @@ from gridbot._judge.problems.boat import boat_suite
 from gridbot._judge.problems.chips import chips_suite, one_game, with_jury
 from gridbot._judge.problems.sapper import TRAILS, SapperCase, sapper_suite
 from gridbot._judge.suite import Suite
-from gridbot._text.files import refuse_overwrite
 from gridbot_core.rules.chips import move_limit
 
 
@@ -70,8 +69,6 @@ def chips(options: JudgeOptions, settings: GameSettings, idle_limit: float) -> N
         raise click.UsageError(
             "--transcript and --picture are for one game. For a class, use --report."
         )
-    for written in (settings.transcript, settings.picture):
-        refuse_overwrite(written, options.cases, *options.command)
     if not settings.sets_up_a_game:
         suite = options.chosen(chips_suite(options.cases))
     elif options.cases is None and options.case is None:

@@ -18,14 +18,12 @@ from gridbot._judge.classroom.table import BYTE_ORDER_MARK, HEADINGS, class_csv,
 from gridbot._judge.judging import CaseResult
 from gridbot._judge.limits import Limits
 from gridbot._judge.suite import Suite
-from gridbot._text.files import refuse_overwrite
 
 _RIGHT_ALIGNED = ("Passed", "Time", "Memory")
 
 
 def run_class(options: JudgeOptions, suite: Suite, folder: str, limits: Limits) -> bool:
     """Judge the submissions in `folder`, and show the results. Were they all accepted?"""
-    refuse_overwrite(options.csv, options.cases)
     if options.csv and language_of(Path(options.csv)):
         raise click.UsageError("--csv names a source file. Use a name such as results.csv.")
     if options.report:

@@ -8,10 +8,13 @@ from pathlib import Path
 
 import click
 
-from gridbot._cli.options import FILE, Command, bundled, positive_number, writable
+from gridbot._cli.options import Command, bundled, positive_number
 from gridbot._cli.output import json_option, say, wants_json
+from gridbot._cli.paths import FILE, FOLDER, Output, OutputFolder
 from gridbot._errors import InputError
 from gridbot._judge.classroom.languages import language_of
+from gridbot._judge.classroom.report import INDEX
+from gridbot._judge.classroom.table import CSV_SIGNATURE
 from gridbot._judge.limits import Limits
 from gridbot._judge.stress import DEFAULT_SECONDS
 from gridbot._judge.suite import Suite
@@ -72,7 +75,7 @@ def _needs_building(word: str) -> bool:
 _OPTIONS = (
     click.option(
         "--cases",
-        type=click.Path(),
+        type=FOLDER,
         metavar="DIR",
         help="Use the input files in DIR, or a single file, instead of the built-in cases.",
     ),
@@ -93,20 +96,19 @@ _OPTIONS = (
     ),
     click.option(
         "--submissions",
-        type=click.Path(),
+        type=FOLDER,
         metavar="DIR",
         help="Judge a class instead of a command: each source file or pupil's folder in DIR.",
     ),
     click.option(
         "--csv",
-        type=FILE,
+        type=Output(CSV_SIGNATURE),
         metavar="FILE",
-        callback=writable,
         help="Write the class's table to FILE, for a spreadsheet.",
     ),
     click.option(
         "--report",
-        type=click.Path(file_okay=False),
+        type=OutputFolder(INDEX),
         metavar="DIR",
         help="Write a page for each pupil into DIR, with a replay of the first failure.",
     ),
@@ -122,7 +124,7 @@ _OPTIONS = (
         help=f"Like --stress, but for S seconds instead of {DEFAULT_SECONDS:g}.",
     ),
     json_option,
-    click.argument("command", nargs=-1, metavar="[-- COMMAND...]"),
+    click.argument("command", nargs=-1, type=FILE, metavar="[-- COMMAND...]"),
 )
 
 

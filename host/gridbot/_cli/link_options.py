@@ -1,14 +1,13 @@
 """The options of every command that opens a board's link, and opening it."""
 
-import os
-import re
 from typing import Any
 
 import click
 
 import gridbot
-from gridbot._cli.options import FILE, Command, writable
+from gridbot._cli.options import Command
 from gridbot._cli.output import say
+from gridbot._cli.paths import Output
 
 _BAUD = "gridbot.baud"
 
@@ -18,7 +17,7 @@ def _note_baud(ctx: click.Context, _: click.Parameter, baud: int | None) -> None
         ctx.meta[_BAUD] = baud
 
 
-def _log_frames(ctx: click.Context, option: click.Parameter, path: str | None) -> None:
+def _log_frames(ctx: click.Context, _: click.Parameter, path: str | None) -> None:
     if path is None or ctx.resilient_parsing:
         return
     import logging
@@ -27,9 +26,7 @@ def _log_frames(ctx: click.Context, option: click.Parameter, path: str | None) -
     if path == "-":
         handler = logging.StreamHandler()
     else:
-        writable(ctx, option, path)
         try:
-            _require_frame_log(path)
             handler = logging.FileHandler(path, encoding="utf-8")
         except OSError as error:
             raise gridbot.InputError(f"{path}: cannot write it: {error.strerror}.") from None
@@ -38,18 +35,6 @@ def _log_frames(ctx: click.Context, option: click.Parameter, path: str | None) -
     logger = logging.getLogger("gridbot.frames")
     logger.addHandler(handler)
     logger.setLevel(logging.DEBUG)
-
-
-def _require_frame_log(path: str) -> None:
-    """Frames are added to an earlier log, and must not spoil any other file."""
-    if os.path.isfile(path):
-        with open(path, "rb") as file:
-            start = file.read(20)
-        if start and not re.match(rb"\d{4}-\d\d-\d\d ", start):
-            raise gridbot.InputError(
-                f"{path}: that file exists, and is not a log from --log-frames. Choose another"
-                " name."
-            )
 
 
 _baud_option = click.option(
@@ -62,7 +47,8 @@ _baud_option = click.option(
 )
 _log_frames_option = click.option(
     "--log-frames",
-    type=FILE,
+    # Frames are added to an earlier log, and must not spoil any other file.
+    type=Output(rb"^\d{4}-\d\d-\d\d [\d:,]+ ", ours_only=True),
     metavar="FILE",
     expose_value=False,
     callback=_log_frames,

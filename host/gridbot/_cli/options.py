@@ -2,7 +2,6 @@
 
 import functools
 import math
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
@@ -10,12 +9,10 @@ from typing import Any
 
 import click
 
-from gridbot._text.files import refuse_overwrite, require_place
+from gridbot._cli.paths import FILE, OUTPUT
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
-
-_WORLD = "gridbot.world"
 
 
 def positive_number(text: str) -> float:
@@ -56,24 +53,6 @@ def bundled(settings_class: type[Any], *options: Decorator, keyword: str = "sett
     return decorate
 
 
-def writable(ctx: click.Context, _: click.Parameter, path: str | None) -> str | None:
-    """The callback of an option that names a file to write."""
-    if path is not None and not ctx.resilient_parsing:
-        require_place(path)
-        refuse_overwrite(path, ctx.meta.get(_WORLD))
-        taken = ctx.meta.setdefault("gridbot.outputs", set())
-        if os.path.realpath(path) in taken:
-            raise click.BadParameter(f"{path} is named for two outputs.")
-        taken.add(os.path.realpath(path))
-    return path
-
-
-def _note_world(ctx: click.Context, _: click.Parameter, path: str | None) -> str | None:
-    """It is eager, so that no output can replace the map, wherever that is named."""
-    ctx.meta[_WORLD] = path
-    return path
-
-
 def refuse_with_all(*names: str) -> None:
     """These options are for one board."""
     ctx = click.get_current_context()
@@ -82,20 +61,15 @@ def refuse_with_all(*names: str) -> None:
             raise click.UsageError(f"--all and --{name} cannot be used together.")
 
 
-# Only tells the shell to complete file names: the reader gives the errors.
-FILE = click.Path(readable=False, allow_dash=True)
-
 PORT_HELP = "A device (/dev/ttyACM0, COM3), auto, id:SERIAL, wifi://NAME, a pyserial URL, or sim."
 
 output_option = click.option(
-    "-o", "--output", type=FILE, metavar="FILE", callback=writable, help="Write the result to FILE."
+    "-o", "--output", type=OUTPUT, metavar="FILE", help="Write the result to FILE."
 )
 world_option = click.option(
     "--world",
     type=FILE,
     metavar="FILE",
-    is_eager=True,
-    callback=_note_world,
     help="A map of walls and mines for a simulated robot.",
 )
 port_option = click.option(

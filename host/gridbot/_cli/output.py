@@ -30,6 +30,7 @@ def _print_json(facts: dict[str, object]) -> None:
 json_option = click.option(
     "--json",
     is_flag=True,
+    is_eager=True,  # so that an output which is refused gives JSON too
     expose_value=False,
     callback=_start_json,
     help="Print one JSON object instead of text.",

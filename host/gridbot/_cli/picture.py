@@ -1,35 +1,36 @@
 """The --picture option. Cheap to import: the drawing code loads only when it is used."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridbot._cli.options import FILE, writable
 from gridbot._cli.output import say
+from gridbot._cli.paths import Output
 from gridbot._render.pictures import kind_of
 
 if TYPE_CHECKING:
     from gridbot._render.pictures.picture import Picture
 
 
-def check_picture_path(ctx: click.Context, option: click.Parameter, path: str | None) -> str | None:
-    if path is not None and not ctx.resilient_parsing:
-        kind_of(path)
-    return writable(ctx, option, path)
+class _PictureFile(Output):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if ctx and not ctx.resilient_parsing:
+            kind_of(value)
+        return super().convert(value, param, ctx)
 
+
+PICTURE = _PictureFile(rb"^<(svg|!doctype html)")
 
 picture_option = click.option(
     "--picture",
-    type=FILE,
+    type=PICTURE,
     metavar="FILE",
-    callback=check_picture_path,
     help="Also draw a picture (.svg) or an animated replay (.html).",
 )
 worksheet_picture_option = click.option(
     "--picture",
-    type=FILE,
+    type=PICTURE,
     metavar="FILE",
-    callback=check_picture_path,
     help="Also draw a worksheet to print (.svg or .html).",
 )
 

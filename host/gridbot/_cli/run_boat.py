@@ -3,8 +3,8 @@
 import click
 
 import gridbot
-from gridbot._cli.options import FILE
 from gridbot._cli.output import json_option
+from gridbot._cli.paths import FILE
 from gridbot._cli.picture import picture_option, save_picture
 from gridbot._cli.running import (
     RunSettings,
@@ -14,7 +14,6 @@ from gridbot._cli.running import (
     report_stored,
     run_options,
 )
-from gridbot._text.files import refuse_overwrite
 
 
 @click.command(epilog="Example: host run boat BOAT.SOL --field BOAT.DAT --port sim")
@@ -27,7 +26,6 @@ from gridbot._text.files import refuse_overwrite
 @json_option
 def run(solution: str, field: str | None, settings: RunSettings, picture: str | None) -> None:
     """Run a boat program. The board itself works out whether a radar hits the boat."""
-    refuse_overwrite(picture, solution, field)
     program = gridbot.read_boat_program(solution)
     radars = gridbot.read_field(field) if field else gridbot.Field()
     send_boat(settings, program, radars, picture)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import click
 
 import gridbot
-from gridbot._cli.options import FILE, PORT_HELP, numbers, writable
+from gridbot._cli.options import PORT_HELP, numbers
 from gridbot._cli.output import json_option, say
+from gridbot._cli.paths import FILE, OUTPUT
 from gridbot._cli.picture import picture_option, save_picture
 from gridbot._cli.problem_options import trail_option
 from gridbot._cli.rescue import ShownRescue, rescuer_settings
@@ -18,7 +19,6 @@ from gridbot._cli.running import (
     report_stored,
     run_options,
 )
-from gridbot._text.files import refuse_overwrite
 
 Cells = Sequence[tuple[int, int]]
 Program = list["gridbot.SapperCommand"]
@@ -36,9 +36,8 @@ Program = list["gridbot.SapperCommand"]
 )
 @click.option(
     "--reports",
-    type=FILE,
+    type=OUTPUT,
     metavar="FILE",
-    callback=writable,
     help="Save each of the robot's reports in FILE as it arrives.",
 )
 @click.option("--rescue", is_flag=True, help="If the robot goes silent, send a second robot to it.")
@@ -66,8 +65,6 @@ def run(
         )
     if reports == "-":
         raise click.UsageError("--reports needs a file.")
-    refuse_overwrite(reports, program_file)
-    refuse_overwrite(picture, program_file)
     program = gridbot.read_sapper_program(program_file)
     if settings.store:
         send_sapper(settings, program, mines=mines)

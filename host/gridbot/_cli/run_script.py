@@ -14,8 +14,8 @@ import click
 
 import gridbot
 from gridbot._cli.main import INTERRUPTED
-from gridbot._cli.options import FILE
 from gridbot._cli.output import json_option, result, say, wants_json
+from gridbot._cli.paths import FILE
 from gridbot._cli.picture import check_track_picture, picture_option, save_picture
 from gridbot._cli.running import (
     RunSettings,
@@ -27,7 +27,6 @@ from gridbot._cli.running import (
     world_view,
 )
 from gridbot._render.live import on_terminal
-from gridbot._text.files import refuse_overwrite
 from gridbot._text.reader import Text
 from gridbot_core.protocol import states
 from gridbot_core.protocol.messages import SCRIPTS_ON_HOST
@@ -49,7 +48,6 @@ def run(file: str, settings: RunSettings, picture: str | None) -> None:
     from gridbot._client.scripts.source import Source
 
     check_track_picture(picture, settings.world)
-    refuse_overwrite(picture, file)
     text = Text.read(file)
     source = Source.check(text.content, Path(text.name).name)
     with open_board(settings) as board:

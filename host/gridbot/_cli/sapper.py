@@ -6,13 +6,14 @@ import sys
 import click
 
 import gridbot
-from gridbot._cli.options import FILE, output_option
+from gridbot._cli.options import output_option
 from gridbot._cli.output import deliver, json_option, result, say
+from gridbot._cli.paths import FILE, reads, writes
 from gridbot._cli.picture import picture_option, save_picture
 from gridbot._cli.problem_options import trail_option
 from gridbot._cli.run_sapper import send_sapper
 from gridbot._cli.running import RunSettings, concluding, send_options
-from gridbot._text.files import STDIN, find, refuse_overwrite
+from gridbot._text.files import STDIN, find
 
 
 @click.command(epilog="Example: host plan sapper input.txt --send sim")
@@ -31,10 +32,8 @@ def plan(
     the keyboard and the screen. "-" is standard input.
     """
     if program is None and os.path.exists(find("input.txt")):
-        program, output = "input.txt", output or find("output.txt")
+        program, output = reads("input.txt"), output or writes(find("output.txt"))
     program = program or STDIN
-    for written in (output, picture):
-        refuse_overwrite(written, program)
     if program == STDIN and sys.stdin.isatty():
         say("Type the count of commands, then each on a line of its own, as in: W 4")
 
@@ -67,7 +66,6 @@ def check(program: str, answer: str, trail: str, picture: str | None) -> None:
     """Check an ANSWER to the first robot's PROGRAM. Any shortest safe route is valid."""
     if program == answer == STDIN:
         raise click.UsageError("Only one of the two files can be standard input.")
-    refuse_overwrite(picture, program, answer)
     reported = gridbot.read_sapper_program(program)
     found = gridbot.check_sapper(reported, answer, trail=trail)
     result(

@@ -5,22 +5,21 @@ import os
 import click
 
 import gridbot
-from gridbot._cli.options import FILE
 from gridbot._cli.output import result
-from gridbot._cli.picture import check_picture_path, save_picture
+from gridbot._cli.paths import FILE, PROFILE
+from gridbot._cli.picture import PICTURE, save_picture
 from gridbot._cli.problem_options import parse_size, trail_option
 from gridbot._games.boat.formats import read_solution
-from gridbot._text.files import STDIN, refuse_overwrite
+from gridbot._text.files import STDIN
 
 _DEFAULT_CELL_MM = 150
 
 _output_option = click.option(
     "-o",
     "--output",
-    type=FILE,
+    type=PICTURE,
     metavar="FILE",
     required=True,
-    callback=check_picture_path,
     help="A picture (.svg), or an animated replay for a browser (.html).",
 )
 _title_option = click.option("--title", help="The heading.  [default: the names of the files]")
@@ -45,7 +44,6 @@ def boat(field: str, solution: str | None, output: str, title: str | None, works
     """
     if worksheet and solution:
         raise click.UsageError(_NO_ANSWER_ON_A_WORKSHEET)
-    refuse_overwrite(output, field, solution)
     radars = gridbot.read_field(field)
     title = title or _title("Boat", field, solution)
     if worksheet:
@@ -69,7 +67,6 @@ def sapper(
     """Draw the first robot's trail, and the second robot's route on it."""
     if worksheet and answer:
         raise click.UsageError(_NO_ANSWER_ON_A_WORKSHEET)
-    refuse_overwrite(output, program, answer)
     reported = gridbot.read_sapper_program(program)
     rescue = gridbot.read_sapper_program(answer) if answer else None
     title = title or _title("Sapper", program, answer)
@@ -86,7 +83,6 @@ def sapper(
 @_worksheet_option
 def chips(transcript: str, output: str, title: str | None, worksheet: bool) -> None:
     """Draw a game: where each chip may have started, move by move."""
-    refuse_overwrite(output, transcript)
     game = gridbot.read_transcript(transcript)
     draw = gridbot.chips_worksheet if worksheet else gridbot.draw_chips
     save_picture(output, draw(game, title=title or _title("Chips", transcript)))
@@ -98,7 +94,6 @@ def chips(transcript: str, output: str, title: str | None, worksheet: bool) -> N
 @_title_option
 def world(map_file: str, output: str, title: str | None) -> None:
     """Draw a world's map, with the robot at its start."""
-    refuse_overwrite(output, map_file)
     shown = gridbot.read_world(map_file)
     save_picture(output, gridbot.draw_world(shown, title=title or _title("World", map_file)))
 
@@ -109,7 +104,7 @@ def world(map_file: str, output: str, title: str | None) -> None:
     "--size", type=parse_size, metavar="WxH", help="The grid's size, if there is no FIELD."
 )
 @click.option(
-    "--board", type=FILE, metavar="NAME|FILE", help="Take the cell's size from this profile."
+    "--board", type=PROFILE, metavar="NAME|FILE", help="Take the cell's size from this profile."
 )
 @click.option(
     "--cell", type=int, metavar="MM", help=f"A cell's size.  [default: {_DEFAULT_CELL_MM}]"
@@ -117,9 +112,8 @@ def world(map_file: str, output: str, title: str | None) -> None:
 @click.option(
     "-o",
     "--output",
-    type=FILE,
+    type=PICTURE,
     metavar="FILE",
-    callback=check_picture_path,
     help="A drawing (.svg), or a page to print (.html).",
 )
 @click.option("--title", default="The floor", help="The heading.")
@@ -132,12 +126,10 @@ def floor(
     title: str,
 ) -> None:
     """Draw a plan of the tape grid that --lines follows, and print its measurements."""
-    from gridbot._profiles.load import profile_files
     from gridbot._render.pictures.floor import floor_plan
 
     if (field is None) == (size is None):
         raise click.UsageError("Give a boat's FIELD or a --size such as 6x6, but not both.")
-    refuse_overwrite(output, field, *(map(str, profile_files(board)) if board else ()))
     profiles_cell = gridbot.load_profile(board).cell_mm if board else None
     if cell is None:
         cell = profiles_cell or _DEFAULT_CELL_MM

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import click
 
 import gridbot
-from gridbot._cli.options import FILE, world_option
+from gridbot._cli.options import world_option
 from gridbot._cli.output import say
+from gridbot._cli.paths import PROFILE
 from gridbot._cli.picture import check_track_picture, picture_option, save_picture
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 @click.command(epilog="Example: host sim --board gantry")
 @click.option(
     "--board",
-    type=FILE,
+    type=PROFILE,
     metavar="NAME|FILE",
     help="Simulate the robot of this profile, with its motors and sensors.",
 )

@@ -9,6 +9,7 @@ import click
 
 from gridbot._cli.examples import examples_folder
 from gridbot._cli.output import say
+from gridbot._cli.paths import OutputFolder
 from gridbot._errors import InputError
 
 # A browser keeps work and permissions for one address, so the port is the same each time.
@@ -19,7 +20,7 @@ _DEFAULT_PORT = 8039
 @click.option(
     "-o",
     "--output",
-    type=click.Path(readable=False, path_type=Path),
+    type=OutputFolder(),
     metavar="DIR",
     help="Write the site into DIR for your own web server, instead of serving it.",
 )
@@ -32,7 +33,7 @@ _DEFAULT_PORT = 8039
     help="The TCP port to serve on. 0 takes any free one.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def web(output: Path | None, listen: int, no_browser: bool) -> None:
+def web(output: str | None, listen: int, no_browser: bool) -> None:
     """Open gridbot in a browser, or write it out as a site.
 
     The first time, it downloads the libraries that the page needs, with npm and pip.
@@ -42,7 +43,7 @@ def web(output: Path | None, listen: int, no_browser: bool) -> None:
 
     site = build_site(examples_folder(), say)
     if output:
-        write_site(site, output)
+        write_site(site, Path(output))
         say(f"Wrote the site into {output}. To work offline or with a board, it needs HTTPS.")
         return
     try:

@@ -17,6 +17,7 @@ FilePath = str | os.PathLike[str]
 STDIN = "-"
 
 _ANY_WRITE_BIT = 0o222
+_SIGNATURE_BYTES = 2**16
 _MAX_LINKS = 40  # as many as Linux follows
 
 
@@ -73,6 +74,25 @@ def refuse_overwrite(output: FilePath | None, *inputs: FilePath | None) -> None:
                 raise file_error(
                     output, "that is an input file. Choose another name for the output"
                 )
+
+
+def holds_other_data(path: FilePath, signature: bytes | None) -> bool:
+    """Is something there that gridbot did not write? Its own has this pattern near the start."""
+    if not os.path.isfile(path):
+        return os.path.exists(path)
+    try:
+        with open(path, "rb") as file:
+            start = file.read(_SIGNATURE_BYTES)
+    except OSError:
+        return True
+    return bool(start) and not (signature and re.search(signature, start))
+
+
+def require_ours(path: FilePath, signature: bytes) -> None:
+    """For a file whose name gridbot chooses, in a folder that the user named."""
+    if holds_other_data(path, signature):
+        name = printable(os.fspath(path))
+        raise InputError(f"{name} is not gridbot's. Name another folder to write to.")
 
 
 def require_place(path: FilePath) -> None:

@@ -18,6 +18,7 @@ from gridbot._errors import InputError
 from gridbot._flash.bundle import sources
 from gridbot._flash.compiler import compile_modules
 from gridbot._render.pictures.replay import script_json
+from gridbot._text.files import require_ours
 from gridbot._web import archives, markup
 from gridbot._web.parts import Parts, gather
 
@@ -64,8 +65,9 @@ def build_site(examples: Path, progress: Callable[[str], None]) -> Site:
 
 def write_site(site: Site, folder: Path) -> None:
     """Write the site into a folder, in place of an older one. Other files there are kept."""
+    for name, signature in _SIGNATURES.items():
+        require_ours(folder / name, signature)
     try:
-        _require_ours(folder)
         for name, content in site.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
@@ -75,12 +77,6 @@ def write_site(site: Site, folder: Path) -> None:
                 shutil.rmtree(folder / name)
     except OSError as error:
         raise InputError(f"{folder}: cannot write the site there: {error.strerror}.") from None
-
-
-def _require_ours(folder: Path) -> None:
-    for name, signature in _SIGNATURES.items():
-        if (folder / name).exists() and signature not in (folder / name).read_bytes():
-            raise InputError(f"{folder / name} is not gridbot's. Name another folder to write to.")
 
 
 def _runtime(parts: Parts, progress: Callable[[str], None]) -> Site:

@@ -15,9 +15,19 @@ from gridbot._judge.classroom.table import HEADINGS, table_row
 from gridbot._judge.judging import CaseResult, Judgement
 from gridbot._judge.program import readable
 from gridbot._render.pictures.markup import escape, tag
-from gridbot._text.files import FilePath, file_error, file_name, write_whole
+from gridbot._text.files import (
+    FilePath,
+    file_error,
+    file_name,
+    holds_other_data,
+    require_ours,
+    write_whole,
+)
 from gridbot._text.quoting import printable
 
+INDEX = "index.html"
+# The pages of 1.1.0 name no generator, and are known by their style.
+_SIGNATURE = rb'<meta name="generator" content="gridbot">|max-width: 76rem; color: #1c2733'
 _SHOWN_LINES = 1000
 _SHOWN_CHARACTERS = 20_000
 
@@ -26,10 +36,10 @@ def write_report(results: ClassResult, folder: FilePath) -> Path:
     """Write the pages into `folder`, and return the path of the coach's."""
     require_kind(results, ClassResult, "results")
     make_report_folder(folder)
-    names = _page_names(results.results)
+    names = _page_names(results.results, folder)
     for result, name in zip(results.results, names, strict=True):
         write_whole(Path(folder, name), _pupil_page(result, results.problem))
-    index = Path(folder, "index.html")
+    index = Path(folder, INDEX)
     write_whole(index, _class_page(results, names))
     return index
 
@@ -39,16 +49,19 @@ def make_report_folder(folder: FilePath) -> None:
         os.makedirs(file_name(folder), exist_ok=True)
     except OSError as error:
         raise file_error(folder, f"cannot make that folder: {error.strerror}") from None
+    require_ours(Path(folder, INDEX), _SIGNATURE)
 
 
-def _page_names(results: Sequence[SubmissionResult]) -> list[str]:
-    """Names that are safe in a link, and that differ even where the disk ignores case."""
+def _page_names(results: Sequence[SubmissionResult], folder: FilePath) -> list[str]:
+    """Names that are safe in a link, are no user's file, and differ by more than their case."""
     taken = {"index"}
     names = []
     for result in results:
         stem = name = re.sub(r"\W+", "-", result.submission.name).strip("-")[:50] or "submission"
         number = 1
-        while name.casefold() in taken:
+        while name.casefold() in taken or holds_other_data(
+            Path(folder, f"{name}.html"), _SIGNATURE
+        ):
             number += 1
             name = f"{stem}-{number}"
         taken.add(name.casefold())

@@ -21,6 +21,7 @@ _CSV_HEADINGS = (
     "case",
     "reason",
 )
+CSV_SIGNATURE = rb'^(\xef\xbb\xbf)?"?submission\W+language'  # also as a spreadsheet saves it
 
 
 def table_row(result: SubmissionResult) -> tuple[str, ...]:
