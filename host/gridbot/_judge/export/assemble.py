@@ -2,6 +2,9 @@
 
 It copies each definition that the program reaches into one file, so a judge's checker follows
 the very rules that gridbot does. A method is copied only if its name is used somewhere.
+
+A zipapp would not do. Kattis and DOMjudge know Python by the ending ".py", take a solution only
+as source text, and may run it on a Python that is too old for gridbot's modules as they are.
 """
 
 import ast

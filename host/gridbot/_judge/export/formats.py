@@ -21,10 +21,12 @@ def kattis_files(problem: Problem) -> Files:
     )
     yield ".timelimit", f"{Limits().seconds:g}\n"
     yield "problem_statement/problem.en.tex", _latex(problem.statement)
+    # DOMjudge reads no LaTeX and no .interaction file, so this one has the example in it.
+    yield "problem_statement/problem.txt", _with_example(problem)
     if problem.dialogue:
-        yield "data/sample/001.interaction", problem.dialogue
+        yield f"data/sample/001-{problem.tests[0].name}.interaction", problem.dialogue
     for number, test in enumerate(problem.tests, 1):
-        group = "sample" if number == 1 and not problem.dialogue else "secret"
+        group = "sample" if number == 1 else "secret"
         yield f"data/{group}/{number:03}-{test.name}.in", test.input
         yield f"data/{group}/{number:03}-{test.name}.ans", test.answer
 
@@ -39,12 +41,7 @@ def kattis_files(problem: Problem) -> Files:
 
 def testlib_files(problem: Problem) -> Files:
     """testlib sets no layout, so the names are the usual ones of judges that follow it."""
-    if problem.dialogue:
-        example = f"`<` marks the jury's lines and `>` yours.\n\n```\n{problem.dialogue}```\n"
-    else:
-        sample = problem.tests[0]
-        example = f"```\n{sample.input}```\n\n```\n{sample.answer}```\n"
-    yield "statement.md", f"{problem.statement}\n## Example\n\n{example}"
+    yield "statement.md", _with_example(problem)
     for number, test in enumerate(problem.tests, 1):
         yield f"tests/{number:03}", test.input
         yield f"tests/{number:03}.a", test.answer
@@ -57,6 +54,15 @@ def testlib_files(problem: Problem) -> Files:
 
 
 FORMATS = {"kattis": kattis_files, "testlib": testlib_files}
+
+
+def _with_example(problem: Problem) -> str:
+    if problem.dialogue:
+        example = f"`<` marks the jury's lines and `>` yours.\n\n```\n{problem.dialogue}```\n"
+    else:
+        sample = problem.tests[0]
+        example = f"```\n{sample.input}```\n\n```\n{sample.answer}```\n"
+    return f"{problem.statement}\n## Example\n\n{example}"
 
 
 def _jury(problem: Problem, convention: str, role: str, function: str) -> str:

@@ -10,7 +10,7 @@ from gridbot._errors import InputError
 from gridbot._games.sapper.model import check_reading, other_reading
 from gridbot._judge.export.programs import boat, chips, sapper
 from gridbot._judge.problems.boat import boat_cases
-from gridbot._judge.problems.chips import chips_cases
+from gridbot._judge.problems.chips import ChipsCase, chips_cases
 from gridbot._judge.problems.sapper import sapper_cases
 from gridbot._judge.suite import Case
 from gridbot_core.rules import chips as chips_rules
@@ -35,11 +35,11 @@ class Problem:
 
     name: str
     statement: str  # in Markdown, with nothing but headings, paragraphs and `code`
-    tests: list[Test]  # the first is the sample, unless there is a dialogue
+    tests: list[Test]  # the first is the sample
     wrong: dict[str, str] = field(default_factory=dict)
     right: str = "problem.right"
     check: str = "problem.check"
-    dialogue: str = ""  # the sample of an interactive problem: "<" is the jury, ">" the player
+    dialogue: str = ""  # on the sample of an interactive problem: "<" is the jury, ">" the player
 
 
 def boat_problem(trail: str | None) -> Problem:
@@ -67,7 +67,8 @@ def sapper_problem(trail: str | None) -> Problem:
 
 def chips_problem(trail: str | None) -> Problem:
     _refuse_trail(trail)
-    game = chips_rules.Game(3, ((2, 2), (3, 1)))
+    sample = ChipsCase("example", 3, ((2, 2), (3, 1)))
+    game = chips_rules.Game(sample.n, sample.chips)
     lines = [f"<{game.n}"]
 
     def ask(chip: int, direction: str) -> bool | None:
@@ -79,7 +80,7 @@ def chips_problem(trail: str | None) -> Problem:
     return Problem(
         "chips",
         _statement("chips"),
-        _tests(chips_cases(None), chips.answer_to),
+        _tests([sample, *chips_cases(None)], chips.answer_to),
         _functions(chips.forgets_the_other_chip, chips.never_answers),
         dialogue="\n".join([*lines, f">{answer}", ""]),
     )

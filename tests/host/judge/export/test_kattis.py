@@ -25,6 +25,7 @@ def test_the_package_is_right(problem, tmp_path):
     package = tmp_path / problem
     export_problem(problem, package, format="kattis")
     check_every_test(package)
+    check_what_domjudge_imports(package)
 
     for path in (package / "data/secret").iterdir():
         if path.stem.partition("-")[2] != KEPT[problem]:
@@ -34,6 +35,16 @@ def test_the_package_is_right(problem, tmp_path):
     assert "0 errors, 1 warning" in done.stdout
     assert "License is 'unknown'" in done.stdout  # which is for the contest's owner to say
     assert sorted(re.findall(r"OK: (AC|WA)", done.stdout)) == ["AC", "WA", "WA"]
+
+
+def check_what_domjudge_imports(package):
+    """Its ImportProblemService takes problem.pdf, .html or .txt, and samples as .in with .ans."""
+    statement = (package / "problem_statement/problem.txt").read_text(encoding="ascii")
+    (sample,) = package.glob("data/sample/*.in")
+    assert statement.startswith(f"# {package.name.title()}\n")
+    assert sample.with_suffix(".ans").read_text() in statement
+    shown = sample.with_suffix(".interaction") if package.name == "chips" else sample
+    assert shown.read_text() in statement
 
 
 def check_every_test(package):
