@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from gridbot._errors import UndecidedError
 from gridbot._games.arguments import require_callback, require_kind
@@ -138,7 +139,9 @@ def judge_case(case: Case, command: Command, limits: Limits) -> CaseResult:
         input_file = None
         if case.FILES:
             input_file = folder / case.FILES[0]
-            input_file.write_text(str(case), encoding="ascii")
+            text = str(case)
+            for name in _spellings(input_file.name):
+                (folder / name).write_text(text, encoding="ascii")
         with running(words, folder, limits, input_file) as program:
             outcome = case.judge(program)
     return CaseResult(
@@ -152,3 +155,9 @@ def judge_case(case: Case, command: Command, limits: Limits) -> CaseResult:
         outcome.reading,
         outcome.record,
     )
+
+
+def _spellings(name: str) -> list[str]:
+    """A pupil's Windows opens input.txt as INPUT.TXT or Input.txt too."""
+    words = [(word.lower(), word.upper(), word.title()) for word in name.split(".")]
+    return [".".join(spelling) for spelling in product(*words)]

@@ -26,7 +26,7 @@ def _popen(
     return subprocess.Popen(
         command,
         cwd=folder,
-        env=os.environ | {"PWD": str(folder), "TMPDIR": str(folder)},
+        env=os.environ | {"PWD": str(folder), "TMPDIR": str(folder), "ONLINE_JUDGE": "1"},
         stdin=stdin,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -38,9 +38,11 @@ def _popen(
 
 
 class DirectLaunch:
-    """For Windows: `process` is the program itself."""
+    """For Windows: `process` is the program itself, whose file sets the size of its stack."""
 
-    def __init__(self, command: list[str], folder: Path, stdin: IO[bytes] | int) -> None:
+    def __init__(
+        self, command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int
+    ) -> None:
         self.process = _popen(command, folder, stdin)
         self.launcher: psutil.Process | None = None
         self.group: int | None = None
@@ -59,11 +61,20 @@ class DirectLaunch:
 class IndirectLaunch:
     """For Linux and macOS: `process` is launcher.py, whose streams the program takes over."""
 
-    def __init__(self, command: list[str], folder: Path, stdin: IO[bytes] | int) -> None:
+    def __init__(
+        self, command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int
+    ) -> None:
         self._socket, theirs = socket.socketpair()
         self._reports = self._socket.makefile("r", encoding="ascii")
         with theirs:
-            launcher = [sys.executable, "-I", "-S", _LAUNCHER, str(theirs.fileno())]
+            launcher = [
+                sys.executable,
+                "-I",
+                "-S",
+                _LAUNCHER,
+                str(theirs.fileno()),
+                str(stack_bytes),
+            ]
             self.process = _popen([*launcher, *command], folder, stdin, (theirs.fileno(),))
         self.launcher: psutil.Process | None = psutil.Process(self.process.pid)
         self.group: int | None = None
@@ -94,6 +105,6 @@ class IndirectLaunch:
 Launch = DirectLaunch | IndirectLaunch
 
 
-def launch(command: list[str], folder: Path, stdin: IO[bytes] | int) -> Launch:
+def launch(command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int) -> Launch:
     kind = DirectLaunch if sys.platform == "win32" else IndirectLaunch
-    return kind(command, folder, stdin)
+    return kind(command, folder, stdin, stack_bytes)

@@ -25,6 +25,11 @@ class Limits:
         if self.memory_mib is not None:
             require_positive("memory_mib", self.memory_mib)
 
+    @property
+    def stack_mib(self) -> int:
+        """As on a contest's judge, recursion may take all the memory that is allowed."""
+        return min(math.ceil(self.memory_mib or 256) + 8, 1024)
+
 
 def require_positive(name: str, value: object) -> None:
     if not (isinstance(value, int | float) and 0 < value < math.inf):

@@ -72,7 +72,7 @@ class Program:
         self._stopped = False
         self._changed = threading.Event()
         self._threads: list[threading.Thread] = []
-        self._launch = launch(command, folder, stdin)
+        self._launch = launch(command, folder, stdin, limits.stack_mib * MIB)
         self._stdin = self._launch.process.stdin
         self._tree = ProcessTree(self._launch)
 
