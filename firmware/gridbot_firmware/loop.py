@@ -108,7 +108,7 @@ class Loop:
             wait.follow(button, self._button.at_rest, now)
         elif panel.has_cut_power() or (button == CONTACT and not supervisor.activity.over):
             supervisor.stop(states.BY_BUTTON)
-        elif button == PRESS and supervisor.button_may_start(now):
+        elif button == PRESS and supervisor.button_may_start(now) and not self._link.has_owner(now):
             self.requests.stored().start_countdown(now)
 
     def _move(self, now: int) -> None:

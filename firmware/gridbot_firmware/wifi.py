@@ -21,12 +21,13 @@ if TYPE_CHECKING:
 
 # All that the radio carries. Nothing may be added that runs or stores code, or reads a file.
 RADIO_VERBS = (
-    b"poll queue hello about wifi new add start hold resume stop run store log"
+    b"poll queue here hello bye about wifi new add start hold resume stop run store log"
     b" chips-hide chips-play chips-show calibration calibrate test tested"
     b" sense light button sensors learn samples"
 ).split()
 
 _FROM_AN_ONLOOKER = b" " + ONLOOKER.encode() + b"*"
+_HERE = verbs.HERE.encode()
 _CHECKSUM_DIGITS = 8
 _CHECK_MS = 250  # between two looks at the radio's state
 _STILL_MS = 500  # a robot that has stood for this long is not merely between two steps
@@ -94,10 +95,12 @@ class WifiLoop(Loop):
         elif _is_from_an_onlooker(line):
             reply = self._answer_onlooker(line, now)
         else:
-            if verb == verbs.HELLO.encode():
+            session = self._link.session
+            reply = self._link.answer(line, now, True)
+            if self._link.session != session:
                 envelope.withdraw_before(request)  # An earlier host's datagram may yet come.
-            reply = self._link.answer(line, now)
-        return envelope.reply(request, reply, now) if reply else b""
+        # An idle host needs the board's time for its next datagram.
+        return envelope.reply(request, reply, now) if reply or verb == _HERE else b""
 
     def _answer(self, line: bytes, now: int) -> bytes:
         if _is_from_an_onlooker(line) and frame.mark_of(line) == frame.TO_BOARD:

@@ -106,7 +106,9 @@ def on_the_rig(make_board):
 def test_a_flashed_gantry_keeps_its_calibration_and_asks_before_it_moves(on_the_rig, tmp_path):
     real = on_the_rig("gantry")
     with gridbot.connect(real.port) as board:
-        gridbot.Calibrator(board).correct(east=80, north=100)
+        robot = gridbot.Calibrator(board, 10)
+        robot.drive_straight()
+        robot.correct(east=8, north=10)
     real.power_cycle()
     (tmp_path / "input.txt").write_text("1\nO 1\n")
     run = ("run", "sapper", tmp_path / "input.txt", "--port", real.port)

@@ -12,6 +12,7 @@ from gridbot._cli.main import cli
 from gridbot._sim import robots
 from gridbot._sim.board import SimBoard
 from gridbot._transports.simulated import SimulatedTransport
+from gridbot_core.protocol.board_end import ABSENT_MS
 from gridbot_firmware.activities.stored_run import COUNTDOWN_MS
 from gridbot_firmware.storage import files
 from support.cable import physical_cable, plug_in
@@ -176,6 +177,7 @@ def test_a_press_on_a_simulated_board_survives_a_stall_of_the_pc(monkeypatch, st
     sim = SimBoard()
     with gridbot.connect(SimulatedTransport(sim)) as board:
         board.store_sapper(UP)
+        now[0] += ABSENT_MS
         sim.robot.press_button()
         for passes in range(80):
             now[0] += 2 * robots._PRESS_MS if passes == 10 * stall_after else 10

@@ -44,12 +44,11 @@ def test_after_a_flash_with_its_profile_the_button_runs_the_stored_program(board
     board.power_off()
     write_image(board.image, {"gridbot/data/log": "only a new run can make this whole"})
     board.power_on()
+    gridbot.connect(board.port).close()
+    for level in "101":  # a button counts only once it has been seen at rest
+        (tmp_path / "button").write_text(level)
+        time.sleep(0.4)
     with gridbot.connect(board.port) as connected:
-        time.sleep(0.1)  # a button counts only once it has been seen at rest
-        connected.status()
-        (tmp_path / "button").write_text("0")
-        wait_until(lambda: connected.status().state == "countdown", "the countdown")
-        (tmp_path / "button").write_text("1")
         wait_until(lambda: connected.status().state == "silent", "the mine")
     assert uses.holds_all_of(uses.results(uses.stored_data, board.port), BEFORE)
 

@@ -99,6 +99,7 @@ class Cable:
     """A Transport for the host. The board's loop makes one pass each simulated millisecond."""
 
     is_wireless = False
+    lockstep = True
 
     def __init__(self, folder, *, delay_ms=0, baud=math.inf, start_ms=0):
         self.folder = folder

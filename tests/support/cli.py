@@ -6,6 +6,10 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from gridbot._cli.main import cli
+
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 HOST = [shutil.which("host", path=sysconfig.get_path("scripts"))]
@@ -27,3 +31,9 @@ def host_json(*args, exit_code=0, **settings):
     done = host(*args, "--json", **settings)
     assert done.returncode == exit_code, done.stderr
     return json.loads(done.stdout)
+
+
+def command(*args):
+    """In this process, for a board in simulated time. Its exit code, its JSON and its words."""
+    done = CliRunner().invoke(cli, [*map(str, args), "--json"])
+    return done.exit_code, json.loads(done.stdout), done.stderr

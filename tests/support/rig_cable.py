@@ -31,6 +31,8 @@ def motors_are_safe(rig, data):
 class RigCable:
     """A Transport. `wired_as` is the profile that the robot is really built to, if another."""
 
+    lockstep = True
+
     def __init__(self, data, folder, flaws=None, wired_as=None, world=None):
         self.rig = Rig(wired_as or data, flaws, world)
         self.each_pass = None

@@ -119,7 +119,7 @@ class WifiCable(Cable):
         self._hosts = [*self._hosts[-3:], HostSocket(self)]
         robot = Found(Pairing("ada", KEY), ADDRESS, HostEnvelope(KEY, os.urandom(8)))
         transport = WifiTransport(robot, may_move=False, network=self._hosts[-1])
-        transport.name, transport.now = "wifi://ada", self.now
+        transport.name, transport.now, transport.lockstep = "wifi://ada", self.now, True
         return transport
 
     def connect(self, ask=lambda _: False, **options):

@@ -22,7 +22,8 @@ class CalibrationMotion(Activity):
         self, robot: "Robot", number: int, drive: "MotorDrive", request: messages.MotionRequest
     ) -> None:
         super().__init__(robot, number)
-        self._drive, self._motion = drive, request.motion
+        self.request, self.scales = request, drive.kinematics.scales
+        self._drive = drive
         self._legs = self._plan(drive.kinematics, request)
         # A motor that runs alone may be wired wrongly, so no encoder may steer it.
         self._feedback = request.motion not in (messages.FIRST_MOTOR, messages.SECOND_MOTOR)
@@ -40,7 +41,7 @@ class CalibrationMotion(Activity):
             return
         super().start()
         try:
-            self._robot.prepare_test(self._motion)
+            self._robot.prepare_test(self.request.motion)
             if self._top_mm_s:
                 self._drive.slow_to(self._top_mm_s)
             self._drive.begin_legs(self._legs, self._robot.clock.now(), self._feedback)

@@ -13,23 +13,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_core.protocol.board_end import Verbs
     from gridbot_firmware.activities.supervisor import Supervisor
-    from gridbot_firmware.requests.run import RunRequests
     from gridbot_firmware.storage.calibration import Calibration
 
 _LONGEST_TEST_MM = 2000
 
 
 class CalibrationRequests:
-    def __init__(
-        self, supervisor: "Supervisor", calibration: "Calibration", runs: "RunRequests"
-    ) -> None:
-        self._runs = runs
-        # Each scale as it was in the last motion that measures it. Before any, nobody knows.
-        self._tested_scales = [1.0, 1.0, 1.0]
+    def __init__(self, supervisor: "Supervisor", calibration: "Calibration") -> None:
         self._supervisor, self._calibration = supervisor, calibration
         self._robot, self._drive = supervisor.robot, calibration.drive
         self._motion: CalibrationMotion | None = None
-        self._spin: CalibrationMotion | None = None
         self._longest_mm = min([_LONGEST_TEST_MM] + self._robot.travel_mm[:2])
 
     def verbs(self) -> "Verbs":
@@ -49,10 +42,11 @@ class CalibrationRequests:
             kinematics.track_mm,
             cell_mm,
             self._longest_mm,
-            self._tested_scales if self._runs.takes_fields else None,
         )
-        if self._spin and self._runs.takes_fields:
-            info.felt = self._spin.felt
+        motion = self._motion
+        if motion and motion.result().state == messages.DONE:
+            info.motion, info.mm = motion.request.motion, motion.request.mm
+            info.tested, info.felt = motion.scales, motion.felt
         return info.encode()
 
     def _save(self, words: list[str]) -> str:
@@ -72,11 +66,7 @@ class CalibrationRequests:
         motion = kind(self._robot, supervisor.activity.number, self._drive, request)
         supervisor.begin(motion)
         self._motion = motion
-        if request.motion == messages.SPIN:
-            self._spin = motion
         motion.start()
-        for index in messages.SCALES_MEASURED.get(request.motion, ()):
-            self._tested_scales[index] = self._drive.kinematics.scales[index]
         return ""
 
     def _tested(self, words: list[str]) -> str:

@@ -106,7 +106,7 @@ class RequestHandler:
 
     def _calibration_verbs(self) -> "Verbs":
         requests = load("requests.calibration").CalibrationRequests
-        table: Verbs = requests(self._supervisor, self._calibration, self.runs).verbs()
+        table: Verbs = requests(self._supervisor, self._calibration).verbs()
         return table
 
     def _sensor_verbs(self) -> "Verbs":

@@ -41,6 +41,7 @@ def connect(
     world: object = None,
     ask: object = None,
     tell: object = None,
+    take_over: bool = False,
 ) -> Board:
     """The robot itself. It takes the PC's arguments, and passes over those that are for a link."""
     if not _guards:

@@ -35,8 +35,7 @@ def make_motion(robot: "gridbot.Calibrator", move: str, ready: bool) -> None:
         measurements = "--turned DEGREES"
     else:
         _move(robot, robot.drive_straight)
-        distances = "--ahead MM --right MM" if robot.wheeled else "--east MM --north MM"
-        measurements = f"--length {robot.length} {distances}"
+        measurements = "--ahead MM --right MM" if robot.wheeled else "--east MM --north MM"
     say(f"Done. Measure the result, and run `host calibrate` again with {measurements}.")
 
 

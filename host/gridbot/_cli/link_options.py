@@ -10,11 +10,16 @@ from gridbot._cli.output import say
 from gridbot._cli.paths import Output
 
 _BAUD = "gridbot.baud"
+_TAKE_OVER = "gridbot.take_over"
 
 
 def _note_baud(ctx: click.Context, _: click.Parameter, baud: int | None) -> None:
     if baud is not None:
         ctx.meta[_BAUD] = baud
+
+
+def _note_take_over(ctx: click.Context, _: click.Parameter, take_over: bool) -> None:
+    ctx.meta[_TAKE_OVER] = take_over
 
 
 def _log_frames(ctx: click.Context, _: click.Parameter, path: str | None) -> None:
@@ -54,15 +59,27 @@ _log_frames_option = click.option(
     callback=_log_frames,
     help="Append every message to and from the board to FILE, for a bug report.",
 )
+_take_over_option = click.option(
+    "--take-over",
+    is_flag=True,
+    expose_value=False,
+    callback=_note_take_over,
+    help="Take a robot with Wi-Fi from another program that is connected to it.",
+)
+
+
+def onlooker_options(command: Command) -> Command:
+    return _baud_option(_log_frames_option(command))
 
 
 def link_options(command: Command) -> Command:
     """The command gets no arguments for these. `connect` applies them."""
-    return _baud_option(_log_frames_option(command))
+    return _take_over_option(onlooker_options(command))
 
 
 def connect(port: str, **settings: Any) -> "gridbot.Board":
-    return gridbot.connect(port, baud=baud(), tell=say, **settings)
+    take_over = click.get_current_context().meta.get(_TAKE_OVER, False)
+    return gridbot.connect(port, baud=baud(), tell=say, take_over=take_over, **settings)
 
 
 def baud() -> int:

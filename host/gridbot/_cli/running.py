@@ -165,7 +165,6 @@ def attend(
 ) -> "Watch":
     """As `attended`, for a board that is not yet open. It all ends when `stack` is closed."""
     from gridbot._cli.keys import control_keys
-    from gridbot._transports.base import is_wifi
 
     @functools.cache
     def opened() -> View | None:
@@ -175,7 +174,7 @@ def attend(
     def watch(progress: "gridbot.Progress") -> None:
         if shown := opened():
             shown.update(progress)
-        if progress.state == states.SILENT and is_wifi(board().port):
+        if progress.state == states.SILENT and not board().info.simulated:
             stack.close()  # A question may follow, whose answer the keys would swallow.
 
     return watch

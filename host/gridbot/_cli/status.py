@@ -7,7 +7,7 @@ import click
 
 import gridbot
 from gridbot._cli.command_name import as_typed
-from gridbot._cli.link_options import baud, link_options, note_version
+from gridbot._cli.link_options import baud, note_version, onlooker_options
 from gridbot._cli.options import port_option, refuse_with_all
 from gridbot._cli.output import json_option, result, say
 from gridbot._text.wording import count_of
@@ -41,7 +41,7 @@ _all_option = click.option(
 @click.command(epilog="Example: host status --port /dev/ttyACM0")
 @port_option
 @_all_option
-@link_options
+@onlooker_options
 @json_option
 def status(port: str, everyone: bool) -> None:
     """Show a board's firmware, its profile and where its robot is.
@@ -74,7 +74,7 @@ def status(port: str, everyone: bool) -> None:
 @click.command(epilog="Example: host stop --port /dev/ttyACM0")
 @port_option
 @_all_option
-@link_options
+@onlooker_options
 @json_option
 def stop(port: str, everyone: bool) -> None:
     """Cut the motors and end the run.

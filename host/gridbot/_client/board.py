@@ -245,7 +245,7 @@ class Board:
 
     def stop_frame(self) -> bytes:
         """Bytes that stop the robot when they are written to its port, at any moment."""
-        return self._link.session.stop_frame
+        return self._link.session.out_of_turn(verbs.STOP)
 
     def _chips_jury(self, n: int, chips: Placement | None) -> BoardJury:
         """Start a game of chips. The board has one at a time, so this ends the last."""

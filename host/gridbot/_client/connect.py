@@ -17,6 +17,7 @@ from gridbot._text.quoting import described
 from gridbot._transports import open_transport, port_name
 from gridbot._transports.base import BAUD, PortMissingError, Transport, is_wifi
 from gridbot_core.limits import MAX_CELL_MM
+from gridbot_core.protocol.board_end import ANY_SESSION
 
 SLOWEST = 0.01
 
@@ -33,6 +34,7 @@ def connect(
     tell: Tell | None = None,
     world: World | FilePath | None = None,
     lines: bool = False,
+    take_over: bool = False,
 ) -> Board:
     """Open a board: a device, "auto", "id:SERIAL", a pyserial URL, "sim", or a Transport.
 
@@ -41,6 +43,7 @@ def connect(
     at its start, so that the first run does not ask. `force` runs programs that fail the checks
     before a run. `baud` is for a link over a UART. `world` gives the robot of "sim" walls,
     obstacles and mines. `lines` says that the floor has a grid of tape for the robot to follow.
+    `take_over` takes a robot with Wi-Fi from another program that is connected to it.
 
     `tell(text)` shows the floor that a route needs, and `ask(question)` returns True if the
     robot stands at the start. Without them, both happen on the terminal.
@@ -71,8 +74,12 @@ def connect(
     else:
         name = port_name(port)
         link = Connection(name, _open(name, baud), partial(_reopen, name, baud))
+    if take_over:
+        link.session.replaces = ANY_SESSION
     try:
-        return Board(link, beat_us, preflight)
+        board = Board(link, beat_us, preflight)
+        link.stay_present()
+        return board
     except BaseException:
         link.close()
         raise

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -16,6 +17,8 @@ from gridbot_core.protocol import frame, verbs
 from gridbot_core.protocol.driving_messages import CLOSED
 
 FRAME_LOG = logging.getLogger("gridbot.frames")
+
+PRESENCE_MS = 250  # so often an idle host tells the board that it is still there
 
 _LOCK_WAIT_S = 0.005
 
@@ -40,6 +43,8 @@ class Connection:
         self._this_thread = threading.local()
         self._from_handlers: list[Request] = []  # which could not wait for their replies
         self._lines_read = frame.Lines()
+        self._written_at = transport.now()
+        self._closed = threading.Event()
 
     @property
     def transport(self) -> Transport:
@@ -89,8 +94,32 @@ class Connection:
     def send_stop(self) -> None:
         """Stop the robot out of turn, and wait for no reply."""
         self.session.note_stop()
-        with suppress(OSError):
-            self._write(self.session.stop_frame)
+        self.send_out_of_turn(verbs.STOP)
+
+    def send_out_of_turn(self, verb: str) -> None:
+        with suppress(OSError):  # The next request will meet it too, and report it.
+            self._write(self.session.out_of_turn(verb))
+
+    def stay_present(self) -> None:
+        """Keep the robot for this host from now on, however long the caller makes no request."""
+        if getattr(self._transport, "lockstep", False):
+            return
+        # Weakly, so that a connection which is dropped still frees its port.
+        arguments = weakref.WeakMethod(self._show_presence), self._closed
+        with suppress(RuntimeError):  # A browser has no threads.
+            threading.Thread(target=_repeat, args=arguments, name="gridbot", daemon=True).start()
+
+    def _show_presence(self) -> None:
+        """It is no heartbeat, so a run that nobody follows still holds."""
+        if not self._driving.acquire(blocking=False):
+            return
+        try:
+            if not self._released and self.now() - self._written_at >= PRESENCE_MS:
+                self.send_out_of_turn(verbs.HERE)
+                with suppress(OSError):
+                    self._read()  # Over Wi-Fi, the answer keeps the next datagram fresh.
+        finally:
+            self._driving.release()
 
     def supports(self, feature: str) -> bool:
         return self.session.greeting.supports(feature)
@@ -119,25 +148,31 @@ class Connection:
         with self._driving, self._writing:
             self.lapse()
             if self._reopen:
-                self._released = True
-                self._transport.close()
+                self._leave()
         yield
         if self._reopen and self.session.state is not State.CLOSED:
             self._transport, self._released = self._reopen(), False
 
     def close(self) -> None:
         self.session.close()  # first, which ends a request that another thread is waiting for
+        self._closed.set()
         with self._driving, self._writing:
             self.session.close()
             if not self._released:
-                self._released = True
-                self._transport.close()
+                self._leave()
+
+    def _leave(self) -> None:
+        try:
+            if self.session.greeting.boot_id:
+                self.send_out_of_turn(verbs.BYE)
+        finally:
+            self._released = True
+            self._transport.close()
 
     def _control(self, verb: str, report_due: int | None) -> list[str] | None:
         request = self.session.control(verb, report_due)
         if verb == verbs.STOP:
-            with suppress(OSError):
-                self._write(self.session.stop_frame)
+            self.send_out_of_turn(verb)
         if self._is_driving():
             unanswered = [each for each in self._from_handlers if each.outcome is None]
             self._from_handlers = [*unanswered, request]
@@ -179,13 +214,16 @@ class Connection:
             return
         try:
             self._write(self.session.outgoing(self.now()))
-            data = self._transport.read()
+            self._read()
         except OSError as cause:
             error = NoAnswerError(
                 f"{self.port}: the port has gone away ({cause}). Check the cable."
             )
             self.session.lapse(error)
             raise error from None
+
+    def _read(self) -> None:
+        data = self._transport.read()
         if FRAME_LOG.isEnabledFor(logging.DEBUG):
             self._log("read", self._lines_read.feed(data))
         self.session.receive(data, self.now())
@@ -194,6 +232,7 @@ class Connection:
         with self._writing:
             if data and not self._released:
                 self._transport.write(data)
+                self._written_at = self.now()
                 if FRAME_LOG.isEnabledFor(logging.DEBUG):
                     self._log("sent", data.splitlines())
 
@@ -201,3 +240,9 @@ class Connection:
         for line in lines:
             text = line.decode("latin-1").encode("unicode_escape").decode()
             FRAME_LOG.debug("%s %s %s", self.port, action, text)
+
+
+def _repeat(method: "weakref.WeakMethod[Callable[[], None]]", until: threading.Event) -> None:
+    while not until.wait(PRESENCE_MS / 1000) and (call := method()):
+        call()
+        del call

@@ -36,6 +36,9 @@ REFUSALS = {
         f" {hints.FLASH}"
     ),
     refusals.NO_GAME: "the board has no game of chips in progress. Start a new one.",
+    refusals.OWNED: (
+        f"the robot is busy: another program is connected to it. {hints.STOP} {hints.TAKE_OVER}"
+    ),
     refusals.SENSELESS: f"the board did not understand a request. {hints.FLASH}",
     refusals.STORAGE: (
         "the board could not use its flash memory, which may be full. Delete some files from the"

@@ -18,11 +18,6 @@ from gridbot._text import hints
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import states
 
-_UNCONFIRMED = (
-    "Warning: the robot's board does not answer at all, so it could not confirm a mine. A broken"
-    " link or a flat battery would look the same."
-)
-
 
 @dataclass(frozen=True)
 class Rescue:
@@ -100,19 +95,16 @@ def require_lost(board: Board, run: RunResult) -> None:
     """Raise RunError if the run ended in a silence that was the link's.
 
     A dead line is as silent as a mine. If the board answers a greeting, it knows which it was.
-    If it does not, and the link is Wi-Fi, the person is asked.
+    If it does not, only a person can tell.
     """
     if run.outcome != states.SILENT:
         return
     try:
         state = board.status().state
     except NoAnswerError:
-        if is_wifi(board.port):
+        if not run.simulated:
             _ask_if_mined(board, run)
             return
-        if not run.simulated:
-            internals(board).preflight.tell(_UNCONFIRMED)
-            return  # Lost for good, or until somebody has carried it back.
         state = "not answering"
     except BoardError as error:
         raise _no_mine(run, str(error)) from None
@@ -128,14 +120,14 @@ def require_lost(board: Board, run: RunResult) -> None:
 
 
 def _ask_if_mined(board: Board, run: RunResult) -> None:
-    question = "The robot does not answer, and may only be out of range. Has it met a mine?"
+    question = "The robot does not answer, and may have lost its power or link. Has it met a mine?"
     with suppress(InputError):  # nobody is there to answer
         if internals(board).preflight.ask(question):
             return
     raise _no_mine(
         run,
         f"{board.port}: no rescue was sent, because the robot does not answer, and nobody"
-        f" confirmed that it met a mine. Bring it back in range. {hints.RESUME}",
+        f" confirmed that it met a mine. Check its power and its link. {hints.RESUME}",
     )
 
 

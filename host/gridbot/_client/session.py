@@ -25,6 +25,7 @@ from gridbot._errors import BoardError
 from gridbot._text import hints
 from gridbot_core import __version__
 from gridbot_core.protocol import verbs
+from gridbot_core.protocol.board_end import REPLACES
 from gridbot_core.protocol.host_end import HostLink
 from gridbot_core.protocol.messages import Greeting, Hello
 from gridbot_core.protocol.wifi_messages import ONLOOKER, WIFI
@@ -98,9 +99,13 @@ class Session:
         self._queue: deque[Request] = deque()
         self._end = HostLink("0")
         self._exchange: Exchange | None = None
-        # It stops the robot out of turn, and nothing confirms it.
-        self.stop_frame = self._end.urgent_stop()
+        self.replaces = ""  # the session that the next greeting may take the robot from
+        self._greeted = self._end  # the latest that the board has accepted
         self._repeat_stop_at = 0
+
+    def out_of_turn(self, verb: str) -> bytes:
+        """A frame for STOP, HERE or BYE, which may be sent at any moment. Nothing confirms it."""
+        return self._greeted.out_of_turn(verb)
 
     def submit(self, request: Request) -> Request:
         self._queue.append(request)
@@ -160,7 +165,11 @@ class Session:
         if self.state is State.NEW:
             self._end = HostLink(os.urandom(3).hex())
             hello = f"{verbs.HELLO} {Hello(PROTOCOL, takes_fields=True).encode()}"
-            self._end.request(f"{hello} {ONLOOKER}" if self.onlooker else hello, now)
+            if self.onlooker:
+                hello += f" {ONLOOKER}"
+            elif self.replaces:
+                hello += REPLACES + self.replaces
+            self._end.request(hello, now)
             exchange = Exchange(self.port, self._end, now, greeting=True)
         else:
             self._end.request(self._text_to_send(request), now)
@@ -184,7 +193,7 @@ class Session:
             self._repeat_stop_at = now + _REPEAT_STOP_MS
         elif now >= self._repeat_stop_at:
             self._repeat_stop_at = now + _REPEAT_STOP_MS
-            return self.stop_frame
+            return self.out_of_turn(verbs.STOP)
         return b""
 
     def _take_reply(self, reply: list[str]) -> None:
@@ -224,6 +233,6 @@ class Session:
         except BoardError as error:
             self.lapse(error)
             return
-        # Not sooner: the reply to this frame could be taken for the reply to the greeting.
-        self.greeting, self.stop_frame = greeting, self._end.urgent_stop()
+        # Not sooner: the reply to a stop could be taken for the reply to the greeting.
+        self.greeting, self._greeted, self.replaces = greeting, self._end, self._end.session
         self._handle(Event.REPLY)

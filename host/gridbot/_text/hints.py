@@ -24,6 +24,7 @@ USE_SIM = 'To try it without a board, use --port sim, or connect("sim") in Pytho
 AT_START = "To skip this question, use --at-start, or at_start=True in Python."
 FORCE = "To run it anyway, use --force."
 STOP = "Wait for it to finish, or run `host stop`."
+TAKE_OVER = "To take it from that program, use --take-over, or take_over=True in Python."
 STORE = "To store a program, use --store."
 RESUME = "If the board has stayed switched on, --resume continues the run."
 

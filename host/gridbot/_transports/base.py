@@ -27,7 +27,9 @@ def is_wifi(port: str) -> bool:
 class Transport(Protocol):
     """Bytes to and from a board, and the time. Once the board has gone, both raise OSError.
 
-    One thread reads at a time, and one writes, but a stop may be written during a read.
+    One thread reads at a time, and one writes, but a stop may be written during a read. While its
+    caller is idle, a connection uses it from a thread of its own, unless it has `lockstep = True`:
+    its board runs only when the caller lets it.
     """
 
     def now(self) -> int:

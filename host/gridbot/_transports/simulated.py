@@ -13,6 +13,8 @@ from gridbot._transports.base import READ_WAIT_MS
 
 
 class SimulatedTransport:
+    lockstep = True
+
     def __init__(self, board: SimBoard) -> None:
         self._board = board
 

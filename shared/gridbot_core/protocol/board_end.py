@@ -1,6 +1,7 @@
 """The board's end of the link, with no I/O: a frame goes in, and its answer comes out.
 
-Each request takes effect exactly once, however often its frame arrives.
+Each request takes effect exactly once, however often its frame arrives. The host of the present
+session owns the robot until it leaves or falls silent.
 """
 
 from gridbot_core.protocol import frame, refusals, verbs
@@ -13,6 +14,11 @@ if TYPE_CHECKING:
     Verbs = dict[str, Callable[[list[str]], str]]
 
 HEARTBEAT_MS = 1000  # a robot that has had no new request for this long holds
+ABSENT_MS = 2000  # a host that has sent nothing at all for this long has gone
+
+# A `hello` may end with this field, which names the session that is to give way to it.
+REPLACES = " replaces="
+ANY_SESSION = "any"
 
 # The answer to a damaged frame. It saves the host a timeout, and shows that the board lives.
 AGAIN = frame.encode(frame.TO_HOST, "0", 0, verbs.AGAIN)
@@ -23,6 +29,7 @@ def _refused(reason: str) -> str:
 
 
 _OK = verbs.OK + " "
+_NOTICES = (verbs.HERE, verbs.BYE)
 _INTERRUPTED = _refused(refusals.INTERRUPTED)
 
 
@@ -33,28 +40,38 @@ class BoardLink:
         self.muted = False  # answer nothing until the next handshake
         self._boot_id = boot_id
         self._handlers = handlers
-        self._session = ""
+        self.session = ""
         self._sequence = -1
         self._reply = ""
         self._heard = -HEARTBEAT_MS
+        self._owned_until = 0
+        self._by_radio = False  # how the session began
+        self._waited_for_since = -ABSENT_MS  # by another host
 
     def alive(self, now: int) -> bool:
         # A resend is no heartbeat: it means that the host cannot hear the board.
         return now - self._heard < HEARTBEAT_MS
 
-    def answer(self, line: bytes, now: int) -> bytes:
+    def has_owner(self, now: int) -> bool:
+        return now < self._owned_until
+
+    def answer(self, line: bytes, now: int, by_radio: bool = False) -> bytes:
         """What to send for a line that is marked as a frame to the board."""
         request = frame.decode(line)
         if request is None:
             return b"" if self.muted else AGAIN
         session, sequence, body = request
-        if session != self._session and body.startswith(verbs.HELLO):
-            self.muted = False
-            self._session, self._sequence = session, -1
-        if self.muted:
+        if session != self.session and body.startswith(verbs.HELLO):
+            if not self._gives_way(body, now, by_radio):
+                return self._turn_away(session, sequence, now)
+            self.muted, self._by_radio = False, by_radio
+            self.session, self._sequence = session, -1
+        if session == self.session:
+            self._owned_until = now if body == verbs.BYE else now + ABSENT_MS
+        if self.muted or body in _NOTICES:
             return b""
 
-        if session == self._session and sequence > self._sequence:
+        if session == self.session and sequence > self._sequence:
             # Noted first, so that a request that Ctrl-C cuts short is not carried out again.
             self._sequence, self._reply, self._heard = sequence, _INTERRUPTED, now
             self._reply = self._perform(body)
@@ -62,12 +79,27 @@ class BoardLink:
             # A stop is harmless to repeat, so it need not wait for its turn.
             self._perform(body)
 
-        if session != self._session:
+        if session != self.session:
             reply = verbs.STRANGER + " " + self._boot_id
             return frame.encode(frame.TO_HOST, session, sequence, reply)
         if sequence == self._sequence:
             return frame.encode(frame.TO_HOST, session, sequence, self._reply)
         return b""
+
+    def _gives_way(self, hello: str, now: int, by_radio: bool) -> bool:
+        # One program at a time can open a serial port, so a new host there means the last has gone.
+        if not (self.has_owner(now) and (by_radio or self._by_radio)):
+            return True
+        return hello.split(REPLACES)[-1] in (self.session, ANY_SESSION)
+
+    def _turn_away(self, session: str, sequence: int, now: int) -> bytes:
+        """The owner may just have been killed, so there is no answer until it is heard again."""
+        if now - self._waited_for_since >= ABSENT_MS:
+            self._waited_for_since = now
+        if self._owned_until - ABSENT_MS <= self._waited_for_since:
+            return b""
+        self._waited_for_since = -ABSENT_MS
+        return frame.encode(frame.TO_HOST, session, sequence, _refused(refusals.OWNED))
 
     def _perform(self, body: str) -> str:
         words = body.split()

@@ -6,8 +6,6 @@ from gridbot_core.protocol.scales import decode_scales, encode_scales
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from gridbot_core.protocol.scales import Scales
 
 # The test motions.
@@ -21,9 +19,6 @@ SURVEY_LEGS = 6
 SURVEY_SAMPLES = 120  # of each floor sensor on each leg
 SAMPLES_A_REPLY = 90
 
-# Which of the three scales a motion's measurement corrects.
-SCALES_MEASURED = {STRAIGHT: (0, 1), SPIN: (2,)}
-
 # How a test motion stands, unless it was blocked or stopped, or the drive has a fault.
 MOVING = "moving"
 DONE = "done"
@@ -32,30 +27,25 @@ DONE = "done"
 class CalibrationInfo:
     """The reply to `calibration`. `track_mm` is 0 without wheels.
 
-    `tested`, a named field, has each scale as it was in the last motion that measures it.
-    `felt`, another, is the last spin in degrees as a gyro with no calibration felt it.
+    If the last test motion was seen through, `motion` and `mm` say what it was, and `tested` has
+    the scales that it was made with. `felt` is its turn in degrees, by a gyro with no calibration.
     """
 
     def __init__(
-        self,
-        state: str,
-        scales: "Scales",
-        track_mm: float,
-        cell_mm: int,
-        longest_mm: int,
-        tested: "Sequence[float] | None" = None,
+        self, state: str, scales: "Scales", track_mm: float, cell_mm: int, longest_mm: int
     ) -> None:
         self.state = state
-        self.scales = scales
+        self.scales = self.tested = scales
         self.track_mm = track_mm
         self.cell_mm = cell_mm
         self.longest_mm = longest_mm  # of a test motion
-        self.tested = tested
+        self.motion, self.mm = "", 0
         self.felt: float | None = None
 
     def encode(self) -> str:
         sizes = f"{self.track_mm} {self.cell_mm} {self.longest_mm}"
-        named = {"tested": encode_scales(self.tested).replace(" ", ",")} if self.tested else {}
+        named = {"tested": encode_scales(self.tested).replace(" ", ",")}
+        named["motion"], named["mm"] = self.motion, str(self.mm)
         if self.felt is not None:
             named["felt"] = f"{self.felt:.3f}"
         return join_fields(f"{self.state} {encode_scales(self.scales)} {sizes}", named)
@@ -64,9 +54,11 @@ class CalibrationInfo:
     def decode(words: list[str]) -> "CalibrationInfo":
         plain, named = split_fields(words)
         state, first, second, turn, track, cell, longest = plain
-        tested = decode_scales(named["tested"].split(",")) if "tested" in named else None
         scales = decode_scales([first, second, turn])
-        info = CalibrationInfo(state, scales, float(track), int(cell), int(longest), tested)
+        info = CalibrationInfo(state, scales, float(track), int(cell), int(longest))
+        if "motion" in named:
+            info.motion, info.mm = named["motion"], int(named["mm"])
+            info.tested = decode_scales(named["tested"].split(","))
         info.felt = float(named["felt"]) if "felt" in named else None
         return info
 

@@ -16,7 +16,7 @@ class HostLink:
     def __init__(self, session: str) -> None:
         self.unanswered = 0  # sends in a row that timed out with not a byte heard
         self.chatter: list[bytes] = []  # the last lines since a reply that were no frames
-        self._session = session
+        self.session = session
         self._sequence = -1
         self._frame = b""
         self._lines = frame.Lines()
@@ -33,13 +33,13 @@ class HostLink:
         if len(body) > frame.MAX_REQUEST:
             raise ValueError("request too long: " + body)
         self._sequence += 1
-        self._frame = frame.encode(frame.TO_BOARD, self._session, self._sequence, body)
+        self._frame = frame.encode(frame.TO_BOARD, self.session, self._sequence, body)
         self._sends = self.unanswered = 0
         self._resend_at = now
 
-    def urgent_stop(self) -> bytes:
-        """A frame that stops the robot and leaves the open request as it is."""
-        return frame.encode(frame.TO_BOARD, self._session, 0, verbs.STOP)
+    def out_of_turn(self, verb: str) -> bytes:
+        """A frame for STOP, HERE or BYE, which leaves the open request as it is."""
+        return frame.encode(frame.TO_BOARD, self.session, 0, verb)
 
     def outgoing(self, now: int) -> bytes:
         """What to send now, if anything."""
@@ -69,7 +69,7 @@ class HostLink:
                 self.chatter = self.chatter[-15:] + [line]
             elif found is None or found[2] == verbs.AGAIN:
                 self._resend_at = now
-            elif self._frame and found[:2] == (self._session, self._sequence):
+            elif self._frame and found[:2] == (self.session, self._sequence):
                 reply = found[2].split()
                 self._close(now)
         if heard:

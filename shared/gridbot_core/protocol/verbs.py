@@ -2,6 +2,9 @@
 
 HELLO = "hello"
 ABOUT = "about"
+# These two are sent out of turn, and get no reply.
+HERE = "here"
+BYE = "bye"
 
 NEW = "new"
 ADD = "add"

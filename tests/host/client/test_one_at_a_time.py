@@ -107,23 +107,6 @@ def test_after_a_calibration_motion_no_position_is_trusted(xrp):
         xrp.connect().run_sapper(program, resume=True)
 
 
-def test_a_measurement_that_is_given_again_with_no_new_motion_is_warned_of(xrp):
-    def warned(motion=None, **measured):
-        told = []
-        if motion:
-            getattr(Calibrator(xrp.connect(), 50), motion)()
-        Calibrator(gridbot.connect(xrp, tell=told.append), 50).correct(**measured)
-        return ["counts twice" in text for text in told] == [True]
-
-    assert not warned("spin", turned=352)
-    assert warned(turned=352)
-    assert not warned("spin", turned=365)
-    assert not warned("drive_straight", ahead=49)
-    assert warned("spin", ahead=49)
-    xrp.restart(profile("xrp"))
-    assert warned(turned=352)
-
-
 def test_a_game_of_chips_may_come_between_two_moves(cable):
     board = cable.connect()
     board.go("N")

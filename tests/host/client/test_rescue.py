@@ -1,6 +1,6 @@
 """The rescue: a dead line is no mine, and a stop ends all of it."""
 
-import json
+import io
 import os
 import signal
 
@@ -12,18 +12,13 @@ from gridbot._cli import reports_file
 from gridbot._cli.main import cli
 from gridbot._games.sapper.formats import sapper_text
 from support.cable import Cable, physical_cable, plug_in
-from support.cli import EXAMPLES, host
+from support.cli import EXAMPLES, command, host
 from support.programs import ramble
 from support.rig_cable import RigCable, profile
 
 FILE = str(EXAMPLES / "input.txt")
 PROGRAM = gridbot.read_sapper_program(FILE)
 MINES = [(-2, 1)]
-
-
-def command(*args):
-    done = CliRunner().invoke(cli, [*map(str, args), "--json"])
-    return done.exit_code, json.loads(done.stdout), done.stderr
 
 
 def cut_line(cable, after_ms, for_ms):
@@ -65,14 +60,21 @@ def test_a_dead_line_is_never_reported_as_a_mine(cable, monkeypatch, flags, dead
     assert "rescue" not in facts and "went silent" not in said
 
 
-def test_a_physical_robot_that_never_answers_again_is_lost(tmp_path):
+@pytest.mark.parametrize("answer", ["y\n", "n\n", ""])
+def test_a_robot_that_never_answers_again_is_rescued_only_on_a_persons_word(
+    tmp_path, monkeypatch, capsys, answer
+):
     cable = physical_cable(tmp_path)
     cut_line(cable, 500, 60_000)
-    told = []
-    board = gridbot.connect(cable, speed=10, at_start=True, tell=told.append)
-    done = gridbot.rescue(board, PROGRAM, send=False)
-    assert (done.plan.target, done.second) == ((-4, 0), None)
-    assert "could not confirm a mine" in told[-1]
+    monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+    board, second = gridbot.connect(cable, speed=10, at_start=True), Cable(tmp_path)
+    if answer == "y\n":
+        assert gridbot.rescue(board, PROGRAM, rescuer=second.connect()).second.position == (-4, 0)
+    else:
+        with pytest.raises(gridbot.RunError, match="no rescue was sent") as caught:
+            gridbot.rescue(board, PROGRAM, rescuer=second.connect())
+        assert (caught.value.result.outcome, second.begun) == ("stopped", [])
+    assert "Has it met a mine?" in capsys.readouterr().err
 
 
 def test_a_mine_is_noticed_within_8_s_on_the_longest_leg(tmp_path):

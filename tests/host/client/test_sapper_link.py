@@ -70,6 +70,7 @@ def test_a_stop_still_reaches_a_board_after_its_silence(cable):
     board = cable.connect(speed=1)
     board.store_sapper(PROGRAM)
     board.run_sapper(PROGRAM, mines=[(-1, 0)])
+    cable.wait(2100)  # The PC is suspended, and so loses the robot.
     cable.press()
     cable.wait(3500)
     assert cable.motors_on

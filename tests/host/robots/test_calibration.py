@@ -89,8 +89,53 @@ def test_the_guided_way_on_wheels_can_skip_steps(calibrate, tmp_path):
 
 @pytest.mark.parametrize(("right", "warned"), [(-17, False), (994, True)])
 def test_an_unusually_large_correction_gets_a_warning(calibrate, tmp_path, right, warned):
-    done = calibrate(RigCable(profile("xrp"), tmp_path), "--ahead", "994", "--right", str(right))
+    cable = RigCable(profile("xrp"), tmp_path)
+    calibrate(cable, "--move", "straight", "--at-start")
+    done = calibrate(cable, "--ahead", "994", "--right", str(right))
     assert ("calibrate --reset" in done.stderr) == warned
+
+
+def test_a_measurement_is_of_the_length_that_was_driven(calibrate, tmp_path):
+    cable = RigCable(profile("xrp"), tmp_path)
+    calibrate(cable, "--move", "straight", "--length", 300, "--at-start")
+    assert "300 mm long" in calibrate(cable, "--length", 250, "--ahead", 240, exit_code=2).stderr
+    calibrate(cable, "--ahead", 240)
+    assert stored(calibrate, cable)["scales"] == {"left": 1.25, "right": 1.25, "turn": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "measurement", "why"),
+    [
+        ("xrp", [], "--turned 300", "not a whole spin"),
+        ("xrp", ["--move straight"], "--turned 352", "not a whole spin"),
+        ("xrp", ["--move straight", "--move spin"], "--ahead 49", "not a whole straight"),
+        ("xrp", ["--move spin", "restart"], "--turned 352", "restarted"),
+        ("xrp", ["--move spin", "cut short"], "--turned 352", "not a whole spin"),
+        ("xrp", ["--move spin", "--turned 352"], "--turned 352", "only once"),
+        ("xrp", ["--move straight", "--ahead 49"], "--ahead 49", "only once"),
+        (
+            "xrp",
+            ["--move straight", "--ahead 49", "--move spin", "--reset"],
+            "--turned 352",
+            "once",
+        ),
+        ("gantry", ["--move straight", "--east 49", "--north 48"], "--east 49", "only once"),
+    ],
+)
+def test_a_measurement_belongs_to_the_last_motion_and_counts_once(
+    calibrate, tmp_path, name, before, measurement, why
+):
+    cable = RigCable(profile(name), tmp_path)
+    for step in before:
+        if step == "restart":
+            cable.restart(profile(name))
+        elif step == "cut short":
+            cable.connect().request("test spin 50")  # which the next host's greeting ends
+        else:
+            calibrate(cable, "--at-start", "--length", 50, *step.split())
+    calibration = stored(calibrate, cable)
+    assert why in calibrate(cable, *measurement.split(), exit_code=2).stderr
+    assert stored(calibrate, cable) == calibration
 
 
 def test_the_plain_simulation_leads_on_to_a_rehearsal():
@@ -168,6 +213,8 @@ def test_a_wiring_mistake_exits_1_and_names_the_key(calibrate, tmp_path):
 )
 def test_bad_usage_moves_and_changes_nothing(calibrate, tmp_path, args):
     cable = RigCable(profile("xrp"), tmp_path)
+    calibrate(cable, "--move", "straight", "--at-start")
+    cable.rig.put_at_start()
     calibrate(cable, *args.split(), stdin=io.BytesIO(), exit_code=2)
     assert cable.rig.pose == (0, 0, 0)
     assert list(tmp_path.iterdir()) == []
@@ -197,6 +244,7 @@ def test_an_unwired_board_has_nothing_to_calibrate(calibrate, tmp_path):
 def test_a_calibration_is_used_only_if_whole_and_made_for_this_profile(calibrate, tmp_path):
     data = profile("gantry")
     cable = RigCable(data, tmp_path)
+    calibrate(cable, "--move", "straight", "--at-start")
     calibrate(cable, "--east", 125)
 
     def after_restart(data):
@@ -211,6 +259,7 @@ def test_a_calibration_is_used_only_if_whole_and_made_for_this_profile(calibrate
     file = tmp_path / "calibration"
     file.write_bytes(file.read_bytes().replace(b"800000", b"900000"))
     assert after_restart(data) == ("damaged", 10)
+    calibrate(cable, "--move", "straight", "--at-start")
     calibrate(cable, "--east", 125)
     calibrate(cable, "--reset")
     assert after_restart(data) == ("applied", 10)

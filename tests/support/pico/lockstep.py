@@ -10,6 +10,7 @@ from unittest import mock
 
 import serial
 
+from gridbot._transports.serial_port import SerialTransport
 from support.pico.emulator import PORT
 
 _LONGEST_READ_S = 60
@@ -72,5 +73,6 @@ def in_lockstep(pico):
         monotonic_ns=lambda: int(pico.now * 1e6),
         sleep=lambda seconds: pico.run(seconds * 1000),
     )
-    with clocks, mock.patch.object(serial, "serial_for_url", serial_for_url):
+    no_thread = mock.patch.object(SerialTransport, "lockstep", True, create=True)
+    with clocks, no_thread, mock.patch.object(serial, "serial_for_url", serial_for_url):
         yield

@@ -34,18 +34,13 @@ _CUT_SHORT = {
     ),
     states.STOPPED: "the test motion was stopped before its end, so there is nothing to measure.",
 }
-_REPEATED = (
-    "Warning: the robot has made no test motion since its last correction. If you have given this"
-    " measurement before, it now counts twice. In that case, repeat the motion and give the new"
-    " measurement."
-)
 
 
 class Calibrator:
     """Calibrates the robot on `board`. Its motions start at once, with no question.
 
-    `length` is that of the straight test in mm. Each correction builds on the calibration that
-    the motion was made with, and is stored on the board at once.
+    `length` is that of the straight test in mm. A measurement belongs to the board's last test
+    motion, and counts once. Its correction is stored on the board at once.
     """
 
     def __init__(self, board: Board, length: int | None = None) -> None:
@@ -59,13 +54,12 @@ class Calibrator:
             )
         self.board = board
         self._link, self._runner, preflight = internals(board)
-        self._tell = preflight.tell
         info = self._link.ask(verbs.CALIBRATION, messages.CalibrationInfo.decode)
         self.scales = Scales(*info.scales)
-        self._tested_scales = list(info.tested or Scales())
         self._track_mm, cell_mm, longest_mm = info.track_mm, info.cell_mm, info.longest_mm
         self.state = info.state  # of the stored file: applied, missing, foreign, damaged or newer
         self.wheeled = self._track_mm > 0
+        self._chosen_length = length
         if length is None:
             length = min(_WHEELED_MM if self.wheeled else _GANTRY_MM, longest_mm)
         elif not _SHORTEST_MM <= length <= longest_mm:
@@ -74,7 +68,7 @@ class Calibrator:
         self.alone_mm = min(_ALONE_MM if self.wheeled else cell_mm, longest_mm)
         self.survey_mm = min(max(cell_mm, _SHORTEST_SURVEY_MM), longest_mm)
         self.sights = [*(WHEEL_SIGHTS if self.wheeled else AXIS_SIGHTS), NOTHING]
-        self._sensors = Sensors(self._link, self._tell)
+        self._sensors = Sensors(self._link, preflight.tell)
 
     @property
     def has_floor_sensors(self) -> bool:
@@ -139,34 +133,29 @@ class Calibrator:
         for name, measure in measures.items():
             if measure is not None:
                 require_number(measure, name)
-        scales, length = self.scales, self.length
         if (east, north) != (None, None):
             self._require(wheeled=False)
-            scales = scales.after_axes(
-                length, length if east is None else east, length if north is None else north
-            )
         if (ahead, right, turned) != (None, None, None):
             self._require(wheeled=True)
-        if ahead is not None:
-            if turned is not None:
-                raise InputError(
-                    "correcting the distance also changes the turns. Correct the distance first,"
-                    " and then measure the spin."
-                )
-            scales = scales.after_straight(length, ahead, right or 0, self._track_mm)
-        elif right is not None:
+        if ahead is not None and turned is not None:
+            raise InputError(
+                "correcting the distance also changes the turns. Correct the distance first,"
+                " and then measure the spin."
+            )
+        if right is not None and ahead is None:
             raise InputError("give the distance ahead too, with the distance to the right.")
+
         if turned is not None:
-            scales = scales.after_spin(turned)
-        repeated = any(
-            new != old and old not in (tested, 1.0)
-            for new, old, tested in zip(scales, self.scales, self._tested_scales, strict=True)
-        )
-        self._store(scales)
-        if repeated:
-            self._tell(_REPEATED)
-        elif turned is not None:
-            self._sensors.correct_gyro(turned)
+            spin = self._unmeasured(messages.SPIN)
+            self._store(self.scales.after_spin(turned))
+            self._sensors.correct_gyro(turned, spin.felt)
+        elif ahead is not None:
+            mm = self._unmeasured(messages.STRAIGHT).mm
+            self._store(self.scales.after_straight(mm, ahead, right or 0, self._track_mm))
+        elif axes := [axis for axis, measure in enumerate((east, north)) if measure is not None]:
+            mm = self._unmeasured(messages.STRAIGHT, axes).mm
+            east, north = (mm if measure is None else measure for measure in (east, north))
+            self._store(self.scales.after_axes(mm, east, north))
 
     def reset(self) -> None:
         """Go back to the profile's own figures."""
@@ -179,6 +168,28 @@ class Calibrator:
         if wheeled and not self.wheeled:
             raise InputError("this is a gantry, which never turns: measure east and north.")
 
+    def _unmeasured(self, motion: str, axes: Sequence[int] = (0, 1, 2)) -> messages.CalibrationInfo:
+        """The board's last motion, if it is this one and these scales are still as it used them."""
+        last = self._link.ask(verbs.CALIBRATION, messages.CalibrationInfo.decode)
+        self.scales = Scales(*last.scales)
+        name = "spin" if motion == messages.SPIN else "straight test"
+        if last.motion != motion:
+            raise InputError(
+                f"nothing was changed, since the robot's last test motion was not a whole {name},"
+                f" or its board has restarted since. Make the {name}, and then measure it."
+            )
+        if any(last.scales[axis] != last.tested[axis] for axis in axes):
+            raise InputError(
+                f"nothing was changed, since the calibration has changed since that {name}, and a"
+                f" measurement counts only once. Make the {name} again, and measure that."
+            )
+        if motion == messages.STRAIGHT and self._chosen_length not in (None, last.mm):
+            raise InputError(
+                f"nothing was changed, since the robot's last {name} was {last.mm} mm long, and"
+                f" not {self._chosen_length}. Give the measurement without a length."
+            )
+        return last
+
     def _store(self, scales: Scales) -> None:
         text = encode_scales(scales)
         self.board.request(f"{verbs.CALIBRATE} {text}")
@@ -190,8 +201,6 @@ class Calibrator:
             self._runner.forget_position()
             result = make_motion(self._link, messages.MotionRequest(motion, mm), token)
         if result.state == messages.DONE:
-            for index in messages.SCALES_MEASURED.get(motion, ()):
-                self._tested_scales[index] = self.scales[index]
             return result.changes
         if result.state in _CUT_SHORT:
             raise GridbotError(_CUT_SHORT[result.state])

@@ -7,15 +7,12 @@ from gridbot._client.connection import Connection
 from gridbot._client.errors import decode_reply
 from gridbot._client.prompts import Tell
 from gridbot_core.protocol import lanes, verbs
-from gridbot_core.protocol.calibration_messages import CalibrationInfo
 from gridbot_core.protocol.messages import SENSORS
 from gridbot_core.protocol.sensor_messages import GyroCalibration, LineCalibration
 from gridbot_core.protocol.sensor_report import SensorReport
 
 _MOST_GYRO_ERROR = 0.1  # the makers allow 1% and 3%
-_NO_SPIN = (
-    "Note: the gyro has measured no full spin since the board started, so its scale is unchanged."
-)
+_NO_SPIN = "Note: the gyro did not measure that spin, so its scale is unchanged."
 _NO_LINES = (
     f"Warning: these sensors cannot follow lines. Two of them must be at least {lanes.LEAST_GAP_MM}"
     " mm apart. They must also be ahead of the axle by half the tape's width plus"
@@ -50,11 +47,10 @@ class Sensors:
         for name in self.names:
             self._link.request(f"{verbs.LEARN} {name}")
 
-    def correct_gyro(self, turned: float) -> None:
-        """The last spin really turned so many degrees."""
+    def correct_gyro(self, turned: float, felt: float | None) -> None:
+        """The degrees of the last spin, as a person measured them and as the gyro did."""
         if "gyro" not in self.names:
             return
-        felt = self._link.ask(verbs.CALIBRATION, CalibrationInfo.decode).felt
         if felt is None:
             self._tell(_NO_SPIN)
         elif abs(felt / turned - 1) < _MOST_GYRO_ERROR:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from gridbot._client.board import Board
+from gridbot._client.onlooker import look_at
 from gridbot._client.rescue import rescue
 from gridbot._client.results import ScriptResult
 from gridbot._errors import InputError
@@ -15,6 +16,7 @@ from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import scene_of
 from gridbot._web.actions import boat, chips, sapper
 from gridbot._web.actions.connection import follower, open_board
+from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.python import SCRIPT_NAME, ending
 from gridbot._web.actions.request import Reply, Request, view_of
 from gridbot_core import __version__
@@ -37,8 +39,7 @@ def describe(board: Board) -> str:
 
 
 def stop(request: Request) -> Reply:
-    with open_board(request) as board:
-        board.stop()
+    look_at(PagePort.name, PagePort(request.page).open(), stop=True)
     return Reply()
 
 

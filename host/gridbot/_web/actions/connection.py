@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from gridbot._client.board import Board
+from gridbot._client.board import Board, internals
 from gridbot._client.connect import connect
 from gridbot._errors import BoardError, InputError
 from gridbot._games.runs import Progress, Watch
@@ -10,6 +10,7 @@ from gridbot._web.actions.page import Page
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.request import Request
 from gridbot._web.actions.wording import in_the_pages_words
+from gridbot_core.protocol import verbs
 
 
 def open_board(request: Request) -> Board:
@@ -39,6 +40,7 @@ def open_board(request: Request) -> Board:
     )
     controls = {"stop": board.stop, "hold": board.hold, "resume": board.resume}
     port.on_control = lambda verb: controls[verb]()
+    port.on_idle = lambda: internals(board).link.send_out_of_turn(verbs.HERE)
     request.page.tell("firmware", {"stop": board.stop_frame().hex(), "name": board.info.profile})
     return board
 

@@ -4,11 +4,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from gridbot._client.connection import PRESENCE_MS
 from gridbot._errors import BoardError
 from gridbot._transports.base import READ_WAIT_MS
 from gridbot._web.actions.page import Page
-
-_ANSWER_WAIT_MS = 1000
 
 
 class PagePort:
@@ -18,6 +17,7 @@ class PagePort:
 
     def __init__(self, page: Page) -> None:
         self.on_control: Callable[[str], None] = lambda verb: None
+        self.on_idle: Callable[[], None] = lambda: None  # again and again, until the user answers
         self._page = page
         self._received = b""
         self._gone = ""
@@ -34,7 +34,9 @@ class PagePort:
         """Wait for the page's answer, however long the user takes."""
         self._page.tell(question, data)
         while not self._answers:
-            self._listen(_ANSWER_WAIT_MS)
+            self._listen(PRESENCE_MS)
+            if not self._answers:
+                self.on_idle()
         return self._answers.pop()
 
     def now(self) -> int:

@@ -7,6 +7,8 @@ from gridbot._transports.base import READ_WAIT_MS
 class QuickBoard:
     """A transport. A mine's silence, which lasts seconds on a real clock, passes at once."""
 
+    lockstep = True
+
     def __init__(self) -> None:
         self._now = 0
         self._board = SimBoard(now=self.now)

@@ -16,6 +16,7 @@ _REPLACEMENTS = {
     f" {hints.RESUME}": "",
     f" {hints.SET_BAUD}": "",
     f" {hints.STORE}": "",
+    f" {hints.TAKE_OVER}": "",
     "The board: ": "",  # A message begins with its port's name, but the page has only one port.
     "under --trail cells": "if any step between visited cells is safe",
     "under --trail edges": "if only the steps that were driven are safe",
