@@ -127,7 +127,7 @@ def test_the_closed_loop_copes_with_motors_unlike_the_profiles(name, dead_band, 
     assert driver.miss(-2, -1) < 0.1
 
 
-def test_an_esp32_drives_with_its_own_timers_and_interrupts():
+def test_an_esp32_drives_with_its_own_timers_and_counters():
     for name in ("gantry", "hbridge"):
         driver = Driver(profile(name, chip="esp32"))
         driver.go("W", 2)

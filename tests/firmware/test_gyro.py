@@ -159,3 +159,21 @@ def test_only_force_starts_a_run_on_a_flat_battery(force, tmp_path):
             assert "flat" in warnings(robot)[-1]
         else:
             assert "flat" in board.info.button_trouble
+
+
+@pytest.mark.parametrize("chip_id", [0x68, 0x70, 0x71, 0x73, 0x74, 0x78, 0x98, 0x12, 0xAF])
+def test_a_relative_that_is_sold_as_an_mpu_6050_is_used(chip_id, tmp_path):
+    assert mpu_with_id(chip_id, tmp_path).trouble() == ""
+
+
+@pytest.mark.parametrize("chip_id", [0x00, 0xFF, 0x20, 0x6C])  # 0x20 has other ranges
+def test_another_chip_at_its_address_is_not(chip_id, tmp_path):
+    assert mpu_with_id(chip_id, tmp_path).trouble() == "gyro-missing"
+
+
+def mpu_with_id(chip_id, folder):
+    robot = FloorRobot("hbridge", 1, folder, extra=MPU_6050)
+    robot.rig.gyro.write(0x75, bytes([chip_id]))
+    gyro = robot.cable.robot.instruments["gyro"]
+    gyro.prepare()
+    return gyro

@@ -16,6 +16,9 @@ _EVERY_MS = 10  # between samples at rest
 _LONGEST_GAP_US = 100_000  # after a longer gap, the robot was standing
 _MOST_ERRORS = 3  # on the bus, in a row
 _CHECK_EVERY = 50  # samples
+# A module that is sold as an MPU-6050 may hold any relative with the same registers and ranges:
+# the MPU-6500, 9250, 9255, 6515 or 6880, or the ICM-20689, 20600, 20602, 20608, 20608D or 20609.
+_MPU_IDS = b"\x68\x70\x71\x73\x74\x78\x98\x11\x12\xaf\xae\xa6"
 
 # The bias is learnt from blocks of samples in which the robot stood still.
 _BLOCK = 25
@@ -36,7 +39,7 @@ class Gyro(LearningSensor):
             self._z_register, self._high_byte, self._per_count = 0x26, 1, 0.035
             self._settings = b"\x12\x44\x11\x58"  # whole samples, 208 a second
         else:
-            address, self._id_register, self._ids = 0x68, 0x75, b"\x68\x70\x71"
+            address, self._id_register, self._ids = 0x68, 0x75, _MPU_IDS
             self._z_register, self._high_byte, self._per_count = 0x47, 0, 1 / 32.8
             self._settings = b"\x6b\x01\x19\x00\x1a\x03\x1b\x10"  # awake, filtered at 42 Hz
         self.identity = settings["kind"]

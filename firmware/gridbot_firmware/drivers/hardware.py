@@ -10,6 +10,13 @@ if TYPE_CHECKING:
     from gridbot_firmware.drivers.watchdog import Watchdog
 
 _STATE_MACHINES = 8
+# A bus that hangs must not hold up the loop. But an ESP32 rounds the timeout down to its ticks of
+# 10 ms, of which the first may be all but over.
+_I2C_TIMEOUT_US = 2000
+_ESP32_I2C_TIMEOUT_US = 20_000
+# A classic ESP32 and an S3 have timers 0 to 3. A C3 has 0 and 1, or 0 and 2 in MicroPython 1.23,
+# which refuses no number. Other ports have only virtual ones. Steppers and scripts take 0 first.
+_SPARE_TIMERS = (2, 1, 0, -1)
 
 
 class Hardware:
@@ -95,12 +102,21 @@ class Hardware:
     def i2c(self, sda: int, scl: int) -> "Any":
         bus = 0 if self.esp32 else sda // 2 % 2
         data, clock = self.input(sda), self.input(scl)
-        # The timeout is in microseconds. A bus that hangs must not hold up the loop.
-        return self.machine.I2C(bus, sda=data, scl=clock, freq=400_000, timeout=2000)
+        timeout = _ESP32_I2C_TIMEOUT_US if self.esp32 else _I2C_TIMEOUT_US
+        return self.machine.I2C(bus, sda=data, scl=clock, freq=400_000, timeout=timeout)
 
     def timer(self) -> "Any":
         # rp2 has only virtual timers, and older builds for the ESP32 only numbered ones.
         return self.machine.Timer(0 if self.esp32 else -1)
+
+    def spare_timer(self) -> "Any":
+        """Another timer, or None. The port is asked, since an unwired profile may be on any."""
+        for number in _SPARE_TIMERS:
+            try:
+                return self.machine.Timer(number)
+            except (AttributeError, ValueError):
+                pass
+        return None
 
     def on_edges(self, pin: "Any", handler: "Callable[[Any], None]") -> None:
         """`handler` must not allocate. Nor may it branch, which is where a Ctrl-C would be lost."""

@@ -53,5 +53,6 @@ class HBridge:
             output.duty_u16(0)
             # Before deinit, which can freeze the pin high.
             self._hardware.output(number)
-        for output in outputs:
+        for output, number in zip(outputs, self._pulsed):
             output.deinit()
+            self._hardware.output(number)  # On an ESP32, up to MicroPython 1.25, it floats.

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 _PASSES_A_SECOND = 50
 _PASS_MS = 10  # the least between two passes
-_ESP32_TIMER = 3  # the steppers have 0, and a script will hardly take the last
 _INTERRUPT_MS = 300  # after a stop, and again after each interrupt
 _RESTART_MS = 1500  # after a stop
 _MOST_FAILED_PASSES = 200  # in a row, during which the board is deaf
@@ -48,12 +47,10 @@ class Guard:
         self._stopped_at: int | None = None
         self._interrupted_at = 0
         self._failed_passes = 0
-        self._timer: Any = None
+        self._timer = self.robot.hardware.spare_timer()
         self._read_usb = loop.usb.read
         setattr(loop.usb, "read", self._listen)  # noqa: B010 - mypy lets no method be replaced
-        hardware = self.robot.hardware
-        if hasattr(hardware.machine, "Timer"):  # An unwired profile may be on any port.
-            self._timer = hardware.machine.Timer(_ESP32_TIMER if hardware.esp32 else -1)
+        if self._timer:
             self._timer.init(freq=_PASSES_A_SECOND, callback=self._on_timer)
 
     def close(self) -> None:

@@ -6,7 +6,8 @@ if TYPE_CHECKING:
 
     from .chip import Chip
 
-_EIO = 5
+_EIO, _ETIMEDOUT = 5, 116
+_ESP32_TICK_US = 10_000  # of its operating system
 _ESP32_PLAIN_RANGE = 0.3  # of 3.3 V, with no attenuation
 
 
@@ -42,11 +43,14 @@ class AdcClass:
 
 
 class I2c:
-    def __init__(self, chip: "Chip", bus: int, sda: int, scl: int, hz: int) -> None:
+    def __init__(
+        self, chip: "Chip", bus: int, sda: int, scl: int, hz: int, timeout_us: int
+    ) -> None:
         if not chip.esp32 and (sda % 4, scl % 4) != (2 * bus, 2 * bus + 1):
             raise ValueError("bad SDA or SCL pin")
         self._chip, self._sda, self._scl = chip, sda, scl
         self._byte_us = 9_000_000 // hz
+        self._timeout_us = timeout_us
 
     def writeto_mem(self, address: int, register: int, data: bytes) -> None:
         self._device(address, 2 + len(data)).write(register, data)
@@ -58,7 +62,12 @@ class I2c:
         chip = self._chip
         if chip.on_touch:
             chip.on_touch()
+        start_us = chip.now_us
         chip.now_us += bytes_on_the_bus * self._byte_us
+        # An ESP32 counts whole ticks, of which the first may be all but over.
+        ticks = chip.now_us // _ESP32_TICK_US - start_us // _ESP32_TICK_US
+        if chip.esp32 and ticks >= self._timeout_us // _ESP32_TICK_US:
+            raise OSError(_ETIMEDOUT)
         device = chip.i2c.get((self._sda, self._scl, address))
         if device is None or device.unplugged:
             raise OSError(_EIO)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 TICKS_PERIOD = 1 << 30
+_QUEUE_LENGTH = 8  # of the callbacks that MicroPython has scheduled
 
 # On MicroPython, a hard interrupt that allocates fails here as it does on a board.
 _micropython: "Any" = None
@@ -28,6 +29,7 @@ class Line:
         self.voltage: Callable[[], float] | None = None  # for the ADC, as a share of 3.3 V
         self.handler: Callable[[object], None] | None = None
         self.hard = False
+        self.counters: list[Callable[[], None]] = []  # in hardware, so they see every edge
         self.pin: object = None  # what the handler is given
         self.cut = False  # the wire to it is broken
 
@@ -44,6 +46,7 @@ class Alarm:
 class Chip:
     def __init__(self, esp32: bool) -> None:
         self.esp32 = esp32
+        self.timers = range(4) if esp32 else range(-1, 0)  # their ids. An ESP32-C3 has only two.
         self.now_us = (TICKS_PERIOD - 3000) * 1000  # so that every run crosses the wrap of ticks
         self.alarms: list[Alarm] = []
         self.violations: list[str] = []  # of a data sheet
@@ -51,6 +54,7 @@ class Chip:
         self.on_touch: Callable[[], None] | None = None  # called before each use of the hardware
         self.i2c: dict[tuple[int, int, int], Any] = {}  # devices, by SDA, SCL and address
         self._lines: dict[int | str, Line] = {}
+        self._queued: list[Line] = []  # whose interrupts wait until Python's code next runs
 
     def line(self, name: int | str) -> Line:
         if name not in self._lines:
@@ -82,6 +86,8 @@ class Chip:
             except Exception as error:  # noqa: BLE001
                 self.lost.append(error)
         self.now_us = max(self.now_us, end_us)
+        while self._queued:
+            self._interrupt(self._queued.pop(0))
 
     def wait_for(self, line: Line, level: int, timeout_us: int) -> bool:
         """Let time pass until a line has this level, and say whether it came to."""
@@ -95,6 +101,14 @@ class Chip:
         if line.cut or level == line.level:
             return
         line.level = level
+        for count in line.counters:
+            count()
+        if not self.esp32:
+            self._interrupt(line)
+        elif line.handler and len(self._queued) < _QUEUE_LENGTH:
+            self._queued.append(line)
+
+    def _interrupt(self, line: Line) -> None:
         if line.handler:
             locking = _micropython and line.hard
             try:

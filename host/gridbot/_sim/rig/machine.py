@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .chip import Alarm, Chip
 
 _IN, _OUT = 0, 1
+_PULSE_COUNTERS = 8
 
 
 class Pin:
@@ -79,11 +80,39 @@ class Pwm:
         # The output freezes, and a new duty waits for the period's end. Take the worst case.
         self._running = False
         self._line.duty = 1 if self._was_high or self._line.duty else 0
+        if self._chip.esp32:
+            self._line.mode = "in"  # Up to MicroPython 1.25 it floats, whatever it had been made.
+
+
+class PulseCounter:
+    """An ESP32's machine.Counter of both edges, or its machine.Encoder of all four phases."""
+
+    RISING, FALLING = 1, 2
+
+    def __init__(
+        self, unit: int, a: Pin, b: Pin | None = None, *, edge: int = RISING, phases: int = 1
+    ) -> None:
+        if not 0 <= unit < _PULSE_COUNTERS:
+            raise ValueError("invalid id")
+        if not (phases == 4 if b else edge == self.RISING | self.FALLING):
+            raise ValueError("the rig counts only every edge")
+        self._count = 0
+        if b:
+            a.line.counters.append(lambda: self._step(a.line.level != b.line.level))
+            b.line.counters.append(lambda: self._step(a.line.level == b.line.level))
+        else:
+            a.line.counters.append(lambda: self._step(True))
+
+    def value(self) -> int:
+        return self._count
+
+    def _step(self, up: bool) -> None:
+        self._count += 1 if up else -1
 
 
 class Timer:
     def __init__(self, chip: "Chip", number: int) -> None:
-        if (number >= 0) != chip.esp32:
+        if number not in chip.timers:
             raise ValueError("Timer doesn't exist")
         self._chip = chip
         self._alarm: Alarm | None = None
@@ -122,9 +151,11 @@ class Machine:
         self._chip = chip
         self.Pin = _PinClass(chip)
         self.ADC = AdcClass(chip)
+        if chip.esp32:
+            self.Counter = self.Encoder = PulseCounter
 
     def I2C(self, bus: int, *, sda: Pin, scl: Pin, freq: int, timeout: int) -> I2c:  # noqa: N802
-        return I2c(self._chip, bus, int(sda.name), int(scl.name), freq)
+        return I2c(self._chip, bus, int(sda.name), int(scl.name), freq, timeout)
 
     def PWM(self, pin: Pin, *, freq: int, duty_u16: int) -> Pwm:  # noqa: N802
         if self._chip.on_touch:
