@@ -67,8 +67,8 @@ def sapper_problem(trail: str | None) -> Problem:
 
 def chips_problem(trail: str | None) -> Problem:
     _refuse_trail(trail)
-    sample = ChipsCase("example", 3, ((2, 2), (3, 1)))
-    game = chips_rules.Game(sample.n, sample.chips)
+    n, placement = 3, ((2, 2), (3, 1))
+    game = chips_rules.Game(n, placement)
     lines = [f"<{game.n}"]
 
     def ask(chip: int, direction: str) -> bool | None:
@@ -80,7 +80,7 @@ def chips_problem(trail: str | None) -> Problem:
     return Problem(
         "chips",
         _statement("chips"),
-        _tests([sample, *chips_cases(None)], chips.answer_to),
+        _tests([ChipsCase("example", n, placement), *chips_cases(None)], chips.answer_to),
         _functions(chips.forgets_the_other_chip, chips.never_answers),
         dialogue="\n".join([*lines, f">{answer}", ""]),
     )
