@@ -79,15 +79,11 @@ def test_the_boards_code_loads_on_both_interpreters():
     assert run_micropython(script, heap="1M") == f"{names}\n"
 
 
-def test_type_checkers_see_the_public_names_where_they_are():
-    tree = ast.parse((ROOT / HOST / "__init__.py").read_text(encoding="utf-8"))
-    (typed,) = (node.body for node in tree.body if isinstance(node, ast.If))
-    seen = {
-        name.asname: getattr(import_module(line.module), name.name)
-        for line in typed
-        for name in line.names
-    }
-    assert seen == {name: getattr(gridbot, name) for name in gridbot.__all__}
+def test_type_checkers_see_the_public_names_and_each_can_be_had():
+    stub = ast.parse((ROOT / HOST / "__init__.pyi").read_text(encoding="utf-8"))
+    # To a type checker, only a name that is imported `as` itself is public.
+    typed = {node.asname for node in ast.walk(stub) if isinstance(node, ast.alias)}
+    assert typed | {"__version__"} == {name for name in gridbot.__all__ if hasattr(gridbot, name)}
 
 
 def test_planning_loads_no_heavy_library():
@@ -97,4 +93,5 @@ def test_planning_loads_no_heavy_library():
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"rich", "pydantic", "serial", "mpremote", "psutil", "gridbot_firmware"}
+    heavy = {"rich", "pydantic", "serial", "mpremote", "psutil", "jinja2", "gridbot_firmware"}
+    assert not loaded & heavy

@@ -13,10 +13,8 @@ def decode(data: bytes) -> str | None:
     import chardet  # slow to import, and many commands read no text
 
     body = _without_dos_padding(data)
-    # Case tells nothing of the encoding. Left as it is, a title such as "BMX club" or "OTTO" would
-    # be taken for the signature of a binary format.
     encoding = chardet.detect(
-        body.capitalize(),
+        body,
         max_bytes=max(len(body), 1),
         include_encodings=_ENCODINGS,
         no_match_encoding="cp1251",

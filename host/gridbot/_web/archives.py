@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 BYTECODE = "gridbot_bytecode"  # a folder beside the packages
 
 _PACKAGES = ("gridbot", "gridbot_boards", "gridbot_core", "gridbot_firmware")
-_SUFFIXES = (".py", ".toml", ".txt", ".html", ".css", ".js")
+_SUFFIXES = (".py", ".pyi", ".toml", ".txt", ".html", ".css", ".js")
 
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> dict[str, bytes]:

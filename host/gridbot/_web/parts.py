@@ -35,6 +35,8 @@ _PIP_DOWNLOAD = (
     # These two describe the pinned Pyodide.
     "--python-version=3.14",
     "--platform=pyemscripten_2026_0_wasm32",
+    # MarkupSafe has no wheel for that platform. It runs as plain Python from any other's.
+    "--platform=win32",
 )
 _CLIENT_SECONDS = 600
 

@@ -12,12 +12,11 @@ import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from string import Template
 
 from gridbot._errors import InputError
 from gridbot._flash.bundle import sources
 from gridbot._flash.compiler import compile_modules
-from gridbot._render.pictures.replay import script_json
+from gridbot._render.templates import render
 from gridbot._text.files import require_ours
 from gridbot._web import archives, markup
 from gridbot._web.parts import Parts, gather
@@ -48,13 +47,15 @@ def build_site(examples: Path, progress: Callable[[str], None]) -> Site:
     folder = f"gridbot-{_digest(*files.values(), worker)}"
     imports = {name: f"./{folder}/{_editor_path(name)}" for name in editor}
     import_map = json.dumps({"imports": imports | {"player/": f"./{folder}/player/"}})
-    index = Template((_PAGE / INDEX).read_text(encoding="utf-8")).substitute(
-        markup.contents(_PAGE / "sections", examples),
+    index = render(
+        f"_web/page/{INDEX}",
+        **markup.contents(examples),
+        sections=sorted(path.name for path in _PAGE.glob("sections/*.html")),
         folder=folder,
         import_map=import_map,
         import_map_hash=_script_hash(import_map.encode()),
         sandbox_hash=_script_hash(files["python/sandbox-frame.js"]),
-        runtime=script_json({name: len(content) for name, content in runtime.items()}),
+        runtime={name: len(content) for name, content in runtime.items()},
     )
     site = _in_folder(folder, files)
     listing = {"version": _digest(index.encode()), "files": [INDEX, *site]}

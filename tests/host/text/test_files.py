@@ -133,16 +133,17 @@ def test_the_encoding_is_judged_by_the_whole_file():
     assert decode(text.encode("cp1251")) == decode(text.encode()) == text
 
 
-@pytest.mark.parametrize("start", ["BMX", "MZ", "ID3", "OTTO", "GIF89a", "%PDF-", "qoif", "dex"])
+@pytest.mark.parametrize("start", ["BMX", "MZ", "ID3", "OTTO", "GIF", "PDF", "qoif", "dex"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
 def test_a_title_may_begin_as_a_binary_format_does(start, encoding):
     for text in (f"{start}\n1\n3 3 1 1\n", f"{start} клуб\n1\n3 3 1 1\n"):
         assert decode(text.encode(encoding)) == text
 
 
-def test_a_real_bitmap_is_still_refused():
+def test_a_real_bitmap_or_pdf_is_refused():
     bitmap = (
         b"BM:\0\0\0\0\0\0\x006\0\0\0(\0\0\0\1\0\0\0\1\0\0\0\1\0\x18\0" + bytes(24) + b"\xff" * 4
     )
-    with pytest.raises(InputError, match="binary data"):
-        Text.decode("f", bitmap)
+    for data in (bitmap, b"%PDF-1.4\n1 0 obj\n"):
+        with pytest.raises(InputError, match="binary data"):
+            Text.decode("f", data)

@@ -14,7 +14,8 @@ from gridbot._games.arguments import (
 )
 from gridbot_core.limits import MAX_RADARS
 from gridbot_core.rules import boat
-from gridbot_core.rules.radar import FULL_SIZE, Radar, check_square
+from gridbot_core.rules.radar import FULL_SIZE, check_square
+from gridbot_core.rules.radar import Radar as Radar  # noqa: PLC0414 - gridbot exports it from here
 
 NO_SOLUTION = "No solution"
 

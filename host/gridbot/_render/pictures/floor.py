@@ -9,7 +9,6 @@ from gridbot._render.pictures.markup import (
     WHITE,
     Value,
     escape,
-    page_to_print,
     stroke,
     svg,
     tag,
@@ -17,6 +16,7 @@ from gridbot._render.pictures.markup import (
 )
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.scene import check_labels
+from gridbot._render.templates import render
 from gridbot._text.wording import decimal_text, place_text
 from gridbot_core.limits import MAX_DRIVEN_CELL_MM
 from gridbot_core.protocol.lanes import LEAST_TAPES_IN_CELL
@@ -80,7 +80,7 @@ class FloorPlan(Picture):
         return svg(_WIDTH, height, *(part + "\n" for part in parts), role="img") + "\n"
 
     def html(self) -> str:
-        return page_to_print(self._title, self.svg())
+        return render("_render/pictures/print.html", title=self._title, drawing=self.svg())
 
     def _x(self, column: float) -> float:
         return _LEFT + (column + 0.5) * self._cell

@@ -1,8 +1,8 @@
-"""Writing SVG and HTML. Text gets in only through `escape`, so it stays text."""
+"""Writing SVG. Text gets in only through `escape`, so it stays text."""
 
 import html
-import re
 
+from gridbot._render.templates import writable
 from gridbot._text.wording import decimal_text
 
 INK = "#1c2733"
@@ -18,12 +18,9 @@ MONO = "ui-monospace, Consolas, Menlo, 'DejaVu Sans Mono', monospace"
 
 Value = str | float | None
 
-# XML has no way to write a control character, nor UTF-8 an undecodable file name.
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
 
 def escape(text: str) -> str:
-    return html.escape(_UNWRITABLE.sub("\ufffd", text))
+    return html.escape(writable(text))
 
 
 def tag(name: str, /, *children: str, **attributes: Value) -> str:
@@ -52,15 +49,6 @@ def svg(width: float, height: float, *children: str, **attributes: Value) -> str
         stroke_linejoin="round",
         **attributes,
     )
-
-
-def page_to_print(title: str, drawing: str) -> str:
-    style = (
-        "@page{margin:0}body{margin:0}svg{display:block;margin:auto;max-width:100%}"
-        "@media print{svg{max-height:100vh}}"  # Letter paper is shorter than A4.
-    )
-    head = '<meta charset="utf-8">' + tag("title", escape(title))
-    return f'<!doctype html>\n<html lang="en">{head}<style>{style}</style>{drawing}</html>\n'
 
 
 def text(x: float, y: float, words: str, **attributes: Value) -> str:

@@ -1,13 +1,12 @@
 """A scene for the player in the folder `player`: as one HTML file, or in parts for the app."""
 
-import json
 import re
 from importlib.resources import files
-from string import Template
 from typing import Any
 
 from gridbot._render.pictures.markup import escape, shifted, svg, tag
 from gridbot._render.pictures.scene import GLOW, Scene
+from gridbot._render.templates import render
 
 _STYLES = ("base.css", "player.css")
 _MODULES = ("story.js", "drawing.js", "listing.js", "player.js")
@@ -18,22 +17,23 @@ _MODULE_SYNTAX = re.compile(r"^(import .*\n|export )", re.MULTILINE)
 def replay(scene: Scene) -> str:
     """A page that needs no network."""
     scripts = (_asset(f"player/{name}") for name in _MODULES)
-    return Template(_asset("replay.html")).substitute(
-        title=escape(scene.title),
-        player=player_markup(scene),
-        story=script_json(story(scene)),
+    return render(
+        "_render/pictures/replay.html",
+        player=player(scene),
         style="".join(_asset(f"player/{name}") for name in _STYLES),
         script=_MODULE_SYNTAX.sub("", "".join(scripts)),
     )
 
 
-def player_markup(scene: Scene) -> str:
-    return Template(_asset("player/player.html")).substitute(
-        title=escape(scene.title),
-        caption=escape(scene.caption_at_start),
-        drawing=drawing(scene),
-        legend=legend(scene),
-    )
+def player(scene: Scene) -> dict[str, object]:
+    """What a page that includes player.html gives it as `player`."""
+    return {
+        "title": scene.title,
+        "caption": scene.caption_at_start,
+        "drawing": drawing(scene),
+        "legend": legend(scene),
+        "story": story(scene),
+    }
 
 
 def drawing(scene: Scene) -> str:
@@ -70,11 +70,6 @@ def story(scene: Scene) -> dict[str, Any]:
         "commands": list(numbers),
         "order": [numbers[command] for command in scene.commands],
     }
-
-
-def script_json(value: object) -> str:
-    """JSON that can stand inside a script element."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _asset(name: str) -> str:

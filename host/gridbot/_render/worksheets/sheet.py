@@ -9,7 +9,6 @@ from gridbot._render.pictures.markup import (
     MUTED,
     WHITE,
     escape,
-    page_to_print,
     shifted,
     stroke,
     svg,
@@ -18,6 +17,7 @@ from gridbot._render.pictures.markup import (
 )
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.scene import Scene
+from gridbot._render.templates import render
 from gridbot._text.wording import decimal_text
 
 _WIDTH, _HEIGHT = 794, 1123  # A4, at 96 pixels an inch
@@ -72,7 +72,7 @@ class Worksheet(Picture):
 
     def html(self) -> str:
         """The same sheet, as a page to print from a browser."""
-        return page_to_print(self._scene.title, self.svg())
+        return render("_render/pictures/print.html", title=self._scene.title, drawing=self.svg())
 
 
 Block = tuple[str, float]  # markup, and its height
