@@ -36,7 +36,7 @@ class Loop:
         self.supervisor = Supervisor(robot)
         self.requests = RequestHandler(self.supervisor, boot_id, folder)
         self.verbs = self.requests.verbs
-        self._link = BoardLink(boot_id, self.verbs)
+        self._link = BoardLink(boot_id, self.verbs, self.requests.for_onlookers)
         self._button = Button()
         self._lines = frame.Lines()
         self._unanswered = b""

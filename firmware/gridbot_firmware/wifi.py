@@ -2,17 +2,9 @@
 
 from gridbot_core.protocol import frame, refusals, verbs
 from gridbot_core.protocol.envelope import BoardEnvelope
-from gridbot_core.protocol.wifi_messages import (
-    FAILED,
-    ONLOOKER,
-    READY,
-    WIFI,
-    WifiSettings,
-    WifiStatus,
-)
+from gridbot_core.protocol.wifi_messages import FAILED, READY, WIFI, WifiSettings, WifiStatus
 from gridbot_firmware.drivers.radio import Radio
 from gridbot_firmware.loop import Loop
-from gridbot_firmware.requests.onlooker import answer_onlooker
 from gridbot_firmware.transports.udp import UdpTransport
 
 TYPE_CHECKING = False
@@ -26,9 +18,7 @@ RADIO_VERBS = (
     b" sense light button sensors learn samples"
 ).split()
 
-_FROM_AN_ONLOOKER = b" " + ONLOOKER.encode() + b"*"
 _HERE = verbs.HERE.encode()
-_CHECKSUM_DIGITS = 8
 _CHECK_MS = 250  # between two looks at the radio's state
 _STILL_MS = 500  # a robot that has stood for this long is not merely between two steps
 _IDLE_TO_READ_MS = 3  # a datagram is read if the drive has nothing to do for this long
@@ -53,7 +43,7 @@ class WifiLoop(Loop):
         self._next_check = self._moved_at = self._read_at = 0
         self._heard_at = -_EXPECT_MORE_MS
         self.requests.link_features.append(WIFI)
-        self.verbs[WIFI] = self._wifi_status
+        self.verbs[WIFI] = self.requests.for_onlookers[WIFI] = self._wifi_status
 
     def end_pass(self) -> None:
         now = self._clock.now()
@@ -92,8 +82,6 @@ class WifiLoop(Loop):
         verb = words[2].split(b"*")[0]
         if verb not in RADIO_VERBS:
             reply = _reply_to(frame.decode(line), verbs.NO + " " + refusals.USB_ONLY)
-        elif _is_from_an_onlooker(line):
-            reply = self._answer_onlooker(line, now)
         else:
             session = self._link.session
             reply = self._link.answer(line, now, True)
@@ -102,27 +90,10 @@ class WifiLoop(Loop):
         # An idle host needs the board's time for its next datagram.
         return envelope.reply(request, reply, now) if reply or verb == _HERE else b""
 
-    def _answer(self, line: bytes, now: int) -> bytes:
-        if _is_from_an_onlooker(line) and frame.mark_of(line) == frame.TO_BOARD:
-            return self._answer_onlooker(line, now)
-        return Loop._answer(self, line, now)
-
-    def _answer_onlooker(self, line: bytes, now: int) -> bytes:
-        request = frame.decode(line)
-        if request is None:
-            return b""
-        verb, alive = request[2].split()[0], self._link.alive(now)
-        return _reply_to(request, answer_onlooker(verb, self.requests, self.supervisor, alive))
-
     def _wifi_status(self, words: list[str]) -> str:
         radio, address = self._radio, self._udp.address
         state = FAILED if radio.state == READY and not address else radio.state
         return WifiStatus(self._name, state, address, radio.failures).encode()
-
-
-def _is_from_an_onlooker(line: bytes) -> bool:
-    """Only its end counts: on USB, another frame that lost its line end may come before it."""
-    return _FROM_AN_ONLOOKER in line and line[:-_CHECKSUM_DIGITS].endswith(_FROM_AN_ONLOOKER)
 
 
 def _reply_to(request: tuple[str, int, str] | None, body: str) -> bytes:

@@ -11,7 +11,7 @@ class Counter:
     def __init__(self):
         self.count = self.stops = 0
         verbs = {"hello": lambda _: "hi", "count": self._count, "stop": self._stop}
-        self.link = BoardLink("boot1", verbs)
+        self.link = BoardLink("boot1", verbs, {})
         self.ask(0, "hello")
 
     def _count(self, words):

@@ -8,7 +8,7 @@ import gridbot
 from gridbot_core.protocol import frame
 from support.cli import EXAMPLES
 from support.micropython import HEAP, PACKAGES, interpreter
-from support.micropython_board import wait_until
+from support.micropython_board import state_at, wait_until
 from support.micropython_image import firmware_image
 
 SAPPER = gridbot.read_sapper_program(EXAMPLES / "input.txt")
@@ -116,9 +116,8 @@ def test_a_stored_sapper_survives_a_power_cycle_and_leaves_its_reports(make_boar
     real.power_cycle()
 
     def state():
-        with gridbot.connect(real.port) as board:
-            time.sleep(0.1)  # the button must be seen at rest first
-            return board.status().state
+        time.sleep(0.1)  # the button must be seen at rest first
+        return state_at(real.port)
 
     assert state() == "idle"
     button.write_text("1")

@@ -18,6 +18,9 @@ from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
+from gridbot._client.onlooker import look_at
+from gridbot._transports import open_transport
+from gridbot._transports.base import BAUD
 from support.installing import unavailable
 from support.micropython import HEAP, PACKAGES, interpreter
 
@@ -319,3 +322,8 @@ def _interrupt(pid):
         os.kill(pid, signal.SIGINT)
     os.kill(pid, signal.SIGCONT)
     return heeded
+
+
+def state_at(port):
+    """As `host status` gives it, which leaves the robot to its button."""
+    return look_at(port, open_transport(port, BAUD), stop=False).progress.state

@@ -18,6 +18,7 @@ class Supervisor:
         self.robot = robot
         self.activity: Activity = Idle(robot)  # the latest, over or not
         self.button_wait: ButtonWait | None = None  # the latest, unless a stop has ended it
+        self.host_alive = False
         self._locked_until = 0
 
     def require_rest(self) -> None:
@@ -60,7 +61,7 @@ class Supervisor:
             self._forget_script()
 
     def tick(self, now: int, host_alive: bool) -> None:
-        activity = self.activity
+        activity, self.host_alive = self.activity, host_alive
         if not self.robot.hardware.powered:
             self.robot.stand()
         if not activity.over:

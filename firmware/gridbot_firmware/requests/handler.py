@@ -53,6 +53,12 @@ class RequestHandler:
             verbs.LOG: lambda words: self.stored().log(words, self.runs.takes_fields),
         }
         self.verbs.update(self.runs.verbs())
+        self.for_onlookers: Verbs = {
+            verbs.HELLO: lambda words: self.greeting(True),
+            verbs.ABOUT: self._about,
+            verbs.POLL: self.runs.status_for_onlookers,
+            verbs.STOP: self.verbs[verbs.STOP],
+        }
         self._load_on_first_use(_CHIPS_VERBS, _jury_verbs)
         self._load_on_first_use(_DRIVING_VERBS, self._driving_verbs)
         self._load_on_first_use((verbs.SCRIPT,), self._script_verbs)

@@ -40,6 +40,14 @@ class RunRequests:
         self._driven, self.takes_fields = None, takes_fields
         self._supervisor.new_host()
 
+    def status_for_onlookers(self, words: list[str]) -> str:
+        activity = self._supervisor.activity
+        status = activity.status()
+        if activity.hosted and status.state == states.RUNNING and not self._supervisor.host_alive:
+            # It waits for its host, and the next host's hello will make that a hold.
+            status.state = states.HOLDING if activity.moving else states.HELD
+        return status.encode()
+
     def _new(self, words: list[str]) -> str:
         request, supervisor = NewRun.decode(words), self._supervisor
         supervisor.require_rest()

@@ -165,6 +165,7 @@ def attend(
 ) -> "Watch":
     """As `attended`, for a board that is not yet open. It all ends when `stack` is closed."""
     from gridbot._cli.keys import control_keys
+    from gridbot._client.rescue import may_be_lost_unheard
 
     @functools.cache
     def opened() -> View | None:
@@ -174,7 +175,7 @@ def attend(
     def watch(progress: "gridbot.Progress") -> None:
         if shown := opened():
             shown.update(progress)
-        if progress.state == states.SILENT and not board().info.simulated:
+        if progress.state == states.SILENT and may_be_lost_unheard(board()):
             stack.close()  # A question may follow, whose answer the keys would swallow.
 
     return watch

@@ -46,7 +46,7 @@ _all_option = click.option(
 def status(port: str, everyone: bool) -> None:
     """Show a board's firmware, its profile and where its robot is.
 
-    It does not disturb a run that another command is driving over Wi-Fi.
+    It disturbs no run.
     """
     if everyone:
         refuse_with_all("port")

@@ -35,7 +35,7 @@ class RobotStatus:
 
 
 def look_at(port: str, transport: Transport, *, stop: bool) -> RobotStatus:
-    """It closes the transport. A board without Wi-Fi is greeted as ever: it has no other host."""
+    """It closes the transport."""
     with closing(Connection(port, transport)) as link:
         link.session.onlooker = True
         board = Board(link, 0, Preflight(0, False, False, ask_on_terminal, tell_on_terminal))

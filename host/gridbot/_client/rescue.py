@@ -102,7 +102,7 @@ def require_lost(board: Board, run: RunResult) -> None:
     try:
         state = board.status().state
     except NoAnswerError:
-        if not run.simulated:
+        if may_be_lost_unheard(board):
             _ask_if_mined(board, run)
             return
         state = "not answering"
@@ -119,8 +119,13 @@ def require_lost(board: Board, run: RunResult) -> None:
     )
 
 
+def may_be_lost_unheard(board: Board) -> bool:
+    """May its board be out of reach after a mine? One that stays on its cable would answer."""
+    return not board.info.simulated or is_wifi(board.port)
+
+
 def _ask_if_mined(board: Board, run: RunResult) -> None:
-    question = "The robot does not answer, and may have lost its power or link. Has it met a mine?"
+    question = "The robot may only have lost its power or its link. Has it met a mine?"
     with suppress(InputError):  # nobody is there to answer
         if internals(board).preflight.ask(question):
             return

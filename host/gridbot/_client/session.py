@@ -25,10 +25,9 @@ from gridbot._errors import BoardError
 from gridbot._text import hints
 from gridbot_core import __version__
 from gridbot_core.protocol import verbs
-from gridbot_core.protocol.board_end import REPLACES
+from gridbot_core.protocol.board_end import ONLOOKER, REPLACES
 from gridbot_core.protocol.host_end import HostLink
 from gridbot_core.protocol.messages import Greeting, Hello
-from gridbot_core.protocol.wifi_messages import ONLOOKER, WIFI
 from gridbot_core.versions import PROTOCOL
 
 _REPEAT_STOP_MS = 50
@@ -95,7 +94,7 @@ class Session:
         self.greeting = Greeting(PROTOCOL, "", "")  # the latest
         self.stop_token = StopToken()
         self.holding = False  # a hold was asked for, perhaps before the board had a run
-        self.onlooker = False  # it leaves a board with Wi-Fi to the host that drives it
+        self.onlooker = False  # it leaves the robot to whoever has it
         self._queue: deque[Request] = deque()
         self._end = HostLink("0")
         self._exchange: Exchange | None = None
@@ -166,7 +165,7 @@ class Session:
             self._end = HostLink(os.urandom(3).hex())
             hello = f"{verbs.HELLO} {Hello(PROTOCOL, takes_fields=True).encode()}"
             if self.onlooker:
-                hello += f" {ONLOOKER}"
+                hello += ONLOOKER
             elif self.replaces:
                 hello += REPLACES + self.replaces
             self._end.request(hello, now)
@@ -178,8 +177,8 @@ class Session:
         self.state, self._exchange = TRANSITIONS[self.state][Event.SEND], exchange
 
     def _text_to_send(self, request: Request) -> str:
-        if self.onlooker and self.greeting.supports(WIFI):
-            return f"{request.text} {ONLOOKER}"
+        if self.onlooker:
+            return request.text + ONLOOKER
         if request.token and request.token.stopped:
             return verbs.STOP
         if request.token and request.text == verbs.RESUME and self.holding:

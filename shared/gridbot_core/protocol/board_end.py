@@ -19,6 +19,9 @@ ABSENT_MS = 2000  # a host that has sent nothing at all for this long has gone
 # A `hello` may end with this field, which names the session that is to give way to it.
 REPLACES = " replaces="
 ANY_SESSION = "any"
+# The last field of a request from a host that only looks on, or stops the robot. Such a request
+# belongs to no session, is no heartbeat, and is harmless to repeat.
+ONLOOKER = " onlooker=1"
 
 # The answer to a damaged frame. It saves the host a timeout, and shows that the board lives.
 AGAIN = frame.encode(frame.TO_HOST, "0", 0, verbs.AGAIN)
@@ -34,12 +37,15 @@ _INTERRUPTED = _refused(refusals.INTERRUPTED)
 
 
 class BoardLink:
-    """`handlers` maps a request's first word to a function from the other words to the reply."""
+    """`handlers` maps a request's first word to a function from the other words to the reply.
 
-    def __init__(self, boot_id: str, handlers: "Verbs") -> None:
+    `for_onlookers` is another such table.
+    """
+
+    def __init__(self, boot_id: str, handlers: "Verbs", for_onlookers: "Verbs") -> None:
         self.muted = False  # answer nothing until the next handshake
         self._boot_id = boot_id
-        self._handlers = handlers
+        self._handlers, self._for_onlookers = handlers, for_onlookers
         self.session = ""
         self._sequence = -1
         self._reply = ""
@@ -61,6 +67,10 @@ class BoardLink:
         if request is None:
             return b"" if self.muted else AGAIN
         session, sequence, body = request
+        if body.endswith(ONLOOKER):
+            return frame.encode(
+                frame.TO_HOST, session, sequence, _perform(self._for_onlookers, body)
+            )
         if session != self.session and body.startswith(verbs.HELLO):
             if not self._gives_way(body, now, by_radio):
                 return self._turn_away(session, sequence, now)
@@ -74,10 +84,10 @@ class BoardLink:
         if session == self.session and sequence > self._sequence:
             # Noted first, so that a request that Ctrl-C cuts short is not carried out again.
             self._sequence, self._reply, self._heard = sequence, _INTERRUPTED, now
-            self._reply = self._perform(body)
+            self._reply = _perform(self._handlers, body)
         elif body == verbs.STOP:
             # A stop is harmless to repeat, so it need not wait for its turn.
-            self._perform(body)
+            _perform(self._handlers, body)
 
         if session != self.session:
             reply = verbs.STRANGER + " " + self._boot_id
@@ -101,17 +111,18 @@ class BoardLink:
         self._waited_for_since = -ABSENT_MS
         return frame.encode(frame.TO_HOST, session, sequence, _refused(refusals.OWNED))
 
-    def _perform(self, body: str) -> str:
-        words = body.split()
-        if not words or words[0] not in self._handlers:
-            return _refused(refusals.UNKNOWN)
-        try:
-            return _OK + self._handlers[words[0]](words[1:])
-        except Refusal as refusal:
-            return _refused(str(refusal))
-        except (ValueError, IndexError, KeyError):
-            return _refused(refusals.SENSELESS)
-        except OSError:
-            return _refused(refusals.STORAGE)
-        except MemoryError:
-            return _refused(refusals.MEMORY)
+
+def _perform(handlers: "Verbs", body: str) -> str:
+    words = body.split()
+    if not words or words[0] not in handlers:
+        return _refused(refusals.UNKNOWN)
+    try:
+        return _OK + handlers[words[0]](words[1:])
+    except Refusal as refusal:
+        return _refused(str(refusal))
+    except (ValueError, IndexError, KeyError):
+        return _refused(refusals.SENSELESS)
+    except OSError:
+        return _refused(refusals.STORAGE)
+    except MemoryError:
+        return _refused(refusals.MEMORY)

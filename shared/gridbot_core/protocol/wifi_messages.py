@@ -10,9 +10,6 @@ if TYPE_CHECKING:
 
 WIFI = "wifi"  # the feature, and the request for a WifiStatus
 
-# The last field of a request from a host that only looks on, and so needs no session.
-ONLOOKER = "onlooker=1"
-
 JOINING = "joining"
 READY = "ready"
 WRONG_PASSWORD = "wrong-password"

@@ -9,7 +9,7 @@ import gridbot
 from gridbot._cli.main import cli
 from support.cable import physical_cable, plug_in
 from support.cli import EXAMPLES, HOST, host, host_json
-from support.micropython_board import wait_until
+from support.micropython_board import state_at, wait_until
 from support.served import served
 
 FIELD, SOLUTION, SAPPER = (EXAMPLES / name for name in ("BOAT.DAT", "BOAT.SOL", "input.txt"))
@@ -149,12 +149,7 @@ def test_store_button_log_and_plan_make_a_rescue(tmp_path):
         assert "press the board's button" in stored.stderr
         sim.stdin.write("\n")
         sim.stdin.flush()
-
-        def logged():
-            with gridbot.connect(sim.port) as board:
-                return board.status().state == "silent"
-
-        wait_until(logged, "the stored run")
+        wait_until(lambda: state_at(sim.port) == "silent", "the stored run")
         assert host("log", "--port", sim.port, "-o", tmp_path / "input.txt").returncode == 0
     assert host("plan", "sapper", tmp_path / "input.txt").stdout == "3\nW 4\nN 2\nO 2\n"
 

@@ -12,7 +12,7 @@ from gridbot._transports.base import BAUD
 from gridbot._transports.serial_port import SerialTransport
 from gridbot_core.limits import LOGGED_OUTPUT_BYTES
 from support.cli import HOST, ROOT, host, host_json
-from support.micropython_board import wait_until
+from support.micropython_board import state_at, wait_until
 from support.micropython_image import firmware_image, write_image
 from support.scripted import RobotOnMicroPython
 
@@ -54,8 +54,8 @@ def assert_it_stopped_for_good(robot):
     assert True in powered and True not in powered[powered.index(False, powered.index(True)) :]
 
 
-def start_by_button(robot, board):
-    robot.press_until(lambda: board.status().state == "countdown", "the countdown")
+def start_by_button(robot):
+    robot.press_until(lambda: state_at(robot.port) == "countdown", "the countdown")
 
 
 def test_all_that_a_script_prints_and_raises_comes_back(real_board):
@@ -140,8 +140,8 @@ def test_the_button_starts_a_stored_script_and_the_log_has_its_end(robot, tmp_pa
         "stored"
     ]
     robot.board.power_cycle()
+    start_by_button(robot)
     with connect(robot.port) as board:
-        start_by_button(robot, board)
         wait_until(lambda: board.status().state == "failed", "the script's end")
     robot.board.power_cycle()
     shown = host("log", "--port", robot.port)
@@ -154,7 +154,7 @@ def test_the_button_starts_a_stored_script_and_the_log_has_its_end(robot, tmp_pa
 def test_the_button_stops_a_stored_script_that_swallows_everything(robot):
     with connect(robot.port) as board:
         board.store_script(SWALLOWS)
-        start_by_button(robot, board)
+    start_by_button(robot)
     wait_until(lambda: robot.powered, "the motors")
     robot.hold_button()
     wait_until(lambda: robot.board.boots == 2, "the restart")
@@ -169,7 +169,8 @@ def test_the_button_stops_a_stored_script_that_swallows_everything(robot):
 def test_a_stored_script_that_hangs_is_reached_and_a_power_cut_keeps_its_output(robot):
     with connect(robot.port) as board:
         board.store_script("import time\nprint('here')\nwhile True: time.sleep(1)")
-        start_by_button(robot, board)
+    start_by_button(robot)
+    with connect(robot.port) as board:
         wait_until(lambda: board.status().state == "running", "the script")
         wait_until(lambda: b"aGVyZQ" in robot.board.image.read_bytes(), "the log")
         with pytest.raises(gridbot.BoardError, match="is running"):

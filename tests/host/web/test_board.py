@@ -8,7 +8,7 @@ from release.boards import BUTTON, pico_setup
 
 import gridbot
 from gridbot_core.protocol import frame, verbs
-from support.micropython_board import wait_until
+from support.micropython_board import state_at, wait_until
 from support.micropython_image import read_image
 
 pytestmark = pytest.mark.timeout(900)
@@ -122,11 +122,10 @@ def store_a_script_for_the_button(app, board, server, folder):
     app.go("Board")
     app.press("Disconnect")
     wait_until(lambda: app.page.wait_for_timeout(10) or not server.line, "the port to close")
-    with gridbot.connect(board.port) as other:
-        (folder / "button").write_text("0")
-        wait_until(lambda: other.status().state == "countdown", "the countdown")
-        (folder / "button").write_text("1")
-        wait_until(lambda: other.status().state == "failed", "the script's end")
+    (folder / "button").write_text("0")
+    wait_until(lambda: state_at(board.port) == "countdown", "the countdown")
+    (folder / "button").write_text("1")
+    wait_until(lambda: state_at(board.port) == "failed", "the script's end")
     app.press("Connect")
     app.says(".summary", "with the profile ours")
     app.press("Read the stored program's log")

@@ -73,6 +73,7 @@ PROGRAMS = (small_field_on_lines, forced_past_the_travel)
 def press_button(robot):
     robot.cable.wait(2500)  # for the gyro to settle
     robot.rig.press_button(200)
+    robot.cable.wait(200)
     with robot.connect() as board:
         for _ in range(60):
             robot.cable.wait(1000)
