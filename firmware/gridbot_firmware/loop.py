@@ -106,14 +106,16 @@ class Loop:
         if wait and not (wait.pressed or self.moving or self._robot.hardware.cut):
             panel.button_cuts_power = False  # the next press is for whoever waits
             wait.follow(button, self._button.at_rest, now)
-        elif panel.has_cut_power() or (button == CONTACT and not supervisor.activity.over):
+        elif reason := panel.take_cut():
+            supervisor.stop(reason)
+        elif button == CONTACT and not supervisor.activity.over:
             supervisor.stop(states.BY_BUTTON)
         elif button == PRESS and supervisor.button_may_start(now) and not self._link.has_owner(now):
             self.requests.stored().start_countdown(now)
 
     def _move(self, now: int) -> None:
         if self._robot.hardware.cut:
-            return  # The button came during this pass, and the next will end the activity.
+            return  # The power was cut during this pass, and the next will end the activity.
         self.supervisor.tick(now, self._link.alive(now))
         if self.requests.runs.silent:
             self._link.muted = True

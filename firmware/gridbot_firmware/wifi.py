@@ -4,6 +4,7 @@ from gridbot_core.protocol import frame, refusals, verbs
 from gridbot_core.protocol.envelope import BoardEnvelope
 from gridbot_core.protocol.wifi_messages import FAILED, READY, WIFI, WifiSettings, WifiStatus
 from gridbot_firmware.drivers.radio import Radio
+from gridbot_firmware.drivers.radio_watchdog import allow_for_stalls
 from gridbot_firmware.loop import Loop
 from gridbot_firmware.transports.udp import UdpTransport
 
@@ -39,6 +40,7 @@ class WifiLoop(Loop):
         self._name = settings.name
         self._envelope = BoardEnvelope(settings.key, settings.name, boot)
         self._radio = Radio(settings, network)
+        allow_for_stalls(self._robot.hardware)
         self._udp = UdpTransport(sockets)
         self._next_check = self._moved_at = self._read_at = 0
         self._heard_at = -_EXPECT_MORE_MS
@@ -59,7 +61,10 @@ class WifiLoop(Loop):
                 self._udp.answer(answer)
         if now >= self._next_check:
             self._next_check = now + _CHECK_MS
-            self._radio.check(now, now - self._moved_at >= _STILL_MS)
+            may_block = now - self._moved_at >= _STILL_MS
+            if may_block and not self._radio.address:
+                self.supervisor.let_go()  # A stall while it joins must not cost a held run.
+            self._radio.check(now, may_block)
             self._udp.listen(self._radio.address)
 
     def sleep_ms(self) -> int:

@@ -1,4 +1,4 @@
-"""Robots with flaws that steer by a gyro, and robots that measure their battery."""
+"""Robots with flaws that steer by a gyro."""
 
 import math
 import shutil
@@ -17,10 +17,6 @@ def heading_error(robot, degrees=90):
     return abs(math.degrees(robot.rig.pose[2]) - degrees)
 
 
-def warnings(robot):
-    return [text for text in robot.told if text.startswith(("Warning", "Note"))]
-
-
 @pytest.mark.parametrize(("name", "seed"), [("xrp", 0), ("3pi-2040", 1)])
 def test_a_calibrated_robot_arrives(name, seed, tmp_path):
     robot = FloorRobot(name, seed, tmp_path, slip=0.01)
@@ -36,7 +32,7 @@ def test_a_calibrated_robot_arrives(name, seed, tmp_path):
         assert scale == pytest.approx(1 / robot.flaws.gyro_scale, abs=0.003)
         calibrator.reset()
         assert calibrator.learnt()["gyro"] is None
-    assert warnings(robot) == []
+    assert robot.warnings() == []
 
 
 @pytest.mark.parametrize("name", ["hbridge", "hbridge-timed", "28byj48"])
@@ -66,7 +62,7 @@ def test_without_its_gyro_it_warns_and_drives_as_one_that_has_none(tmp_path):
             robot.rig.gyro.unplugged = True
         robot.drive(CORNER)
         poses.append(robot.rig.pose)
-        assert ["gyro does not answer" in text for text in warnings(robot)] == [True] * (not extra)
+        assert ["gyro does not answer" in text for text in robot.warnings()] == [True] * (not extra)
     assert poses[0] == pytest.approx(poses[1], abs=0.5)
 
 
@@ -75,7 +71,7 @@ def test_a_stored_run_logs_that_the_gyro_was_missing(tmp_path):
     with robot.connect() as board:
         board.store_sapper([("N", 1)])
     robot.rig.gyro.unplugged = True
-    press_button(robot)
+    robot.press_button()
     with robot.connect() as board:
         assert "gyro does not answer" in board.log().warning
 
@@ -107,7 +103,7 @@ def test_a_gyro_that_is_upside_down_is_no_runaway_and_calibration_says_so(name, 
         robot.drive([("E", 2)])
     assert heading_error(robot, 0) < 120
     robot.calibrate_wheels()
-    assert "gyro.reverse" in warnings(robot)[-1]
+    assert "gyro.reverse" in robot.warnings()[-1]
 
 
 def test_stored_figures_of_version_1_keep_opening(tmp_path):
@@ -127,38 +123,6 @@ def test_senseless_figures_are_refused(words, tmp_path):
         with pytest.raises(gridbot.BoardError, match="did not understand"):
             board.request(f"learn {words}".strip())
         assert gridbot.Calibrator(board).learnt() == {"gyro": None, "line": None}
-
-
-def press_button(robot):
-    robot.cable.wait(2500)
-    robot.rig.press_button(200)
-    robot.cable.wait(6000)
-
-
-@pytest.mark.parametrize("name", ["xrp", "3pi-2040"])
-@pytest.mark.parametrize(("share", "named"), [(0.05, "switched off"), (0.66, r"flat.* 4\.0 V")])
-def test_a_battery_that_gives_too_little_is_named(name, share, named, tmp_path):
-    robot = FloorRobot(name, 1, tmp_path)
-    robot.flaws.battery = share
-    with pytest.raises(gridbot.BoardError, match=named + ".*--force"):
-        robot.drive([("N", 1)])
-    assert robot.rig.pose == (0, 0, 0)
-
-
-@pytest.mark.parametrize("force", [False, True])
-def test_only_force_starts_a_run_on_a_flat_battery(force, tmp_path):
-    robot = FloorRobot("3pi-2040", 1, tmp_path)
-    robot.flaws.battery = 0.66
-    with robot.connect(force=force) as board:
-        board.store_sapper([("N", 1)])
-    press_button(robot)
-    assert (robot.rig.pose[1] > 50) == force
-    with robot.connect(force=force) as board:
-        if force:
-            assert board.go("N")
-            assert "flat" in warnings(robot)[-1]
-        else:
-            assert "flat" in board.info.button_trouble
 
 
 @pytest.mark.parametrize("chip_id", [0x68, 0x70, 0x71, 0x73, 0x74, 0x78, 0x98, 0x12, 0xAF])

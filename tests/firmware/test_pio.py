@@ -94,7 +94,7 @@ def test_a_cut_ends_the_steps_that_are_queued(name):
     data = profile(name)
     driver = Driver(data)
     driver.step("N", True)
-    driver.robot.hardware.cut_power()
+    driver.robot.hardware.cut_power("button")
     steps = [motor.steps for motor in driver.rig.motors]
     driver.rig.advance(100)
     assert motors_are_safe(driver.rig, data)

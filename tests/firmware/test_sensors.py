@@ -152,3 +152,11 @@ def test_a_light_that_is_slow_to_answer_waits_until_the_motors_are_off(tmp_path,
     with cable.connect() as board:
         assert board.go("N", 3)
     assert writes and not any(writes)
+
+
+@pytest.mark.parametrize("leaky", [False, True])
+def test_timed_sensors_see_only_darkness_on_a_chip_whose_inputs_leak(leaky):
+    """Which is why `host flash` refuses them on such a chip."""
+    driver = Driver(profile("3pi-2040"))
+    driver.rig.chip.leaky = leaky
+    assert driver.robot.instruments["line"].is_dark(2, False) == leaky

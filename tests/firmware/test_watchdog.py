@@ -5,8 +5,13 @@ from types import SimpleNamespace
 import pytest
 
 import gridbot
+from gridbot_core.protocol.wifi_messages import WifiSettings
+from gridbot_firmware.wifi import WifiLoop
+from support import rig_cable
+from support.micropython_side.fake_network import Network
 from support.rig_cable import RigCable, motors_are_safe, profile
 from support.rp2_on_rig import give_rigs_an_rp2
+from support.wifi import KEY, NETWORK, PASSWORD
 
 KINDS = ["gantry", "28byj48", "hbridge", "hbridge-timed"]
 
@@ -117,3 +122,69 @@ def test_a_press_that_a_script_waits_for_is_no_stop(tmp_path, name):
         chip.after(1_200_000, lambda: chip.signal(button, 1))
         board.wait_for_button()
         assert board.position == (0, 1)
+
+
+def with_a_radio(monkeypatch, data, folder):
+    """A board that has joined a network. Its host is on USB all the same."""
+    give_rigs_an_rp2(monkeypatch, radio_id=4)
+    network = Network({NETWORK: PASSWORD}, "127.0.0.1")
+
+    def boot(*parts):
+        loop = WifiLoop(*parts)
+        settings = WifiSettings("ada", KEY, NETWORK, PASSWORD, False)
+        loop.start_wifi(settings.encode(), network, None, bytes(8))
+        loop._udp.listen = lambda address: None
+        return loop
+
+    monkeypatch.setattr(rig_cable, "Firmware", boot)
+    return RigCable(data, folder), network
+
+
+def stall(rig, data, ms):
+    """Block the loop. Returns when the motors went off, and when the watchdog fired, or None."""
+    off_at = None
+    for now in range(10, ms + 1, 10):
+        rig.advance(10)
+        off_at = (off_at or now) if motors_are_safe(rig, data) else None
+        if rig.rp2.watchdog_is_due:
+            return off_at, now
+    return off_at, None
+
+
+@pytest.mark.parametrize("name", [*KINDS, "xrp-beta"])
+def test_a_stall_of_the_radio_cuts_the_motors_and_restarts_nothing(monkeypatch, tmp_path, name):
+    data, times = profile(name), []
+    cable, _ = with_a_radio(monkeypatch, data, tmp_path)
+
+    def block(progress):
+        if progress.steps and not (progress.on_cell or times):
+            times.extend(stall(cable.rig, data, 2000))
+
+    with cable.connect() as board, pytest.raises(gridbot.RunError, match="radio") as error:
+        board.go("N", 5, watch=block)
+    assert times == [350, None] and not error.value.result.position_known
+    with cable.connect() as board:
+        assert board.go("N")
+    assert stall(cable.rig, data, 1000)[1] is None and not cable.robot.hardware.cut
+
+
+def test_a_board_with_a_radio_that_hangs_for_good_restarts(monkeypatch, tmp_path):
+    data = profile("hbridge")
+    cable, _ = with_a_radio(monkeypatch, data, tmp_path)
+    cable.robot.drive.motors.start(True)
+    off_at, fired_at = stall(cable.rig, data, 6000)
+    assert off_at == 350 and fired_at == pytest.approx(5200, abs=50)
+
+
+def test_a_holding_gantry_keeps_its_place_when_joining_again_stalls(monkeypatch, tmp_path):
+    data, fired = profile("gantry"), []
+    cable, network = with_a_radio(monkeypatch, data, tmp_path)
+    with cable.connect() as board:
+        board.go("E")
+        cable.wait(1000)
+        network.on_command = lambda command: fired.append(stall(cable.rig, data, 1000)[1])
+        network.air.clear()
+        cable.wait(600)
+        network.on_command = None
+        assert fired == [None, None]
+        assert board.go("E") and board.position == (2, 0)

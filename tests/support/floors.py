@@ -59,6 +59,15 @@ class FloorRobot:
     def connect(self, **settings):
         return gridbot.connect(self.cable, at_start=True, tell=self.told.append, **settings)
 
+    def warnings(self):
+        return [text for text in self.told if text.startswith(("Warning", "Note"))]
+
+    def press_button(self):
+        """And wait out the countdown and a short run."""
+        self.cable.wait(2500)
+        self.rig.press_button(200)
+        self.cable.wait(6000)
+
     def set_down(self, mm=0, degrees=0):
         """At the start, but so far off in a direction and a sense that the seed chooses."""
         chance, body = random.Random(self.seed), self.rig.body

@@ -38,6 +38,7 @@ def _assemble(function, options):
 
     names = {name: name for name in _OPERANDS}
     names |= {name: emitter(name) for name in ("jmp", "wait", "in_", "out", "pull", "mov", "set")}
+    names["irq"], names["rel"] = emitter("irq"), lambda number: f"rel {number}"
     names["label"] = lambda label: program.labels.update({label: len(program.code)})
     names["wrap_target"] = lambda: setattr(program, "wrap_target", len(program.code))
     FunctionType(function.__code__, names)()
@@ -54,10 +55,7 @@ class _StateMachine:
 
     def init(self, program, freq, in_base=None, jmp_pin=None, out_base=None, set_base=None):
         self._program, self._freq, self._jmp_pin, self._in_base = program, freq, jmp_pin, in_base
-        self._active = False
-        if self._alarm:
-            self._chip.alarms.remove(self._alarm)
-        self._alarm = None
+        self.active(False)
         self.tx.clear()
         self._outputs = {}
         for kind, base in (("out", out_base), ("set", set_base)):
@@ -73,7 +71,19 @@ class _StateMachine:
 
     def active(self, active):
         self._active = active
+        if self._alarm and not active:
+            self._chip.alarms.remove(self._alarm)
+            self._alarm = None
         self._wake()
+
+    def restart(self):
+        was_active, self._running = self._active, self._run()
+        self.active(False)
+        self.active(was_active)
+
+    def irq(self, handler, hard):
+        assert hard
+        self._handler = handler
 
     def put(self, word):
         depth = 8 if self._program.options.get("fifo_join") == "JOIN_TX" else 4
@@ -109,7 +119,7 @@ class _StateMachine:
         while True:
             instruction = program.code[counter]
             name, operands = instruction.name, instruction.operands
-            if cycles and (name == "pull" or operands[0] == "pins"):
+            if cycles and (name in ("pull", "irq") or operands[0] == "pins"):
                 yield cycles * 1_000_000 // self._freq
                 cycles = 0
             after = counter + 1 if counter + 1 < len(program.code) else program.wrap_target
@@ -135,6 +145,10 @@ class _StateMachine:
                     self._store(target, registers[source])
                 case "set", ("pins", levels):
                     self._write("set", levels)
+                case "set", ("x", number):
+                    registers["x"] = number
+                case "irq", ("rel 0",):
+                    self._handler(self)
                 case _:
                     raise NotImplementedError((name, operands))
             counter, cycles = after, cycles + 1 + instruction.delay

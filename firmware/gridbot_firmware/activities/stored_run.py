@@ -1,6 +1,6 @@
 """The stored program, run with no host: a countdown, then a run that ends in the log."""
 
-from gridbot_core.protocol import states, verbs
+from gridbot_core.protocol import faults, states, verbs
 from gridbot_core.protocol.log_messages import LogHead
 from gridbot_core.protocol.messages import Status
 from gridbot_core.protocol.refusals import Refusal
@@ -25,6 +25,7 @@ class Countdown(Activity):
     """Blinks while it checks the route, and then hands the robot to the stored program.
 
     If it is stopped, or the run must not start, it leaves no trace but the store's `trouble`.
+    Only a flat battery is logged too, since the board will lose its power before anybody asks.
     """
 
     hosted = False
@@ -33,9 +34,6 @@ class Countdown(Activity):
         super().__init__(robot, previous.number)
         self._store = store
         self._program = store.open_program()
-        battery = robot.instruments.get("battery")
-        if battery and not self._program.request.forced and (trouble := battery.trouble()):
-            raise Refusal(trouble)
         store.reserve_log_room(self._program)
         self._ends_at = now + COUNTDOWN_MS
         self._next = previous
@@ -44,6 +42,7 @@ class Countdown(Activity):
         self._robot.light((self._ends_at - now) % _BLINK_MS > _BLINK_MS // 2)
         try:
             if self._program.check_next_line() and now >= self._ends_at:
+                self._check_battery()
                 self._hand_over()
         except (Refusal, OSError) as error:
             self._store.note_trouble(error)
@@ -55,6 +54,20 @@ class Countdown(Activity):
             super().end(outcome, detail)
             if outcome == states.STOPPED:
                 self._store.free_log_room()
+
+    def _check_battery(self) -> None:
+        """This comes last, since the cable may be pulled out during the countdown."""
+        battery, request = self._robot.instruments.get("battery"), self._program.request
+        if not battery:
+            return
+        trouble = battery.trouble()
+        hidden = trouble == faults.BATTERY_HIDDEN
+        self._store.battery_mv = None if hidden else round(1000 * battery.volts())
+        if trouble and not request.forced:
+            if trouble == faults.BATTERY_FLAT:
+                status = Status(0, states.STOPPED, on_cell=True, detail=(states.BY_FAULT, trouble))
+                self._store.write_log(LogHead(request.game, request.label, False, status), 0)
+            raise Refusal(trouble)
 
     def _hand_over(self) -> None:
         held = self.state == transitions.READY_HELD

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 _SAMPLES = 8
 _OFF_SHARE = 0.5  # of `flat_v`. Cells that are switched on and hold any charge give more.
+_MOST_USB_V = 5.5
+_USB_FRAME = 0x50110048  # an rp2's SOF_RD: the number of the frame that a PC begins every 1 ms
 
 
 class Battery:
@@ -24,10 +26,19 @@ class Battery:
         return total / (_SAMPLES * 65535) * 3.3 * divider
 
     def trouble(self) -> str:
-        share = self.volts() / self._settings["flat_v"]
-        if share < _OFF_SHARE:
-            return faults.BATTERY_OFF
-        return faults.BATTERY_FLAT if share < 1 else ""
+        """With `shares_usb`, the pin shows the higher of the battery's voltage and the cable's."""
+        volts, flat_v = self.volts(), self._settings["flat_v"]
+        if volts < flat_v:
+            return faults.BATTERY_OFF if volts < _OFF_SHARE * flat_v else faults.BATTERY_FLAT
+        if volts <= _MOST_USB_V and self._settings.get("shares_usb") and self._is_plugged_in():
+            return faults.BATTERY_HIDDEN
+        return ""
+
+    def _is_plugged_in(self) -> bool:
+        memory = self._hardware.machine.mem32
+        frame = memory[_USB_FRAME]
+        self._hardware.time.sleep_us(2000)
+        return bool(memory[_USB_FRAME] != frame)
 
 
 def make(settings: "dict[str, Any]", hardware: "Hardware") -> Battery:

@@ -25,7 +25,7 @@ class Hardware:
         self.machine = machine
         self.esp32 = profile.get("chip") == "esp32"
         self.powered = False  # is any motor?
-        self.cut = False  # the stop button has cut the power, and the loop has yet to hear of it
+        self.cut = ""  # why an interrupt has cut the power, until the loop has heard of it
         self.watchdog: Watchdog | None = None
         self._motor_pins = profile.get("motor_pins", ())
         self.rp2: Any = None  # MicroPython's module, once a state machine has been asked for
@@ -47,18 +47,18 @@ class Hardware:
             self.watchdog.arm()
 
     def after_power_on(self) -> None:
-        """The stop button may have come in the middle, and then its cut must stand."""
+        """An interrupt may have come in the middle, and then its cut must stand."""
         if self.cut:
-            self.cut_power()
+            self.cut_power(self.cut)
 
     def after_power_off(self) -> None:
         self.powered = False
         if self.watchdog:
             self.watchdog.disarm()
 
-    def cut_power(self) -> None:
-        """What the stop button's interrupt does. It allocates nothing."""
-        self.cut = True
+    def cut_power(self, reason: str) -> None:
+        """For an interrupt, such as the stop button's. It allocates nothing."""
+        self.cut = reason
         pin = self.machine.Pin
         for number, level in self._motor_pins:
             pin(number, pin.OUT, value=level)

@@ -1,5 +1,7 @@
 """The board's one button and one light. Either may be missing."""
 
+from gridbot_core.protocol import states
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -49,21 +51,21 @@ class Panel:
             return bool(self._bootsel())
         return self._button is not None and not self._button.value()
 
-    def has_cut_power(self) -> bool:
-        """Has the button cut the motors' power since this was last asked?"""
+    def take_cut(self) -> str:
+        """Why the motors' power has been cut since this was last asked, if it has."""
         if self._interrupt:
             interrupt, self._interrupt = self._interrupt, None
             raise interrupt
-        if not self._hardware.cut:
-            return False
-        self._hardware.cut = False
-        return True
+        reason = self._hardware.cut
+        if reason:
+            self._hardware.cut = ""
+        return reason
 
     def _on_edge(self, pin: "Any") -> None:
         try:
             # A spike from a motor is over by the time that the pin is read.
             if self.button_cuts_power and not pin.value():
-                self._hardware.cut_power()
+                self._hardware.cut_power(states.BY_BUTTON)
         except KeyboardInterrupt as interrupt:
             # MicroPython would drop it, and this handler too. Hand it to the loop instead.
             self._interrupt = interrupt

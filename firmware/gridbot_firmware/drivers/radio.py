@@ -75,6 +75,7 @@ class Radio:
             return
         if self.address:
             self.state, self.address = JOINING, ""
+            return  # so that the caller can see that commands will follow
         if not may_block:
             return
         if self._tried_at is not None:

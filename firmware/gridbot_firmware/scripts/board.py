@@ -2,7 +2,7 @@
 
 from gridbot_core.limits import MAX_NUMBER
 from gridbot_core.protocol import driving_messages as messages
-from gridbot_core.protocol import states
+from gridbot_core.protocol import faults, states
 from gridbot_core.protocol.fields import encode_command
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_core.rules.grid import direction_named, moved, within_travel
@@ -126,7 +126,8 @@ class Board:
 
     def _begin_run(self) -> "Run":
         battery = self._robot.instruments.get("battery")
-        if battery and not self._script.text.force and (trouble := battery.trouble()):
+        trouble = battery.trouble() if battery and not self._script.text.force else ""
+        if trouble not in ("", faults.BATTERY_HIDDEN):  # On its cable, the cable drives it.
             raise Refusal(trouble)
         run = self._script.begin_run()
         if self._robot.drive.warning and not self._script.attached:  # A host has said so.

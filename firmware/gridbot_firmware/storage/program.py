@@ -132,6 +132,7 @@ class ProgramReader:
 class ProgramStore:
     def __init__(self, folder: str, robot: "Robot") -> None:
         self.trouble = ""  # the refusal that the button last met
+        self.battery_mv: int | None = None  # as the stored program last started, for its log
         self._folder = folder
         self._robot = robot
         self._log: Reader | None = None
@@ -168,7 +169,7 @@ class ProgramStore:
         self._write_log(versions.SCRIPT_LOG, head, lines)
 
     def _write_log(self, version: int, head: "LogHead", lines: "Iterable[str]") -> None:
-        self._log = None
+        self._log, head.battery_mv = None, self.battery_mv
         with Writer(self._folder, _LOG, version) as log:
             log.line(head.encode())
             for line in lines:

@@ -25,11 +25,15 @@ def log(port: str, output: str | None) -> None:
     """
     with connect(port) as board:
         entry, trouble = board.log(), board.info.button_trouble
-    result(game=entry.game, replaced=entry.replaced, **asdict(entry.result))
+    result(
+        game=entry.game, replaced=entry.replaced, battery_v=entry.battery_v, **asdict(entry.result)
+    )
     is_script = False
     if isinstance(entry.result, gridbot.ScriptResult):
         is_script, text = True, entry.output + entry.result.traceback
         result(deliver(text, output).expandtabs(), output=entry.output)
+    if entry.battery_v is not None:
+        say(f"The battery measured {entry.battery_v:.1f} V at the start.")
     if not entry.complete:
         nothing = "" if is_script else ", so nothing was written"
         raise gridbot.BoardError(

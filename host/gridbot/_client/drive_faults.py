@@ -29,6 +29,7 @@ DRIVE_FAULTS: dict[str, str] = {
         "a wheel was turned while the robot stood on its cell, so the robot may have moved. Put the"
         " robot back at the start."
     ),
+    faults.BATTERY_FLAT: "the battery was flat, so the robot did not set out. Charge or change it.",
     faults.GYRO_FAILED: "the gyro stopped answering, or restarted. Check its wires and the "
     "battery.",
     faults.GYRO_DISAGREES: (

@@ -34,6 +34,7 @@ class Log:
     output: str = ""
     warning: str | None = None  # what the robot set out in spite of
     has_reports: bool = False  # it is of a game whose robot reports each command
+    battery_v: float | None = None  # as it started, if the robot could measure that
 
 
 def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
@@ -62,7 +63,10 @@ def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
         output, traceback = _output_and_traceback(lines)
         result = script_result(result, traceback)
     replaced, warning = _is_replaced(link, head), WARNINGS.get(head.status.warning())
-    return Log(head.game, result, reports, replaced, complete, output, warning, bool(reporting))
+    volts = None if head.battery_mv is None else head.battery_mv / 1000
+    return Log(
+        head.game, result, reports, replaced, complete, output, warning, bool(reporting), volts
+    )
 
 
 def _read_head(link: Connection, flash_failed: bool) -> LogHead:

@@ -62,10 +62,17 @@ REFUSALS = {
     ),
     faults.BATTERY_OFF: "the motors' battery is switched off, or missing. Switch it on.",
     faults.BATTERY_FLAT: "the motors' battery is flat. Charge or change it.",
+    faults.BATTERY_HIDDEN: (
+        "the USB cable hides the battery, which may be flat. Unplug it, and press the button again."
+    ),
 }
 
 # What a robot sets out in spite of.
 WARNINGS = {
+    faults.BATTERY_HIDDEN: (
+        "the battery gives no more than the USB cable, so it cannot be measured, and may be flat."
+        " The robot checks it when it starts a run without the cable."
+    ),
     faults.GYRO_MISSING: (
         "the gyro does not answer, so the robot steers by its wheels alone. Check its wires and the"
         " profile's [gyro] table, or set gyro = false in the profile."
@@ -98,6 +105,10 @@ FAULTS = {
     states.BY_INTERRUPT: (
         "a Ctrl-C (byte 0x03) reached the board, and the firmware has started again. Look for noise"
         " on the line, or another program on the port"
+    ),
+    states.BY_RADIO: (
+        "its Wi-Fi radio blocked the board for too long, so the motors were cut. Move it nearer to"
+        " the access point, or use a quieter network"
     ),
     states.BY_STORAGE: "the board could not use its flash memory. Store the program again",
     OUT_OF_TOUCH: "the board did not say how its script ended",

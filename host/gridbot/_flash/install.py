@@ -22,6 +22,7 @@ from gridbot._flash.target import (
     modules_for,
     profile_for,
     require_pulse_counters,
+    require_tight_inputs,
 )
 from gridbot._flash.wifi import BoardWifi
 from gridbot._flash.wifi_change import WifiChange
@@ -132,6 +133,7 @@ class Installer:
         slots = Slots(repl, self._say)
         profile = profile_for(target, wanted, slots.stored_profile(), self._say)
         require_pulse_counters(target, profile)
+        require_tight_inputs(repl, target, profile)
         # Most motors are off with their pins low, but a stepper driver's ENABLE must be high.
         for pin, level in profile.get("motor_pins", ()):
             repl.run(f"from machine import Pin\nPin({pin!r}, Pin.OUT, value={level!r})")

@@ -22,6 +22,9 @@ Compile = Callable[[Mapping[str, Path]], Mapping[str, bytes]]
 
 OLDEST = (1, 23)
 OLDEST_WITH_PULSE_COUNTERS = (1, 26)  # on an ESP32
+_STEPPING = "__import__('machine').mem32[0x40000000] >> 28 & 15"  # in an RP2350's CHIP_ID
+_LAST_LEAKY_STEPPING = 2  # A2
+_XRP_BATTERIES = ((46, 4.03), (28, 4.03))  # the pin and the divider
 
 # Written for any age of MicroPython, and for CircuitPython. uname names the chip even where
 # a maker's build has a banner of its own, but the unix port has no uname.
@@ -141,10 +144,25 @@ def require_pulse_counters(target: Target, profile: dict[str, Any]) -> None:
         )
 
 
+def require_tight_inputs(repl: Repl, target: Target, profile: dict[str, Any]) -> None:
+    """Erratum E9: an early RP2350's input leaks more current than a timed sensor drains."""
+    timed = profile.get("line", {}).get("kind") == "timed" or "emitter" in profile.get("bumper", ())
+    if timed and target.processor == "RP2350" and repl.value(_STEPPING) <= _LAST_LEAKY_STEPPING:
+        raise FlashError(
+            f"profile {profile['name']} has sensors that are read by timing a discharge, which this"
+            " RP2350 cannot do (erratum E9). Use analog or digital floor sensors and bumper"
+            " switches, or an RP2040, or an RP2350 of stepping A3 or later."
+        )
+
+
 def _kept(stored: bytes) -> dict[str, Any]:
     with suppress(ValueError):
         match profile := json.loads(stored):
             case {"version": versions.PROFILE, "name": str(), "drive": {"kind": str()}}:
+                # An XRP's profile from release 1.1.0 does not say that USB feeds its motors.
+                battery = profile.get("battery", {})
+                if (battery.get("pin"), battery.get("divider")) in _XRP_BATTERIES:
+                    battery.setdefault("shares_usb", True)
                 return dict(profile)
     raise FlashError(
         "the board's profile is damaged, or is from another version of gridbot."

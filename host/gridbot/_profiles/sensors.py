@@ -112,6 +112,7 @@ class Battery(Sensor):
     pin: int
     divider: Annotated[float, Field(ge=1, le=100)]  # the battery's voltage over the pin's
     flat_v: Annotated[float, Field(ge=1, le=60)]
+    shares_usb: bool = False  # the USB cable feeds the motors, and so the pin, too
 
     def wires(self) -> Iterator[Wire]:
         yield Wire("battery.pin", self.pin, "battery", "the motors' battery, through a divider")
@@ -121,3 +122,5 @@ class Battery(Sensor):
             raise BadKeyError("battery", "only a drive with motors has a battery to measure")
         if self.flat_v / self.divider >= 3:
             raise BadKeyError("battery.divider", "the pin would get over 3 V from a flat battery")
+        if self.shares_usb and not chip.is_rp2:
+            raise BadKeyError("battery.shares_usb", f"the {chip.title} cannot sense its cable")

@@ -18,3 +18,7 @@ LINE_UNCALIBRATED = "line-uncalibrated"
 LINE_CELL = "line-cell"
 BATTERY_OFF = "battery-off"
 BATTERY_FLAT = "battery-flat"
+
+# The USB cable gives as much as the battery, which may therefore be flat. A run that a host
+# directs is warned of it, and a stored one is refused.
+BATTERY_HIDDEN = "battery-hidden"

@@ -29,5 +29,6 @@ BY_STANDSTILL = "standstill"  # a command aims at the cell that the robot is on
 BY_CALIBRATION = "calibration"  # a test motion has taken the robot off its cell
 BY_INTERRUPT = "interrupt"
 BY_CRASH = "crash"
+BY_RADIO = "radio"  # a board with Wi-Fi was blocked for too long to control its motors
 BY_STORAGE = "storage"
 BY_FAULT = "fault"  # the name of the drive's fault follows

@@ -10,6 +10,7 @@ import gridbot
 from gridbot import InputError
 from gridbot._flash import compiler, install, repl
 from gridbot._flash.bundle import MAIN, PROFILE, SLOTS, main_script
+from gridbot._flash.target import Target, profile_for
 from gridbot._profiles import load_profile
 from support.flashing import IDLING, flash, info, posing_as, refusal, slot_of
 from support.micropython_image import firmware_files, firmware_image, read_image, write_image
@@ -142,6 +143,28 @@ def test_an_esp32_without_pulse_counters_is_given_no_encoders(board_with, tmp_pa
     )
     board = board_with(setup=posing_as("Generic ESP32 module with ESP32", version=(1, 25, 0)))
     assert "only with MicroPython 1.26 or later" in refusal(board.port, board=path)
+
+
+TIMED = ['line = {kind = "timed", pins = [17, 18]}', "bumper = {pins = [17], emitter = 18}"]
+
+
+@pytest.mark.parametrize(("sensors", "stepping"), [(TIMED[0], 2), (TIMED[1], 2), (TIMED[0], 8)])
+def test_timed_sensors_go_only_on_an_rp2350_that_does_not_leak(
+    board_with, tmp_path, sensors, stepping
+):
+    (path := tmp_path / "car.toml").write_text(f'extends = "hbridge-timed"\n{sensors}')
+    chip_id = f"machine.mem32 = {{0x40000000: {stepping << 28 | 0x4927}}}"
+    board = board_with(setup=posing_as("Raspberry Pi Pico2 with RP2350") + chip_id)
+    message = refusal(board.port, board=path)  # A board that only poses cannot start its motors.
+    assert ("erratum E9" if stepping == 2 else "the firmware is installed") in message
+
+
+@pytest.mark.parametrize("name", ["xrp", "xrp-beta", "3pi-2040"])
+def test_a_kept_profile_learns_whether_usb_feeds_its_motors(name):
+    profile = load_profile(name).for_board()
+    shares_usb = profile["battery"].pop("shares_usb")
+    kept = profile_for(Target("", "RP2040", 6, 0, (1, 25)), None, json.dumps(profile), print)
+    assert kept["battery"].get("shares_usb", False) == shares_usb == name.startswith("xrp")
 
 
 @pytest.mark.parametrize("setup", ["", posing_as("Generic ESP32 module with ESP32")])

@@ -12,6 +12,7 @@ from .flaws import Flaws, seeded_flaws
 from .machine import Machine, Time
 from .motors import CoilMotor, DcMotor, Motor, StepDirMotor
 from .sensors import Sensors
+from .supply import Supply
 from .world import World
 
 TYPE_CHECKING = False
@@ -22,7 +23,6 @@ __all__ = ["Flaws", "Rig", "seeded_flaws"]
 
 # Motion is integrated exactly, so only running into something needs short slices of time.
 _SLICE_US, _SHORT_SLICE_US = 20_000, 5000
-_FULL_BATTERY_V = 6.0  # four cells
 
 
 class Rig:
@@ -36,10 +36,13 @@ class Rig:
     ) -> None:
         self.flaws = flaws or Flaws()
         self.chip = Chip(profile["chip"] == "esp32")
+        self.supply = Supply(profile.get("battery"), self.chip, self.flaws)
         self.machine = Machine(self.chip)
+        if self.supply.shares_usb:
+            self.machine.mem32 = self.supply
         self.time = Time(self.chip, self.advance)
         self.world = world or World(self.flaws)
-        self.body = _build(profile["drive"], self.chip, self.flaws, self.world)
+        self.body = _build(profile["drive"], self.chip, self.flaws, self.world, self.supply)
         if "body" in profile:
             self.body.radius_mm = profile["body"]["turning_circle_mm"] / 2
         self.motors = self.body.motors
@@ -47,8 +50,6 @@ class Rig:
         parts = (profile, self.chip, self.body, self.flaws)
         self.gyro = gyro.attach(*parts) if "gyro" in profile else None
         self.floor_sensors = line.attach(*parts) if "line" in profile else []
-        if "battery" in profile:
-            self._attach_battery(profile["battery"])
         self._moved_us = self.chip.now_us
         self._release_us = 0
         if isinstance(profile.get("button"), int):
@@ -80,13 +81,8 @@ class Rig:
         """For Robot, in place of rp2.bootsel_button."""
         return int(self.chip.now_us < self._release_us)
 
-    def _attach_battery(self, table: "dict[str, Any]") -> None:
-        pin, full = self.chip.line(table["pin"]), _FULL_BATTERY_V / table["divider"] / 3.3
-        # On a 3pi+ the pin also drives an emitter, and then shows that level instead.
-        pin.voltage = lambda: pin.level if pin.mode == "out" else full * self.flaws.battery
 
-
-def _build(drive: "dict[str, Any]", chip: Chip, flaws: Flaws, world: World) -> Body:
+def _build(drive: "dict[str, Any]", chip: Chip, flaws: Flaws, world: World, supply: Supply) -> Body:
     if drive["kind"] == "virtual":
         return Body([], world)
     motors: list[Motor]
@@ -96,7 +92,7 @@ def _build(drive: "dict[str, Any]", chip: Chip, flaws: Flaws, world: World) -> B
     if drive["kind"] == "uln2003":
         motors = [CoilMotor(chip, drive, side) for side in ("left", "right")]
     elif drive["kind"] == "dc":
-        motors = [DcMotor(chip, drive, side, flaws) for side in ("left", "right")]
+        motors = [DcMotor(chip, drive, side, flaws, supply) for side in ("left", "right")]
     else:
         raise ValueError("the rig has no model of this drive")
     return WheeledBody(motors, world, flaws, drive["track_mm"])

@@ -46,6 +46,7 @@ class Alarm:
 class Chip:
     def __init__(self, esp32: bool) -> None:
         self.esp32 = esp32
+        self.leaky = False  # an RP2350 of stepping A2, whose inputs hold a weak load at 2.2 V
         self.timers = range(4) if esp32 else range(-1, 0)  # their ids. An ESP32-C3 has only two.
         self.now_us = (TICKS_PERIOD - 3000) * 1000  # so that every run crosses the wrap of ticks
         self.alarms: list[Alarm] = []

@@ -147,6 +147,8 @@ class _PinClass:
 
 
 class Machine:
+    mem32: "Any"
+
     def __init__(self, chip: "Chip") -> None:
         self._chip = chip
         self.Pin = _PinClass(chip)
@@ -178,7 +180,7 @@ class Machine:
         if pin.line.mode != "in" or not pin.line.level:
             self._chip.now_us += timeout_us
             return -2
-        length = drain()
+        length = timeout_us if self._chip.leaky else drain()
         pin.line.level = 0
         self._chip.now_us += min(length, timeout_us)
         return length if length < timeout_us else -1

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
     from .chip import Chip
     from .flaws import Flaws
+    from .supply import Supply
 
 # The stricter of the A4988's and the DRV8825's figures.
 _LEAST_PULSE_US = 1.9
@@ -108,9 +109,11 @@ class CoilMotor(StepperMotor):
 class DcMotor(Motor):
     """First-order lag behind a dead band, with an encoder if the profile has one."""
 
-    def __init__(self, chip: "Chip", drive: "dict[str, Any]", side: str, flaws: "Flaws") -> None:
+    def __init__(
+        self, chip: "Chip", drive: "dict[str, Any]", side: str, flaws: "Flaws", supply: "Supply"
+    ) -> None:
         wiring = drive[side]
-        self._chip, self._flaws = chip, flaws
+        self._chip, self._supply = chip, supply
         keys = ("pwm", "dir", "in1", "in2")
         self._lines = {key: chip.line(wiring[key]) for key in keys if key in wiring}
         self._standby = chip.line(drive["standby"]) if "standby" in drive else None
@@ -131,7 +134,7 @@ class DcMotor(Motor):
         return self._duty() != 0
 
     def travel_mm(self, seconds: float) -> float:
-        duty = self._duty() * self._flaws.battery
+        duty = self._duty() * self._supply.share()
         push = max(abs(duty) - self._dead_band, 0)
         settled = self._gain * (push if duty > 0 else -push)
         if self.jammed or (not push and abs(self.speed) < 0.5):

@@ -47,6 +47,8 @@ def log(request: Request) -> Reply:
     with open_board(request) as board:
         entry, trouble = board.log(), board.info.button_trouble
     lines = [f"The stored {entry.game} run: {entry.result}"]
+    if entry.battery_v is not None:
+        lines.append(f"The battery measured {entry.battery_v:.1f} V at the start.")
     if entry.replaced:
         lines.append("That was an earlier program. The one that is stored now has not run.")
     if trouble:
