@@ -11,6 +11,8 @@ from typing import IO, NamedTuple
 import psutil
 
 _LAUNCHER = str(Path(__file__).with_name("launcher.py"))
+# Windows' CREATE_NEW_PROCESS_GROUP and CREATE_SUSPENDED.
+_CREATION_FLAGS = 0x200 | 0x4 if sys.platform == "win32" else 0
 
 
 class Exit(NamedTuple):
@@ -21,41 +23,51 @@ class Exit(NamedTuple):
 def _popen(
     command: list[str], folder: Path, stdin: IO[bytes] | int, shared: tuple[int, ...] = ()
 ) -> subprocess.Popen[bytes]:
+    places = dict.fromkeys(("PWD", "TMPDIR", "TEMP", "TMP"), str(folder))
     # A session of its own keeps our terminal and our Ctrl-C from the program. Windows ignores
     # start_new_session; there, a new process group is what does not get Ctrl-C.
     return subprocess.Popen(
         command,
         cwd=folder,
-        env=os.environ | {"PWD": str(folder), "TMPDIR": str(folder), "ONLINE_JUDGE": "1"},
+        # What it prints is read as UTF-8, and on Windows Python would use the code page.
+        env=os.environ | places | {"ONLINE_JUDGE": "1", "PYTHONIOENCODING": "utf-8"},
         stdin=stdin,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         bufsize=0,
         pass_fds=shared,
         start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        creationflags=_CREATION_FLAGS,
     )
 
 
-class DirectLaunch:
-    """For Windows: `process` is the program itself, whose file sets the size of its stack."""
+if sys.platform == "win32":
+    from gridbot._judge.windows_job import Job
 
-    def __init__(
-        self, command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int
-    ) -> None:
-        self.process = _popen(command, folder, stdin)
-        self.launcher: psutil.Process | None = None
-        self.group: int | None = None
+    class DirectLaunch:
+        """`process` is the program itself, in a job that none of its children can leave.
 
-    def begin(self) -> None:
-        """The program is running already."""
+        The size of its stack is set by its file.
+        """
 
-    def wait(self) -> Exit:
-        return Exit(self.process.wait(), 0)
+        def __init__(
+            self, command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int
+        ) -> None:
+            self.job = Job()
+            self.process = _popen(command, folder, stdin)
+            self.launcher: psutil.Process | None = None
 
-    def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
+        def begin(self) -> None:
+            self.job.add(self.process.pid)
+            psutil.Process(self.process.pid).resume()
+
+        def wait(self) -> Exit:
+            return Exit(self.process.wait(), 0)
+
+        def close(self) -> None:
+            self.job.close()
+            self.process.kill()
+            self.process.wait()
 
 
 class IndirectLaunch:
@@ -102,9 +114,7 @@ class IndirectLaunch:
         self._socket.close()
 
 
-Launch = DirectLaunch | IndirectLaunch
-
-
-def launch(command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int) -> Launch:
-    kind = DirectLaunch if sys.platform == "win32" else IndirectLaunch
-    return kind(command, folder, stdin, stack_bytes)
+if sys.platform == "win32":
+    Launch = DirectLaunch
+else:
+    Launch = IndirectLaunch

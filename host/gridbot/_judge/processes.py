@@ -26,9 +26,9 @@ class Usage(NamedTuple):
 
 
 class ProcessTree:
-    """On Linux the launcher adopts orphans, so its descendants are the whole tree.
+    """On Linux the launcher adopts orphans, and on Windows the job keeps them, so all are seen.
 
-    Elsewhere an orphan drops out of the tree, so each process that was seen is remembered for as
+    On macOS an orphan drops out of the tree, so each process that was seen is remembered for as
     long as it runs.
     """
 
@@ -72,6 +72,10 @@ class ProcessTree:
 
     def _living(self) -> set[psutil.Process]:
         found: set[psutil.Process] = set()
+        if sys.platform == "win32":
+            for pid in self._launch.job.pids():
+                with suppress(psutil.Error):
+                    found.add(psutil.Process(pid))
         for process in (*self._roots, *self._cpu_seconds):
             if process not in found and process.is_running():
                 found.add(process)

@@ -21,7 +21,7 @@ from gridbot._games.verdicts import (
 )
 from gridbot._judge.crash import describe_crash, ran_out_of_memory
 from gridbot._judge.folder import TooManyFilesError, bytes_in
-from gridbot._judge.launch import Exit, launch
+from gridbot._judge.launch import Exit, Launch
 from gridbot._judge.limits import MAX_OUTPUT_BYTES, MAX_PROCESSES, MIB, Limits
 from gridbot._judge.processes import ProcessTree, Usage
 from gridbot._text.quoting import quoted
@@ -72,7 +72,7 @@ class Program:
         self._stopped = False
         self._changed = threading.Event()
         self._threads: list[threading.Thread] = []
-        self._launch = launch(command, folder, stdin, limits.stack_mib * MIB)
+        self._launch = Launch(command, folder, stdin, limits.stack_mib * MIB)
         self._stdin = self._launch.process.stdin
         self._tree = ProcessTree(self._launch)
 

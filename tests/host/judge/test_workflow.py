@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import gridbot
-from gridbot._judge import launch, processes, program
+from gridbot._judge import processes, program
 from gridbot._judge.case_files import case_files
 from gridbot._judge.crash import describe_crash
 from gridbot._judge.problems import boat
@@ -174,13 +174,6 @@ def test_writing_is_not_idleness_however_little_it_computes(monkeypatch):
     monkeypatch.setattr(psutil.Process, "cpu_times", lambda _: (0.0, 0.0, 0.0, 0.0))
     script = "import time; print('1 1 1 1 2')\nfor _ in range(50): print(); time.sleep(0.05)"
     assert said(ONE_GAME, [*PYTHON, "-u", "-c", script], idle_seconds=2).startswith("Accepted")
-
-
-def test_a_program_can_be_judged_without_the_launcher_as_on_windows(monkeypatch):
-    monkeypatch.setattr(program, "launch", launch.DirectLaunch)
-    assert said(ONE_GAME, "read n; echo 1 1 1 1 2").startswith("Accepted")
-    assert said(SAPPER_EXAMPLE, "exit 3") == "Runtime Error: it ended with exit code 3"
-    assert said(SAPPER_EXAMPLE, "yes").startswith("Presentation Error")
 
 
 def test_a_line_may_be_as_long_as_the_limit():
