@@ -7,7 +7,14 @@ import time
 from contextlib import suppress
 
 if sys.platform == "win32":
+    import ctypes
     import msvcrt
+    import struct
+
+    # Not msvcrt.getwch, which gives an arrow as two characters, and the first is a French letter.
+    # Of an INPUT_RECORD: its kind and, if that is a key, whether it went down and its character.
+    _RECORD = struct.Struct("<H2xi6xH4x")
+    _KEY_EVENT = 1
 
     class Keyboard:
         def take(self) -> None:
@@ -18,13 +25,15 @@ if sys.platform == "win32":
 
         def read(self, seconds: float) -> str:
             time.sleep(seconds)
+            kernel, console = ctypes.windll.kernel32, ctypes.c_void_p(msvcrt.get_osfhandle(0))
+            record, count = ctypes.create_string_buffer(_RECORD.size), ctypes.c_ulong()
+            one_record = console, record, 1, ctypes.byref(count)
             keys = ""
-            while msvcrt.kbhit():
-                key = msvcrt.getwch()
-                if key in ("\x00", "\xe0"):  # the first half of an arrow or function key
-                    msvcrt.getwch()
-                else:
-                    keys += key
+            while kernel.PeekConsoleInputW(*one_record) and count.value:
+                kernel.ReadConsoleInputW(*one_record)
+                kind, is_down, character = _RECORD.unpack(record.raw)
+                if kind == _KEY_EVENT and is_down and character:
+                    keys += chr(character)
             return keys
 
 else:

@@ -1,5 +1,6 @@
 """Serving the site from memory, to this computer alone."""
 
+import sys
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -20,6 +21,9 @@ _TYPES = {
 
 class SiteServer(ThreadingHTTPServer):
     """Listens on loopback from when it is made. Port 0 takes any free port."""
+
+    # On Windows that option would let two servers take one port.
+    allow_reuse_address = sys.platform != "win32"
 
     def __init__(self, site: Site, port: int) -> None:
         self.site = site
