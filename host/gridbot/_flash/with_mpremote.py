@@ -1,5 +1,7 @@
 """Running code at the raw REPL with mpremote."""
 
+import copy
+import functools
 import io
 import struct
 from contextlib import redirect_stdout
@@ -15,7 +17,7 @@ def execute(line: Line, code: bytes) -> tuple[bytes, bytes]:
     """What `code` prints, and its traceback if it raises."""
     # mpremote looks at its own deadlines only after an empty read, so a port that keeps printing
     # would hold it for ever. It gets the line in place of a port of its own.
-    transport = SerialTransport("loop://")
+    transport = copy.copy(_unconnected())
     transport.serial = line
     transport.is_pty = True  # which makes it wait in a read, and not look for a reply every 10 ms
     try:
@@ -24,3 +26,9 @@ def execute(line: Line, code: bytes) -> tuple[bytes, bytes]:
     except (TransportError, struct.error) as error:
         raise LinkLostError(str(error)) from None
     return printed, traceback
+
+
+@functools.cache
+def _unconnected() -> SerialTransport:
+    """Made once, because on Windows mpremote lists the ports to make one, which is slow."""
+    return SerialTransport("loop://")
