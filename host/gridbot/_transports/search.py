@@ -1,9 +1,11 @@
 """Finding paired robots on the network. No name is looked up, and no robot is disturbed."""
 
+import errno
 import ipaddress
 import os
 import random
 import socket
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
@@ -68,6 +70,7 @@ class Search:
             name: HostEnvelope(pairing.key, self._sender) for name, pairing in self.missing.items()
         }
         self._unproven: set[str] = set()  # the names in answers that no key here has signed
+        self._refusals: dict[str, OSError] = {}
 
     def run(self, seconds: float) -> Iterator[Found]:
         """Each robot as soon as it answers. It ends when all have, or the time is up."""
@@ -76,6 +79,7 @@ class Search:
         everywhere = [self._address] if self._address else search_addresses()
         deadline = monotonic_ms() + round(seconds * 1000)
         with closing(Datagrams()) as network:
+            self._refusals = network.refusals
             while monotonic_ms() < deadline:
                 for name, pairing in self.missing.items():
                     if pairing.address and self._address in (None, pairing.address):
@@ -98,8 +102,21 @@ class Search:
             )
         return (
             "the robot does not answer. Check that it is switched on and in range, and that this PC"
-            f" is on its network. {hints.SHOW_WIFI}"
+            f" is on its network. {hints.SHOW_WIFI}{self._what_was_refused()}"
         )
+
+    def _what_was_refused(self) -> str:
+        said = "".join(
+            f"\nThis PC could not send to {address}: {error.strerror}."
+            for address, error in sorted(self._refusals.items())
+        )
+        numbers = {error.errno for error in self._refusals.values()}
+        if sys.platform == "darwin" and errno.EHOSTUNREACH in numbers:
+            said += (
+                "\nmacOS says that until you allow this terminal or editor in System Settings,"
+                " under Privacy & Security, Local Network."
+            )
+        return said
 
     def _identify(self, datagram: bytes, address: str) -> Found | None:
         if self._address not in (None, address):
