@@ -4,6 +4,9 @@ python dev.py host ARGS...    the command line, as in: python dev.py host demo
 python dev.py test [ARGS...]  the tests; ARGS go to pytest, and -m thorough runs the costly rest
 python dev.py lint            ruff, strict mypy and import-linter; Biome and tsc on the page
 python dev.py bench [NAME...] the benchmarks
+python dev.py windows [ARGS...]
+                              the tests on Windows' Python, under Wine; --short runs a few, and
+                              other ARGS go to pytest there
 python dev.py pico [ARGS...]  the tests and the benchmark on an emulated Pico, whose MicroPython
                               is the file that PICO_UF2 names; with ARGS, only pytest runs
 """
@@ -107,7 +110,7 @@ def pico(*args: str) -> int:
 
 
 def main(task: str = "", *args: str) -> int:
-    if task not in ("host", "test", "lint", "bench", "pico"):
+    if task not in ("host", "test", "lint", "bench", "windows", "pico"):
         print(__doc__, file=sys.stderr)
         return 0 if task in ("-h", "--help") else 2
     if task == "host":
@@ -122,6 +125,8 @@ def main(task: str = "", *args: str) -> int:
         if not args or PEER_BENCHMARKS.intersection(args):
             install("benchmark", "--editable", ".[bench]")
         return python("-m", "benchmarks", *args)
+    if task == "windows":
+        return run(PYTHON, "-m", "support.wine", *args, cwd=ROOT / "tests")
     if task == "pico":
         return pico(*args)
     return lint()

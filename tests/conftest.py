@@ -25,6 +25,8 @@ os.environ.pop("GRIDBOT_WIFI_PASSWORD", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+collect_ignore = ["windows"]  # `dev.py windows` runs these, since they need Wine
+
 _LINES = Path(__file__).with_name("thorough.txt").read_text().splitlines()
 _THOROUGH = tuple(line for line in _LINES if line.startswith("test_"))
 

@@ -43,6 +43,8 @@ def find():
 @functools.cache
 def executable():
     """The browser's path, or None for Playwright's own build."""
+    if sys.platform == "win32" and "WINEPREFIX" in os.environ:
+        raise NoBrowserError("Playwright does not start under Wine 8.")
     with install_lock("chromium"):
         if find() is None and _can_use_apt():
             # The headless shell alone is the least that runs a page.

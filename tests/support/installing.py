@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,20 @@ import pytest
 from support.cli import ROOT
 
 TOOLS = ROOT / ".tools"
+DEBIAN_PACKAGES = {
+    "gcc": ["build-essential"],
+    "g++": ["build-essential"],
+    "javac": ["default-jdk-headless"],
+    "fpc": ["fp-compiler"],
+    "wine": ["wine", "wine64"],
+}
+APT_SECONDS = 240
+
+
+def needs_posix(part: str) -> None:
+    """Skip the test on Windows. Whatever gives a test such a part calls this, or else the test."""
+    if os.name != "posix":
+        pytest.skip(f"needs {part}, which Windows lacks", allow_module_level=True)
 
 
 def unavailable(reason: str) -> NoReturn:
@@ -34,21 +50,49 @@ def install_lock(name: str) -> Iterator[None]:
         yield
 
 
-def install_from_conda(package: str, prefix: Path) -> None:
-    """Put a package of conda-forge, such as "python=3.8", in `prefix`, unless it is there."""
+def require_programs(*names: str) -> None:
+    """Those that are missing are installed, if this is root on Debian or its like."""
+    if not all(map(shutil.which, names)) and shutil.which("apt-get") and os.geteuid() == 0:
+        with install_lock("apt"):
+            missing = [name for name in names if not shutil.which(name)]
+            if packages := {package for name in missing for package in DEBIAN_PACKAGES[name]}:
+                _apt("update")
+                _apt("install", "-y", "--no-install-recommends", *sorted(packages))
+    if missing := [name for name in names if not shutil.which(name)]:
+        unavailable(f"not installed: {', '.join(missing)}")
+
+
+def _apt(*words: str) -> None:
+    subprocess.run(
+        ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120", *words],
+        env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+        stdin=subprocess.DEVNULL,
+        timeout=APT_SECONDS,
+        check=False,
+    )
+
+
+def install_from_conda(package: str, prefix: Path, platform: str | None = None) -> None:
+    """Put a package of conda-forge, such as "python=3.8", in `prefix`, unless it is there.
+
+    A `platform`, such as "win-64", asks for another system's build.
+    """
     with install_lock(prefix.name):
         if not (prefix / "installed").exists():
-            asyncio.run(_solve_and_install(package, prefix))
+            asyncio.run(_solve_and_install(package, prefix, platform))
             (prefix / "installed").touch()
 
 
-async def _solve_and_install(package: str, prefix: Path) -> None:
+async def _solve_and_install(package: str, prefix: Path, platform: str | None) -> None:
     import rattler
     from rattler.exceptions import SolverError
 
-    system = rattler.VirtualPackage.detect()
+    subdir = rattler.Subdir(platform) if platform else rattler.Subdir.current()
+    system = [] if platform else rattler.VirtualPackage.detect()
     try:
-        records = await rattler.solve(["conda-forge"], [package], virtual_packages=system)
+        records = await rattler.solve(
+            ["conda-forge"], [package], platforms=[subdir, "noarch"], virtual_packages=system
+        )
     except SolverError as error:
-        unavailable(f"conda-forge has no {package} for this system: {error}")
-    await rattler.install(records, prefix, show_progress=False)
+        unavailable(f"conda-forge has no {package} for {subdir}: {error}")
+    await rattler.install(records, prefix, platform=subdir, show_progress=False)

@@ -2,11 +2,10 @@
 
 import functools
 import subprocess
-import sys
 from pathlib import Path
 
 from support.cli import ROOT
-from support.installing import TOOLS, install_from_conda, unavailable
+from support.installing import TOOLS, install_from_conda, needs_posix
 
 VERSION = "1.29"
 HEAP = "190K"
@@ -17,8 +16,7 @@ PACKAGES = (ROOT / "shared", ROOT / "firmware")
 
 @functools.cache
 def interpreter():
-    if sys.platform == "win32":
-        unavailable("MicroPython's unix port does not run on Windows")
+    needs_posix("MicroPython's unix port")
     prefix = TOOLS / f"micropython-{VERSION}"
     install_from_conda(f"micropython={VERSION}", prefix)
     return prefix / "bin/micropython"

@@ -21,7 +21,7 @@ from pathlib import Path
 from gridbot._client.onlooker import look_at
 from gridbot._transports import open_transport
 from gridbot._transports.base import BAUD
-from support.installing import unavailable
+from support.installing import needs_posix, unavailable
 from support.micropython import HEAP, PACKAGES, interpreter
 
 BOARD_SIDE = Path(__file__).with_name("micropython_side")
@@ -44,6 +44,7 @@ class MicroPythonBoard:
     """
 
     def __init__(self, folder, *, image=None, setup="", path=(), heap=HEAP):
+        needs_posix("a pseudo-terminal")
         if sys.platform != "linux":
             unavailable("the supervised board needs Linux's pseudo-terminals and /proc")
         self._command = [interpreter(), "-X", f"heapsize={heap}", "-i", BOARD_SIDE / "boot.py"]

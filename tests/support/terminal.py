@@ -3,23 +3,34 @@
 import os
 import select
 import signal
-import struct
 import subprocess
+import sys
 import time
 
 import pyte
-import pytest
 
-fcntl = pytest.importorskip("fcntl", reason="Windows has no pseudo-terminals")
-termios = pytest.importorskip("termios")
+from support.installing import needs_posix
 
 _INHERITED = ("COLUMNS", "LINES", "NO_COLOR", "FORCE_COLOR", "PYTHONIOENCODING")
+_TAKE_CONTROL = """
+import fcntl, os, sys, termios
+fcntl.ioctl(0, termios.TIOCSCTTY)
+os.execvp(sys.argv[1], sys.argv[1:])
+"""
 
 
 class Terminal:
-    """`screen` is an emulator's. `written` is every byte that the command has sent to it."""
+    """`screen` is an emulator's. `written` is every byte that the command has sent to it.
 
-    def __init__(self, command, *, columns=80, rows=24, stdout=None, **environment):
+    Only a `controlling` terminal makes signals of Ctrl-C and Ctrl-Z.
+    """
+
+    def __init__(
+        self, command, *, columns=80, rows=24, stdout=None, controlling=False, **environment
+    ):
+        needs_posix("a pseudo-terminal")
+        if controlling:
+            command = [sys.executable, "-S", "-c", _TAKE_CONTROL, *command]
         self.screen = pyte.Screen(columns, rows)
         self.written = b""
         self._stream = pyte.ByteStream(self.screen)
@@ -47,6 +58,12 @@ class Terminal:
     @property
     def text(self):
         return "\n".join(line.rstrip() for line in self.screen.display)
+
+    @property
+    def echoes(self):
+        import termios
+
+        return bool(termios.tcgetattr(self._master)[3] & termios.ECHO)
 
     def press(self, keys):
         os.write(self._master, keys.encode())
@@ -83,4 +100,6 @@ class Terminal:
         return bool(data)
 
     def _set_size(self, columns, rows):
-        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        import termios
+
+        termios.tcsetwinsize(self._master, (rows, columns))

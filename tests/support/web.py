@@ -3,7 +3,6 @@
 import os
 import select
 import threading
-import tty
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -38,6 +37,8 @@ class _Handler(SimpleHTTPRequestHandler):
         except OSError:
             self.send_error(503)
             return
+        import tty
+
         tty.setraw(line)
         self.server.line = line
         with suppress(OSError):  # The port has gone.

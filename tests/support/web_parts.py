@@ -7,10 +7,12 @@ from unittest.mock import patch
 from gridbot._web.parts import gather
 from support.installing import TOOLS
 
+CACHE = TOOLS / "cache"
+
 
 @contextmanager
 def parts_at_hand():
     """Within this, `host web` finds its parts without the network."""
-    with patch.dict(os.environ, XDG_CACHE_HOME=os.fspath(TOOLS / "cache")):
+    with patch.dict(os.environ, XDG_CACHE_HOME=os.fspath(CACHE)):
         gather(print)
         yield

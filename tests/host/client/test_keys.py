@@ -2,14 +2,16 @@ import os
 import shlex
 import shutil
 import signal
-import sys
 
 import pytest
 
 from support.cli import EXAMPLES, HOST, host_json
+from support.installing import needs_posix
 from support.micropython_board import wait_until
 from support.served import served
-from support.terminal import Terminal, termios
+from support.terminal import Terminal
+
+needs_posix("a pseudo-terminal")  # tests/windows has the keys of a console
 
 RUN = [*HOST, "run", "boat", EXAMPLES / "BOAT.SOL", "--port", "sim", "--speed", 3]
 ARROW = "\x1b[A"
@@ -28,7 +30,7 @@ def test_keys_hold_resume_and_stop_a_run_and_the_terminal_is_restored(hold, resu
         terminal.press(stop)
         terminal.wait_for("it was told to stop")
         assert terminal.finish() == 1
-        assert termios.tcgetattr(terminal._master)[3] & termios.ECHO
+        assert terminal.echoes
 
 
 def test_a_host_that_is_told_to_end_restores_the_terminal():
@@ -36,7 +38,7 @@ def test_a_host_that_is_told_to_end_restores_the_terminal():
         terminal.wait_for("RUNNING")
         terminal.process.terminate()
         assert terminal.finish() == 4
-        assert termios.tcgetattr(terminal._master)[3] & termios.ECHO
+        assert terminal.echoes
         assert not terminal.screen.cursor.hidden
 
 
@@ -79,12 +81,8 @@ def test_a_signal_stops_the_robot_and_says_where_it_is(number):
 def shell():
     if not shutil.which("bash"):
         pytest.skip("needs bash")
-    # A shell has job control only on a terminal that is its own.
-    own = (
-        "import fcntl, os, termios; fcntl.ioctl(0, termios.TIOCSCTTY);"
-        "os.execlp('bash', 'bash', '--norc')"
-    )
-    with Terminal([sys.executable, "-c", own], PS1="ready$ ", HISTFILE=os.devnull) as terminal:
+    bash = ["bash", "--norc"]
+    with Terminal(bash, controlling=True, PS1="ready$ ", HISTFILE=os.devnull) as terminal:
         terminal.wait_for("ready$")
         yield terminal
 

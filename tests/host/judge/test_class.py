@@ -11,9 +11,9 @@ import pytest
 import gridbot
 from gridbot._judge.classroom import building
 from gridbot._judge.classroom.submissions import find_submissions
-from support import compilers
 from support.browser import chromium
 from support.cli import host
+from support.installing import require_programs
 
 pytestmark = pytest.mark.timeout(420)  # the first test may have to install compilers
 
@@ -54,7 +54,7 @@ def judged(folder, files, suite=None, **settings):
 @pytest.fixture(scope="module")
 def lesson(tmp_path_factory):
     """One run of the command line on a mixed class, and all that it gives."""
-    compilers.require("gcc", "g++", "javac", "fpc")
+    require_programs("gcc", "g++", "javac", "fpc")
     folder = tmp_path_factory.mktemp("lesson")
     old_python = "# -*- coding: cp1251 -*-\nimport random\nrandom.choice('Ира')\n" + SAPPER_PY
     files = {
@@ -160,7 +160,7 @@ def test_the_table_and_a_class_that_is_all_right(tmp_path):
 
 
 def test_writeln_and_print_flush_as_the_statement_promises(tmp_path):
-    compilers.require("fpc")
+    require_programs("fpc")
     talker = (
         "import sys\nsys.stdin.readline()\nprint('0 1 U')\nsys.stdin.readline()\nprint('1 1 1 1 2')"
     )
@@ -177,7 +177,7 @@ def test_a_missing_compiler_stops_only_its_language(tmp_path, monkeypatch):
 
 
 def test_a_compiler_is_held_to_its_limits(tmp_path, monkeypatch):
-    compilers.require("gcc")
+    require_programs("gcc")
     monkeypatch.setattr(building, "COMPILER_LIMITS", gridbot.Limits(60, memory_mib=60))
     macros = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
     result = judged(tmp_path, {"a.c": f"#define M0 1,\n{macros}int a[] = {{M40}};"})["a.c"]
@@ -201,7 +201,7 @@ def test_folders_nested_too_deep_stop_only_their_pupil(tmp_path):
 
 
 def test_java_runs_beside_its_class(tmp_path, monkeypatch):
-    compilers.require("javac")
+    require_programs("javac")
     source = (
         'class Main { public static void main(String[] a) { System.out.print("2\\nW 2\\nS 1"); }}'
     )
