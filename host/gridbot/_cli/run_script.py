@@ -1,5 +1,6 @@
 """host run script"""
 
+import io
 import os
 import signal
 import sys
@@ -27,11 +28,10 @@ from gridbot._cli.running import (
     world_view,
 )
 from gridbot._render.live import on_terminal
-from gridbot._text.reader import Text
 from gridbot_core.protocol import states
 from gridbot_core.protocol.messages import SCRIPTS_ON_HOST
 
-_KEPT_OUTPUT = 100_000  # characters, from the end
+_KEPT_OUTPUT = 10_000_000  # characters, so that an endless loop cannot fill the memory
 _SECONDS_TO_END = 4.0
 
 
@@ -45,10 +45,10 @@ def run(file: str, settings: RunSettings, picture: str | None) -> None:
 
     The script's gridbot.connect() is that board. With --port sim the script runs on the PC.
     """
-    from gridbot._client.scripts.source import Source
+    from gridbot._client.scripts.source import Source, read_script
 
     check_track_picture(picture, settings.world)
-    text = Text.read(file)
+    text = read_script(file)
     source = Source.check(text.content, Path(text.name).name)
     with open_board(settings) as board:
         if settings.store:
@@ -72,21 +72,27 @@ def run(file: str, settings: RunSettings, picture: str | None) -> None:
 
 @contextmanager
 def _shown_output(*, at_the_end: bool) -> Iterator[Callable[[str], None]]:
-    """Takes the script's output, and shows it as it comes or its last part `at_the_end`."""
-    stdout, kept = sys.stdout, ""
+    """Takes the script's output, and shows it as it comes or `at_the_end`."""
+    stdout, kept, printed = sys.stdout, io.StringIO(), 0
 
     def output(text: str) -> None:
-        nonlocal kept
-        if at_the_end:
-            kept = (kept + text)[-_KEPT_OUTPUT:]
-        else:
+        nonlocal kept, printed
+        if not at_the_end:
             stdout.write(text)
             stdout.flush()
+            return
+        printed += kept.write(text)
+        if kept.tell() > 2 * _KEPT_OUTPUT:
+            last, kept = kept.getvalue()[-_KEPT_OUTPUT:], io.StringIO()
+            kept.write(last)
 
     try:
         yield output
     finally:
-        result(kept.expandtabs(), output=kept)
+        shown = kept.getvalue()[-_KEPT_OUTPUT:]
+        if omitted := printed - len(shown):
+            say(f"The first {omitted:,} characters of the output are left out.")
+        result(shown.expandtabs(), output=shown, output_omitted=omitted)
 
 
 @contextmanager

@@ -27,9 +27,23 @@ _UNRECOGNISED = (
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060]")
 _BLANK_LINES = re.compile(r"^\s*\n", re.MULTILINE)
+_EMPTY_LINES = re.compile(r"^\n+", re.MULTILINE)
 _WORD = re.compile(r"""[^\s,;"']+""")
 _STRICT_NUMBER = re.compile(r"-?[0-9]+")
 _NUMBER = re.compile(r"([-+]?[0-9]+)(\.0*)?")  # spreadsheets write 3 as 3.0
+
+# What stands between a width and a height. The last letter is Cyrillic.
+TIMES = r" ?(?:[x*\u00d7\u0445]|by) ?"
+_SIZE = re.compile(rf"\W*size[ :=]*([-+]?[0-9][0-9.]*)(?:{TIMES}| )([-+]?[0-9][0-9.]*)")
+_SETTING = re.compile(
+    r"""\w+\ ?=\ ?[-+(]?\d
+    | (\w+\ )?(sizes?|dimensions|width|height|размер|ширина|высота)(?![^\W\d])\D*\d
+    | (version|rows|columns|cell|speed)\W*\d
+    | (field|grid|board|start|goal|finish|target|mines?|поле|старт|финиш|мина)
+      [ :(]*-?\d+\ -?\d+\)?$
+    | (trail|heading|facing)\W+(cells|edges|north|east|south|west|[nesw])$""",
+    re.VERBOSE,
+)
 
 
 class MalformedError(InputError):
@@ -76,6 +90,19 @@ class Row(NamedTuple):
         names = [word for word in self.words if not _NUMBER.fullmatch(word)]
         return len(names) == len(self.words) or any(len(name) > 1 for name in names)
 
+    def size(self) -> tuple[int, int] | None:
+        """The width and the height, if the line is one such as "size 6 4" or "size: 6x4"."""
+        if found := _SIZE.fullmatch(" ".join(self.words).lower()):
+            sides = self._replace(words=list(found.groups()))
+            return sides.number(0), sides.number(1)
+        return None
+
+    def refuse_setting(self, advice: str = "Remove it, or put # before it") -> None:
+        """For a title that is to be skipped. Its writer must not believe that it is obeyed."""
+        line = " ".join(self.words)
+        if _SETTING.match(line.lower().lstrip("# ")):
+            raise self.error(f"{quoted(line)} looks like a setting, and is not one here. {advice}")
+
 
 class Text(NamedTuple):
     """A decoded file, and the name that messages call it by."""
@@ -110,9 +137,12 @@ class Text(NamedTuple):
             if words and not words[0].startswith(CODE_FENCE):
                 yield Row(self.name, number, words)
 
-    def plain_lines(self) -> Iterator[tuple[int, str]]:
-        """Each line that is not blank, with its number. Typographic characters are made plain."""
-        for number, line in self._lines():
+    def plain_lines(self, *, with_spaces: bool = False) -> Iterator[tuple[int, str]]:
+        """Each line that is not blank, with its number. Typographic characters are made plain.
+
+        With `with_spaces`, only an empty line counts as blank.
+        """
+        for number, line in self._lines(_EMPTY_LINES if with_spaces else _BLANK_LINES):
             if not line.isascii():
                 line = unicodedata.normalize("NFKC", line).replace("\u2212", "-")
             yield number, line
@@ -125,12 +155,12 @@ class Text(NamedTuple):
                 raise blank.error("an answer may have no blank line, except at its end")
             yield Row(self.name, number, line.split(), strict=True)
 
-    def _lines(self) -> Iterator[tuple[int, str]]:
+    def _lines(self, blank: re.Pattern[str] = _BLANK_LINES) -> Iterator[tuple[int, str]]:
         """Each line that is not blank, with its number. A run of blank lines is one step."""
         content = self.content if self.content.isascii() else _INVISIBLE.sub("", self.content)
         content = content.rstrip().replace("\r\n", "\n").replace("\r", "\n")
         number = 0
-        for block, blank_lines in _blocks(content):
+        for block, blank_lines in _blocks(content, blank):
             for line in io.StringIO(block):
                 number += 1
                 if len(line) > MAX_LINE and len(line.removesuffix("\n")) > MAX_LINE:
@@ -140,10 +170,10 @@ class Text(NamedTuple):
             number += blank_lines
 
 
-def _blocks(content: str) -> Iterator[tuple[str, int]]:
+def _blocks(content: str, blank: re.Pattern[str]) -> Iterator[tuple[str, int]]:
     """Each run of lines that are not blank, and the count of blank lines after it."""
     start = 0
-    for gap in _BLANK_LINES.finditer(content):
+    for gap in blank.finditer(content):
         yield content[start : gap.start()], gap[0].count("\n")
         start = gap.end()
     yield content[start:], 0
@@ -187,15 +217,14 @@ def read_count(row: Row, noun: str, limit: int) -> int:
 
 
 def skip_titles(
-    rows: Iterator[Row], noun: str, on_title: Callable[[Row], None] | None = None
+    rows: Iterator[Row], noun: str, on_title: Callable[[Row], None] = Row.refuse_setting
 ) -> Row | None:
     """The row with the count, or None in an empty file. `on_title` sees each row before it."""
     title = None
     for row in rows:
         if row.is_title():
             title = row
-            if on_title:
-                on_title(row)
+            on_title(row)
         elif title is None or len(row.words) == 1:
             return row
         else:

@@ -1,5 +1,6 @@
 """Scripts for a simulated robot, what is refused, and what only a script on the PC can do."""
 
+import json
 import signal
 import subprocess
 
@@ -44,12 +45,37 @@ def test_a_traceback_has_only_the_users_lines(tmp_path):
         ("print('moved')\nwhile True\n", "mine.py, line 2: Python cannot read this"),
         ("#" * MAX_SCRIPT_BYTES + "\nprint('moved')", f"past the limit of {MAX_SCRIPT_BYTES}"),
         (bytes(range(256)), "binary"),
+        (b"# coding: klingon\nprint('moved')", "unknown encoding: klingon"),
+        (b"# coding: utf-8\n\nprint('caf\xe9')", "the encoding that it declares"),
     ],
-    ids=["syntax", "size", "binary"],
+    ids=["syntax", "size", "binary", "unknown encoding", "untrue encoding"],
 )
 def test_a_bad_file_is_refused_before_anything_runs(tmp_path, script, cause):
     done = run(tmp_path, script)
     assert (done.exit_code, done.stdout) == (2, "") and cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding", "word"),
+    [
+        ("# coding: cp1252", "cp1252", "café"),
+        ("#!/usr/bin/python\r\n# -*- coding: koi8-r -*-", "koi8-r", "привет"),
+        ("pass\n# coding: cp1252", "utf-8", "café"),  # Python obeys none after a line of code.
+        ("", "cp1251", "привет"),
+        ("", "utf-16", "café"),
+    ],
+)
+def test_a_script_is_read_in_the_encoding_that_it_declares(tmp_path, head, encoding, word):
+    assert run(tmp_path, f"{head}\nprint('{word}')\n".encode(encoding)).stdout == f"{word}\n"
+
+
+def test_json_has_the_whole_output_or_says_how_much_is_left_out(tmp_path, monkeypatch):
+    script, whole = "for i in range(300): print(f'{i:999}')", [f"{i:999}\n" for i in range(300)]
+    facts = json.loads(run(tmp_path, script, "--json").stdout)
+    assert (facts["output"], facts["output_omitted"]) == ("".join(whole), 0)
+    monkeypatch.setattr("gridbot._cli.run_script._KEPT_OUTPUT", 7000)
+    facts = json.loads(run(tmp_path, script, "--json").stdout)
+    assert (facts["output"], facts["output_omitted"]) == ("".join(whole[-7:]), 293_000)
 
 
 def test_whatever_port_a_script_names_it_gets_the_simulated_robot_in_its_world(tmp_path):

@@ -78,6 +78,28 @@ def test_a_title_may_have_numbers_in_it(title):
 
 
 @pytest.mark.parametrize(
+    "setting",
+    ["size 6", "Grid size: 6", "Размер поля 6", "start 3 4", "mine -1,2", "moves=8", "trail cells"],
+)
+@pytest.mark.parametrize(
+    ("read", "content"),
+    [
+        (gridbot.read_field, CLEAN),
+        (gridbot.read_boat_program, "N 0 1\n"),
+        (gridbot.read_sapper_program, "1\nN 1\n"),
+        (gridbot.read_transcript, "gridbot chips transcript 1\nn 2\n"),
+        (gridbot.read_world, "S.\n"),
+    ],
+)
+def test_no_format_takes_a_setting_for_a_title(read, content, setting, tmp_path):
+    (tmp_path / "f").write_text(f"My own\n{content}")
+    read(tmp_path / "f")
+    (tmp_path / "f").write_text(f"My own\n{setting}\n{content}", encoding="utf-8")
+    with pytest.raises(InputError, match=r"line 2: .* looks like a setting"):
+        read(tmp_path / "f")
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"3\n3 3 1 1\n", "line 1: the count of radars is 3, but the file lists 1"),

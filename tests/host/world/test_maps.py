@@ -33,6 +33,14 @@ TYPED = {
     "tabs": "\n".join("\t".join(row).replace(".", "") for row in ROWS),
     "quoted": "\n".join(",".join(f'"{sign}"' for sign in row) for row in ROWS),
     "titles": f"# My first maze\nMaze #1\nЛабиринт Маши\n\n{MAP}\nMade by me.\n",
+    "short titles": f"Room 1\nBox\nMax\n## My room\nRoom #2\n{MAP}Zoo\n",
+    "a title as wide as the map": f"Garden\n# Maze\n{MAP}",
+    "a spreadsheet's title": "Room 1,,,,,\n" + "\n".join(",".join(row) for row in ROWS),
+    "a legend": f"#### The cave\n{MAP}S = start\nO = box\n",
+    "its own size": f"size 6x4\n{MAP}",
+    "apart, with underscores": "\n".join(" ".join(row) for row in ROWS).replace(".", "_"),
+    "a stray space on each blank line": MAP.replace("\n", "\n \n"),
+    "indented comments": MAP.replace("\n", "\n      // a row\n"),
     "comments": MAP.replace("\n", " // a row\n"),
     "double spaced": MAP.replace("\n", "\r\n\r\n"),
     "version": f"Version: 1\n{MAP}",
@@ -63,6 +71,18 @@ def test_a_map_as_word_processors_save_it(encoding, tmp_path):
         ("// a\n\n###\n#.#\n", "line 3: .* has no start"),
         ("S.\n..\n.S\n", "line 3: a second start: line 1"),
         ("S.\nupstairs\n..\n", "line 2: 'upstairs' is not a row"),
+        ("###EXIT\n#S....#\n", "line 1: 'E', in column 4"),
+        ("#S....#\nXXXEXIT\n", "line 2: 'E', in column 4"),
+        ("# # # EXIT\n# S . . #\n", "line 1: 'E', in column 7"),
+        ("#EXIT\n#S..#\n", "line 1: '#EXIT' is not a row"),
+        ("##### top\n#S..#\n", "line 1: '##### top' is not a row"),
+        ("### top\n#S#\n", "line 1: '### top' is not a row"),
+        ("xxxxxc\nxS..x\n", "line 1: 'c', in column 6"),
+        ("Box\nS..\n", "line 1: 'Box' is not a row"),
+        ("# # # #\n# S   #\n", "line 1: the spaces could be floor, or only gaps"),
+        ("S  *\n  \n*  #\n", "line 2: this could be a blank line or a row of floor"),
+        ("size 6x6\nS..\n", "line 1: 'size 6x6' looks like a setting"),
+        ("S\n" + " \n" * 49 + "*\n", "line 51: .* limit of 50 rows"),
         ("version 2\nS\n", "line 1: .*version 2.* Upgrade"),
         ("S" + "." * 50, "line 1: this row's 51 cells are past the limit of 50"),
         ("S\n" + ".\n" * 50, "line 51: .* limit of 50 rows"),
@@ -73,8 +93,17 @@ def test_a_bad_map_is_refused_with_its_line_and_cause(text, message):
         World.parse(text, "mine.world")
 
 
-def test_an_empty_row_inside_a_spreadsheets_map_is_floor():
-    assert str(World.parse(",,\n*,,#\n,,\nS,,\n,,\n")) == "*.#\n...\nS..\n"
+@pytest.mark.parametrize("separator", [",", ";", "\t", " \t"])
+def test_an_empty_row_inside_a_spreadsheets_map_is_floor(separator):
+    text = ",,\n*,,#\n,,\nS,,\n,,\n".replace(",", separator)
+    assert str(World.parse(text)) == "*.#\n...\nS..\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["* #\n   \nS O", "*.#\n   \nS.O", "  * #\n     \n  S O\n  ", "* . #\n     \nS . O"]
+)
+def test_a_row_of_spaces_inside_a_map_is_floor(text):
+    assert str(World.parse(text)) == "*.#\n...\nS.O\n"
 
 
 def test_the_largest_map_is_read():

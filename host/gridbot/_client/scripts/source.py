@@ -1,14 +1,34 @@
 """A script's text, checked before anything is sent or moved."""
 
+import re
 import traceback
 import warnings
 from dataclasses import dataclass
+from importlib.util import decode_source
 from types import CodeType
 
 from gridbot._errors import InputError
 from gridbot._games.arguments import require_kind
+from gridbot._text.files import FilePath, file_error, read_bytes
 from gridbot._text.quoting import printable
+from gridbot._text.reader import SMALL_FILE, Text
 from gridbot_core.limits import MAX_SCRIPT_BYTES, MAX_SCRIPT_NAME
+
+# A comment on the first or the second line, as in "# coding: cp1252".
+_DECLARATION = r"\A((?:[ \t\f]*(?:#[^\r\n]*)?\r?\n)??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*)[-\w.]+"
+
+
+def read_script(path: FilePath, limit: int = SMALL_FILE) -> Text:
+    """A Python file that declares its encoding is read as Python reads it."""
+    name, data = read_bytes(path, limit)
+    if re.match(_DECLARATION.encode(), data):
+        try:
+            # From here on it is sent and saved in UTF-8, and must not claim otherwise.
+            data = re.sub(_DECLARATION, r"\1utf-8", decode_source(data)).encode("utf-8-sig")
+        except (SyntaxError, UnicodeError, LookupError) as error:
+            cause = f"it cannot be read in the encoding that it declares: {printable(str(error))}"
+            raise file_error(name, cause) from None
+    return Text.decode(name, data)
 
 
 @dataclass(frozen=True)

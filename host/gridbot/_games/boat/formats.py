@@ -10,14 +10,15 @@ from gridbot._games.arguments import field_size
 from gridbot._games.boat.model import NO_SOLUTION, BoatCommand, Field, radar_on
 from gridbot._text.files import FilePath
 from gridbot._text.quoting import quoted
-from gridbot._text.reader import Row, Text, parse_items, skip_titles
+from gridbot._text.reader import TIMES, Row, Text, parse_items, skip_titles
 from gridbot_core.limits import MAX_RADARS
 from gridbot_core.rules.grid import STEP
 from gridbot_core.rules.radar import FULL_SIZE, Radar
 
 MAX_PROGRAM_BYTES = 64 * 2**20
 
-_SIZE_LINE = re.compile(r"size( [-+]?[0-9][0-9.]*){2}", re.IGNORECASE)
+_SIDES = re.compile(rf"\b([0-9]{{1,9}}){TIMES}([0-9]{{1,9}})\b")
+_SIZE_ADVICE = "For a smaller field, write a line such as 'size 6 4'. Put # before a comment"
 
 
 def read_field(path: FilePath) -> Field:
@@ -40,17 +41,12 @@ def read_solution(path: FilePath) -> list[BoatCommand] | None:
 
 
 def parse_field(text: Text) -> Field:
-    size_rows: list[Row] = []
-
-    def keep_if_size(title: Row) -> None:
-        if _is_size(title):
-            size_rows.append(title)
-
+    titles: list[Row] = []
     rows = text.rows()
-    header = skip_titles(rows, "radars", keep_if_size)
+    header = skip_titles(rows, "radars", titles.append)
     if header is None:
         raise text.empty()
-    size = _size(size_rows)
+    size = _size(titles)
     radars = parse_items(
         header, map(_refuse_size, rows), "radars", MAX_RADARS, lambda row: _radar(row, size)
     )
@@ -85,24 +81,29 @@ def solution_text(program: Iterable[BoatCommand] | None) -> str:
     return "".join(map(line_of, program))
 
 
-def _is_size(row: Row) -> bool:
-    """Is this "size W H"? A title such as "size of the harbour" is not."""
-    return _SIZE_LINE.fullmatch(" ".join(row.words)) is not None
-
-
-def _size(rows: list[Row]) -> tuple[int, int]:
-    if not rows:
-        return FULL_SIZE
-    row, *others = rows
-    if others:
-        raise others[0].error(f"the size is given on line {row.line} already")
-    numbers = row.number(1), row.number(2)
-    with row.reporting_errors():
-        return field_size(numbers)
+def _size(titles: list[Row]) -> tuple[int, int]:
+    """The size that a line gives. No title may seem to give another, as "Harbour 6x6" does."""
+    size, given = FULL_SIZE, None
+    for row in titles:
+        if not (sides := row.size()):
+            continue
+        if given:
+            raise row.error(f"the size is given on line {given.line} already")
+        with row.reporting_errors():
+            size, given = field_size(sides), row
+    for row in titles:
+        line = " ".join(row.words)
+        if named := _SIDES.search(line.lower()):
+            if (int(named[1]), int(named[2])) != size:
+                cause = f"{quoted(line)} names a size, but the field is {size[0]} x {size[1]}"
+                raise row.error(f"{cause}. {_SIZE_ADVICE}")
+        elif row is not given:
+            row.refuse_setting(_SIZE_ADVICE)
+    return size
 
 
 def _refuse_size(row: Row) -> Row:
-    if _is_size(row):
+    if row.size():
         raise row.error("the size must stand above the count of radars")
     return row
 
@@ -130,6 +131,7 @@ def _says_no_solution(row: Row) -> bool:
 def _without_heading(text: Text) -> Iterator[Row]:
     # With no count to check against, a line that could be a mistyped command is never skipped.
     def is_heading(row: Row) -> bool:
+        row.refuse_setting()
         has_digits = any(character.isdigit() for word in row.words for character in word)
         return not (has_digits or row.words[0].upper() in STEP or _says_no_solution(row))
 

@@ -76,8 +76,11 @@ def parse_transcript(text: Text) -> Transcript:
 
 
 def _size(text: Text, rows: Iterator[Row]) -> int:
-    heading = next((row for row in rows if row.words[:-1] == HEADING.split()), None)
-    if heading is None:
+    for heading in rows:
+        if heading.words[:-1] == HEADING.split():
+            break
+        heading.refuse_setting()
+    else:
         if next(text.rows(), None) is None:
             raise text.empty()
         raise Row(text.name, 1, []).error(

@@ -2,8 +2,6 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
-from itertools import islice
 
 from gridbot._text.quoting import quoted
 from gridbot._text.reader import CODE_FENCE, MalformedError, Row, Text
@@ -29,45 +27,116 @@ _KEY = (
 _COMMENT = re.compile(f"//|{CODE_FENCE}")
 _SEPARATOR = re.compile(r"[,;\t]")
 _VERSION = re.compile(r"\W*version\W+([0-9]{1,9})\W*", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]+")
-_INSIDE_A_ROW = re.compile(r"\S.*#(?![0-9])|[.*][,;\t ]?[.*#]")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_HEADING_MARK = re.compile(r"#+ +")
+# A wall but for a heading's or a number's #, or symbols in a run.
+_DRAWING = re.compile(r"[^#\s].*#(?![0-9])|[.*][,;\t ]?[.*#]|^#+[,;\t]|^###|^([Xx█])\W?\1\W?\1")
+_NOT_A_NAME = re.compile(r"[#.*_].*[^0-9]|([^\W\d])\1\1")
 
 Line = tuple[int, str]  # its number, and its text
 
 
 def parse_map(text: Text) -> list[str]:
     """The rows from north to south, of equal length, in the five signs, with one start."""
-    lines = list(islice(_map_lines(text), MAX_SIDE + 1))
-    if not lines:
+    drawn, empty, titles = _sort_lines(text)
+    if not drawn:
         raise MalformedError(f"{text.name}, line 1: there is no map in the file. {_KEY}.")
+    lines = [line for _, line in drawn]
     rows = [
         Row(text.name, number, cells)
-        for (number, _), cells in zip(lines, _split([line for _, line in lines]), strict=True)
+        for (number, _), cells in zip(drawn, _split(lines), strict=True)
     ]
-    signs = [_signs(row) for row in rows]
-    _check_shape(rows)
+    for row in rows:
+        _check_signs(row)
+    width = _width(rows)
+    _check_spacing(rows)
+    for number, line in empty:
+        if drawn[0][0] < number < drawn[-1][0]:
+            floor = Row(text.name, number, [FLOOR] * width)
+            if _is_floor(floor, line, lines, any(" " in row.words for row in rows)):
+                rows.append(floor)
+    rows.sort()
+    if len(rows) > MAX_SIDE:
+        raise rows[MAX_SIDE].error(f"the map is past the limit of {MAX_SIDE} rows")
+    for title in titles:
+        _check_title(title, (width, len(rows)))
+    signs = ["".join(_SIGNS[cell] for cell in row.words) for row in rows]
     _check_start(rows, signs)
     return signs
 
 
-def _map_lines(text: Text) -> Iterator[Line]:
-    """The lines that are left without comments, the version, and words above or below the map."""
-    begun, below = False, None
-    empty: list[Line] = []  # a spreadsheet's rows, which are floor if more of the map follows
-    for number, whole in text.plain_lines():
-        line = _COMMENT.split(whole)[0].rstrip()
+def _sort_lines(text: Text) -> tuple[list[Line], list[Line], list[Row]]:
+    """The lines with symbols, those with only spaces or separators, and the titles."""
+    drawn: list[Line] = []
+    empty: list[Line] = []
+    titles: list[Row] = []
+    for number, whole in text.plain_lines(with_spaces=True):
+        line, *comment = _COMMENT.split(whole.removesuffix("\n").replace('"', ""))
         if version := _VERSION.fullmatch(line):
             _check_version(Row(text.name, number, []), int(version[1]))
-        elif _is_prose(line):
-            below = below or (Row(text.name, number, [line]) if begun else None)
-        elif line.strip(',;\t" '):
-            if below:
-                found = quoted(below.words[0].strip())
-                raise below.error(f"{found} is not a row of the map. Put // before a comment")
-            yield from [*empty, (number, line)]
-            begun, empty = True, []
-        elif line and begun:
-            empty.append((number, line))
+        elif not _SEPARATOR.sub("", line).strip():
+            empty.append((number, line.rstrip() if comment else line))
+        elif _is_title(line.strip()):
+            titles.append(Row(text.name, number, [line.strip()]))
+        elif drawn and titles and titles[-1].line > drawn[-1][0]:
+            raise _not_a_row(next(title for title in titles if title.line > drawn[-1][0]))
+        else:
+            drawn.append((number, line.rstrip()))
+            if len(drawn) > MAX_SIDE:
+                break
+    return drawn, empty, titles
+
+
+def _is_title(line: str) -> bool:
+    """It has a word that is not made of symbols, and no part of a drawing."""
+    words = _without_heading_mark(line)
+    if _DRAWING.search(words) or (words.startswith(WALL) and words != line):
+        return False
+    # One strange letter may be a slip in a row, unless the line is a plain name such as "Room 1".
+    return _strange_letters(words) > (1 if _NOT_A_NAME.search(words) else 0)
+
+
+def _check_title(title: Row, size: tuple[int, int]) -> None:
+    """Refuse one that could be a row with a slip or a label in it, or that could be a setting."""
+    (line,), width = title.words, size[0]
+    first_word = line.split()[0]
+    begins_with_symbols = set(first_word) <= _SIGNS.keys() and not re.match("[A-Z][a-z]", line)
+    if begins_with_symbols and len(first_word) == width > 2:
+        raise _not_a_row(title)
+    words = _without_heading_mark(line)
+    has_one_slip = len(set(words.lower()) - _SIGNS.keys()) == 1
+    if len(line) == width and (has_one_slip or words[0] in "#.*_"):
+        raise _not_a_row(title)
+    title = title._replace(words=_SEPARATOR.sub(" ", line).split())
+    if title.size() != size:
+        title.refuse_setting("The map is as it is drawn. Put // before a comment")
+
+
+def _without_heading_mark(line: str) -> str:
+    mark = _HEADING_MARK.match(line)
+    return line[mark.end() :] if mark else line
+
+
+def _strange_letters(line: str) -> int:
+    """The most letters that any one word has which are not symbols."""
+    return max((len(set(word.lower()) - _SIGNS.keys()) for word in _WORD.findall(line)), default=0)
+
+
+def _not_a_row(title: Row) -> MalformedError:
+    return title.error(f"{quoted(title.words[0])} is not a row of the map. Put // before a comment")
+
+
+def _is_floor(row: Row, line: str, lines: list[str], spaces_are_floor: bool) -> bool:
+    """Is this line with no symbol, between two rows, itself a row? `lines` are those drawn."""
+    if any(mark in each.strip() for mark in _SEPARATOR.findall(line) for each in lines):
+        return True
+    length = max(map(len, lines))
+    indent = min(len(each) - len(each.lstrip()) for each in lines)
+    if line.isspace() and len(line) == length:
+        return True
+    if not line.strip() and len(line) <= (indent + 1 if spaces_are_floor else length):
+        return False
+    raise row.error("this could be a blank line or a row of floor. Remove it, or fill it with dots")
 
 
 def _check_version(row: Row, version: int) -> None:
@@ -78,20 +147,14 @@ def _check_version(row: Row, version: int) -> None:
         )
 
 
-def _is_prose(line: str) -> bool:
-    """A title has a word with two letters that are not signs. A row with a slip has only one."""
-    has_word = any(len(set(word.lower()) - _SIGNS.keys()) > 1 for word in _WORD.findall(line))
-    return has_word and not _INSIDE_A_ROW.search(line.lstrip('#" '))
-
-
 def _split(lines: list[str]) -> list[list[str]]:
     """Each line's cells, whether they stand side by side, apart, or in a spreadsheet's columns."""
-    lines = [line.replace('"', "") for line in lines]
     if any(_SEPARATOR.search(line.strip()) for line in lines):
         return _columns(lines)
     spaced = [line.split() for line in lines]
-    # Without a dot, the spaces between the signs are the floor.
-    if all(len(cell) == 1 for row in spaced for cell in row) and any(FLOOR in r for r in spaced):
+    cells = [cell for row in spaced for cell in row]
+    # Unless the floor has a sign of its own, the spaces between the signs are the floor.
+    if all(len(cell) == 1 for cell in cells) and FLOOR in map(_SIGNS.get, cells):
         return spaced
     return [list(line) for line in textwrap.dedent("\n".join(lines)).split("\n")]
 
@@ -106,16 +169,21 @@ def _columns(lines: list[str]) -> list[list[str]]:
     return [[cell or FLOOR for cell in (row + [""] * width)[min(used) : width]] for row in rows]
 
 
-def _signs(row: Row) -> str:
+def _check_signs(row: Row) -> None:
     for place, cell in enumerate(row.words, 1):
         if cell not in _SIGNS:
             raise row.error(f"{quoted(cell)}, in column {place}, is not a map symbol. {_KEY}")
-    return "".join(_SIGNS[cell] for cell in row.words)
 
 
-def _check_shape(rows: list[Row]) -> None:
-    if len(rows) > MAX_SIDE:
-        raise rows[MAX_SIDE].error(f"the map is past the limit of {MAX_SIDE} rows")
+def _check_spacing(rows: list[Row]) -> None:
+    """Walls as in "# # #" may be one wall with its signs apart, or posts with floor between."""
+    if len(rows) > 1 and all(set(row.words[1::2]) == {" "} for row in rows):
+        for row in rows:
+            if WALL * 2 in "".join(_SIGNS[cell] for cell in row.words[::2]):
+                raise row.error("the spaces could be floor, or only gaps. Write the floor as dots")
+
+
+def _width(rows: list[Row]) -> int:
     widths = [len(row.words) for row in rows]
     usual = max(widths, key=widths.count)
     for row, width in zip(rows, widths, strict=True):
@@ -126,6 +194,7 @@ def _check_shape(rows: list[Row]) -> None:
                 f"this row's length is {width}, but that of line {rows[widths.index(usual)].line}"
                 f" is {usual}. Make all rows equally long, with . for empty floor"
             )
+    return usual
 
 
 def _check_start(rows: list[Row], signs: list[str]) -> None:

@@ -1,6 +1,7 @@
 """The Python page, but for running a script. Its work is a `script` and a `world`, as text."""
 
 from gridbot._client.results import ScriptResult
+from gridbot._client.scripts.source import read_script
 from gridbot._errors import InputError
 from gridbot._games.world.model import World, read_world
 from gridbot._render.pictures.world import draw_world
@@ -33,7 +34,7 @@ def point(request: Request) -> Reply:
 def open_file(request: Request) -> Reply:
     """A map keeps its comments, and a script with a slip in it is opened to be mended."""
     if request.value == "script":
-        return Reply(changes={"script": _lines(Text.read(request.file))})
+        return Reply(changes={"script": _lines(read_script(request.file))})
     read_world(request.file)
     return Reply(changes={"world": _lines(Text.read(request.file))})
 

@@ -55,7 +55,14 @@ def test_the_planner_agrees_with_the_plain_search(size, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "head", ["size 6 4", "SIZE;6;4;;", "Harbour 2\nsize 6 4 # the hall\nR", "size\t6.0\t4.0"]
+    "head",
+    [
+        "size 6 4",
+        "SIZE;6;4;;",
+        "Harbour 2\nsize 6 4 # the hall\nR",
+        "size\t6.0\t4.0",
+        *("size 6x4", "Size: 6 X 4", "size=6×4", "size 6х4", "size 6 by 4", "Hall 6x4\nsize 6 4"),
+    ],
 )
 def test_a_line_above_the_count_gives_the_size(head):
     field = field_of(f"{head}\n1\n1 1 2 2\n")
@@ -64,7 +71,7 @@ def test_a_line_above_the_count_gives_the_size(head):
 
 
 @pytest.mark.parametrize(
-    "title", ["size matters", "Size 6", "size 6 by 4", "sizes 6 4", "size W H"]
+    "title", ["size matters", "size W H", "Harbour 40x40", "Speed boat 2", "Class: 7b"]
 )
 def test_any_other_title_stays_a_title(title):
     assert field_of(f"{title}\n0\n") == field_of("size 40 40\n0\n") == Field()
@@ -78,6 +85,10 @@ def test_any_other_title_stays_a_title(title):
         ("size 6.5 6\n0", "line 1: '6.5' is not a whole number"),
         ("size 6 6\nsize 7 7\n0", "line 2: the size is given on line 1 already"),
         ("0\nsize 6 6", "line 2: the size must stand above the count"),
+        ("Size 6\n0", "line 1: 'Size 6' looks like a setting.* 'size 6 4'"),
+        ("sizes 6 4\n0", "line 1: .* looks like a setting"),
+        ("Harbour 6x6\n0", "line 1: 'Harbour 6x6' names a size, but the field is 40 x 40"),
+        ("size 6 4\n6x6\n0", "line 2: '6x6' names a size, but the field is 6 x 4"),
         ("size 6 6", "line 1: expected the count"),
         ("size 6 4\n1\n1 4 1 4", r"line 3: the radar at 1 4 is outside the field \(0 0 to 5 3\)"),
         ("size 6 4\n1\n2 2 4 4", "line 3: the square of radius 2 round 2 2 leaves the field"),
