@@ -2,6 +2,8 @@
 
 import re
 import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from gridbot._text.quoting import quoted
 from gridbot._text.reader import CODE_FENCE, MalformedError, Row, Text
@@ -50,11 +52,9 @@ def parse_map(text: Text) -> list[str]:
         _check_signs(row)
     width = _width(rows)
     _check_spacing(rows)
-    for number, line in empty:
-        if drawn[0][0] < number < drawn[-1][0]:
-            floor = Row(text.name, number, [FLOOR] * width)
-            if _is_floor(floor, line, lines, any(" " in row.words for row in rows)):
-                rows.append(floor)
+    inside = (line for line in empty if drawn[0][0] < line[0] < drawn[-1][0])
+    floors = islice(_floor_rows(text, inside, lines, rows), MAX_SIDE)
+    rows += [Row(text.name, number, [FLOOR] * width) for number in floors]
     rows.sort()
     if len(rows) > MAX_SIDE:
         raise rows[MAX_SIDE].error(f"the map is past the limit of {MAX_SIDE} rows")
@@ -126,17 +126,22 @@ def _not_a_row(title: Row) -> MalformedError:
     return title.error(f"{quoted(title.words[0])} is not a row of the map. Put // before a comment")
 
 
-def _is_floor(row: Row, line: str, lines: list[str], spaces_are_floor: bool) -> bool:
-    """Is this line with no symbol, between two rows, itself a row? `lines` are those drawn."""
-    if any(mark in each.strip() for mark in _SEPARATOR.findall(line) for each in lines):
-        return True
+def _floor_rows(
+    text: Text, empty: Iterable[Line], lines: list[str], rows: list[Row]
+) -> Iterator[int]:
+    """The numbers of the `empty` lines that are rows of floor, among those drawn as `lines`."""
+    separators = {mark for line in lines for mark in _SEPARATOR.findall(line.strip())}
     length = max(map(len, lines))
-    indent = min(len(each) - len(each.lstrip()) for each in lines)
-    if line.isspace() and len(line) == length:
-        return True
-    if not line.strip() and len(line) <= (indent + 1 if spaces_are_floor else length):
-        return False
-    raise row.error("this could be a blank line or a row of floor. Remove it, or fill it with dots")
+    indent = min(len(line) - len(line.lstrip()) for line in lines)
+    spaces_are_floor = any(" " in row.words for row in rows)
+    longest_blank = indent + 1 if spaces_are_floor else length
+    for number, line in empty:
+        if separators & set(line) or (line.isspace() and len(line) == length):
+            yield number
+        elif line.strip() or len(line) > longest_blank:
+            raise Row(text.name, number, []).error(
+                "this could be a blank line or a row of floor. Remove it, or fill it with dots"
+            )
 
 
 def _check_version(row: Row, version: int) -> None:
