@@ -10,20 +10,13 @@ from gridbot._errors import BoardError
 from gridbot._flash import causes, raw_paste
 from gridbot._flash.bundle import PROFILE
 from gridbot._flash.errors import CodeFailedError, FlashError, LinkLostError, NoReplError
+from gridbot._flash.fit import profile_for, require_tight_inputs
 from gridbot._flash.handshake import Running, ask_what_runs
 from gridbot._flash.line import Line
 from gridbot._flash.patience import Patience
 from gridbot._flash.repl import CTRL_C, Execute, Repl
 from gridbot._flash.slots import Slots
-from gridbot._flash.target import (
-    Compile,
-    Target,
-    identify,
-    modules_for,
-    profile_for,
-    require_pulse_counters,
-    require_tight_inputs,
-)
+from gridbot._flash.target import Compile, Target, identify, modules_for
 from gridbot._flash.wifi import BoardWifi
 from gridbot._flash.wifi_change import WifiChange
 from gridbot._flash.wifi_joining import see_it_join
@@ -132,7 +125,6 @@ class Installer:
             self._check_target(target)
         slots = Slots(repl, self._say)
         profile = profile_for(target, wanted, slots.stored_profile(), self._say)
-        require_pulse_counters(target, profile)
         require_tight_inputs(repl, target, profile)
         # Most motors are off with their pins low, but a stepper driver's ENABLE must be high.
         for pin, level in profile.get("motor_pins", ()):

@@ -35,17 +35,26 @@ _RAW_BANNER = b"raw REPL; CTRL-B to exit\r\n"
 # A user's file, such as time.py, must not take the place of MicroPython's own module.
 # Then every output goes low, as at power-on: Ctrl-C stops no motor, and a soft reset spares
 # plain outputs and half of an RP2's PWM slices. On an input, value(0) changes nothing.
+# PWM and PIO are the functions 4 and 6 to 8, which before 1.27 have no names on pins from 32 on.
+# A radio's pins are spared: its driver outlives a soft reset, and would not power it again.
 _TAKE_CONTROL = b"""\
 import sys
 sys.path[:] = ['.frozen']
 for n, m in list(sys.modules.items()):
  if hasattr(m, '__file__') and n != '__main__': del sys.modules[n]
 import machine, os
-if hasattr(os, 'uname') and any(c in os.uname().machine for c in ('RP2', 'ESP32')):
+m = os.uname().machine if hasattr(os, 'uname') else ''
+if 'RP2' in m or 'ESP32' in m:
+ radio = ()
+ if hasattr(getattr(machine.Pin, 'board', 0), 'WL_GPIO0'):
+  radio = (24, 36, 37, 38) if 'RedBoard' in m else (23, 24, 25, 29)
+  if 'SparkFun XRP Controller with' in m: radio = (26, 27, 28, 29)
  for n in range(49):
+  if n in radio: continue
   try:
    p = machine.Pin(n)
-   if 'PWM' in str(p) or 'PIO' in str(p).partition('alt=')[2]: machine.Pin(n, p.OUT, value=0)
+   alt = str(p).partition('alt=')[2][:3]
+   if alt in ('PWM', 'PIO', '4)', '6)', '7)', '8)'): machine.Pin(n, p.OUT, value=0)
    else: p.value(0)
   except Exception: pass
 """

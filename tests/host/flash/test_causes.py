@@ -184,17 +184,36 @@ class Pin(machine.Pin):
             change(self.number, "out", level)
         return super().value(level)
     def __repr__(self):
-        mode = {"pwm": "ALT, alt=PWM", "out": "OUT", "in": "ALT, alt=31"}[state_of(self.number)[0]]
+        pwm = "ALT, alt=PWM" if self.number < 32 else "ALT, alt=4"  # as before 1.27
+        mode = {"pwm": pwm, "out": "OUT", "in": "ALT, alt=31"}[state_of(self.number)[0]]
         return "Pin(GPIO%s, mode=%s)" % (self.number, mode)
 machine.Pin, machine.PWM = Pin, lambda pin: change(pin.number, "pwm", 1)
 """
-DRIVING = "from machine import Pin, PWM\nPWM(Pin(15))\nPin(9, Pin.OUT, value=1)\nprint('go')\n"
+RADIO = "class Pin(Pin):\n    class board: WL_GPIO0 = 0\nmachine.Pin = Pin\n"
+DRIVING = """\
+from machine import Pin, PWM
+PWM(Pin(15)), PWM(Pin(34))
+for number in (9, 23, 26): Pin(number, Pin.OUT, value=1)
+print('go')
+"""
 
 
-def test_the_motors_of_a_users_main_py_stop_before_any_file_is_sent(board_with, tmp_path):
+@pytest.mark.parametrize(
+    ("machine", "radio_power"),
+    [
+        ("Raspberry Pi Pico with RP2040", []),
+        ("Raspberry Pi Pico W with RP2040", [23]),
+        ("SparkFun XRP Controller with RP2350", [26]),
+    ],
+)
+def test_the_motors_of_a_users_main_py_stop_before_any_file_is_sent(
+    board_with, tmp_path, machine, radio_power
+):
     states = tmp_path / "pins"
     states.touch()
-    setup = f"STATES = {str(states)!r}" + LASTING_PINS + posing_as()
+    setup = (
+        f"STATES = {str(states)!r}" + LASTING_PINS + RADIO * len(radio_power) + posing_as(machine)
+    )
     board = board_with({MAIN: DRIVING + IDLING}, setup=setup)
     board.wait_for(b"go")
     seen = {}
@@ -208,7 +227,8 @@ def test_the_motors_of_a_users_main_py_stop_before_any_file_is_sent(board_with, 
 
     board.to_board = look
     flash(board.port)
-    assert (seen[15], seen[9]) == (["out", 0], ["out", 0])
+    for pin in (15, 34, 9, 23, 26):
+        assert seen[pin] == ["out", pin in radio_power], pin
 
 
 @pytest.mark.parametrize("flashed", [False, True])

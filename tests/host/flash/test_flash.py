@@ -10,7 +10,8 @@ import gridbot
 from gridbot import InputError
 from gridbot._flash import compiler, install, repl
 from gridbot._flash.bundle import MAIN, PROFILE, SLOTS, main_script
-from gridbot._flash.target import Target, profile_for
+from gridbot._flash.fit import profile_for
+from gridbot._flash.target import Target
 from gridbot._profiles import load_profile
 from support.flashing import IDLING, flash, info, posing_as, refusal, slot_of
 from support.micropython_image import firmware_files, firmware_image, read_image, write_image
@@ -163,7 +164,12 @@ def test_timed_sensors_go_only_on_an_rp2350_that_does_not_leak(
 def test_a_kept_profile_learns_whether_usb_feeds_its_motors(name):
     profile = load_profile(name).for_board()
     shares_usb = profile["battery"].pop("shares_usb")
-    kept = profile_for(Target("", "RP2040", 6, 0, (1, 25)), None, json.dumps(profile), print)
+    kept = profile_for(
+        Target("", load_profile(name).processors[0], 6, 0, (1, 25), has_48_pins=True),
+        None,
+        json.dumps(profile),
+        print,
+    )
     assert kept["battery"].get("shares_usb", False) == shares_usb == name.startswith("xrp")
 
 
