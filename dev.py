@@ -7,8 +7,8 @@ python dev.py bench [NAME...] the benchmarks
 python dev.py windows [ARGS...]
                               the tests on Windows' Python, under Wine; --short runs a few, and
                               other ARGS go to pytest there
-python dev.py pico [ARGS...]  the tests and the benchmark on an emulated Pico, whose MicroPython
-                              is the file that PICO_UF2 names; with ARGS, only pytest runs
+python dev.py emulator [FILE.uf2] [test [ARGS...] | bench [PART...]]
+                              the tests and the benchmark on an emulated board, or only one
 """
 
 from __future__ import annotations
@@ -104,13 +104,20 @@ def lint() -> int:
     return max(results)
 
 
-def pico(*args: str) -> int:
-    tests = python("-m", "pytest", "-q", "-rs", "tests/pico", *args)
-    return tests if tests or args else python("-m", "benchmarks", "pico")
+def emulator(*args: str) -> int:
+    if args and args[0].lower().endswith(".uf2"):
+        os.environ["GRIDBOT_UF2"], args = str(Path(args[0]).resolve()), args[1:]
+    tests = "-m", "pytest", "-q", "-rs", "tests/emulator"
+    if not args:
+        return python(*tests) or python("-m", "benchmarks", "emulator")
+    if args[0] == "bench":
+        os.environ["GRIDBOT_TRIALS"] = ",".join(args[1:])
+        return python("-m", "benchmarks", "emulator")
+    return python(*tests, *args[1:]) if args[0] == "test" else main()
 
 
 def main(task: str = "", *args: str) -> int:
-    if task not in ("host", "test", "lint", "bench", "windows", "pico"):
+    if task not in ("host", "test", "lint", "bench", "windows", "emulator"):
         print(__doc__, file=sys.stderr)
         return 0 if task in ("-h", "--help") else 2
     if task == "host":
@@ -127,8 +134,8 @@ def main(task: str = "", *args: str) -> int:
         return python("-m", "benchmarks", *args)
     if task == "windows":
         return run(PYTHON, "-m", "support.wine", *args, cwd=ROOT / "tests")
-    if task == "pico":
-        return pico(*args)
+    if task == "emulator":
+        return emulator(*args)
     return lint()
 
 

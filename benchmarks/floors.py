@@ -3,7 +3,7 @@
 All on the rig, through the real host code and firmware, for the robots of `seeded_flaws`. On lines
 the miss is taken at every cell, at the moment when the firmware reaches it. With a gyro alone it is
 taken at the goal. ROBOTS in the environment gives another number of robots than 50. The last row
-is on the emulated Pico, and needs PICO_UF2.
+is on the emulator, and needs an image.
 """
 
 import math
@@ -18,8 +18,8 @@ from functools import partial
 import gridbot
 from benchmarks.report import row
 from support import floors
-from support.pico import NO_IMAGE, image
-from support.pico.trials import drift
+from support.emulator import NO_IMAGE, XRP, image
+from support.emulator.trials import drift
 
 SEEDS = range(int(os.environ.get("ROBOTS", "50")))
 # In the sapper's commands, which go 19 cells at most.
@@ -93,5 +93,5 @@ def main() -> None:
     if image() is None:
         print(NO_IMAGE)
         return
-    off = drift("xrp-beta")
-    row("`xrp-beta` on the emulated Pico, 12 cells", f"{off:.2f} cells", "", "", "0.2", off < 0.2)
+    off = drift(XRP)
+    row(f"`{XRP}` on the emulator, 12 cells", f"{off:.2f} cells", "", "", "0.2", off < 0.2)

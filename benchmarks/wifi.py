@@ -1,8 +1,8 @@
-"""The link over Wi-Fi: a million commands twice over, and its cost on the emulated Pico.
+"""The link over Wi-Fi: a million commands twice over, and its cost on the emulator.
 
 No radio takes part. The first trial is the ordeal of `link`, with datagrams in simulated time. The
 second has real MicroPython and real sockets on loopback, with a relay that spoils the traffic. The
-rows from the emulated Pico need PICO_UF2, and PICO_PROFILES may name its profile.
+rows from the emulator need an image, and GRIDBOT_TRIALS may name their profile.
 """
 
 import os
@@ -18,10 +18,10 @@ from benchmarks._ordeals import COMMANDS, million_commands
 from benchmarks.report import row
 from gridbot_core.protocol.envelope import BOOT, COUNT
 from gridbot_core.protocol.host_envelope import call
+from support.emulator import NO_IMAGE, XRP, image, trials
+from support.emulator.profiler import watch_functions
+from support.emulator.radio import flashed_with_wifi
 from support.micropython_board import MicroPythonBoard
-from support.pico import NO_IMAGE, image, trials
-from support.pico.profiler import watch_functions
-from support.pico.radio import flashed_with_wifi
 from support.programs import moves_of, wander
 from support.wifi import Relay, paired_board
 from support.wifi_cable import WifiCable
@@ -35,7 +35,7 @@ STRANGERS = {
 
 
 def main() -> None:
-    on_a_pico(os.environ.get("PICO_PROFILES", "xrp-beta"))
+    emulated(os.environ.get("GRIDBOT_TRIALS", XRP))
     with tempfile.TemporaryDirectory() as folder:
         million_commands(folder, "over bad Wi-Fi", partial(WifiCable, rate=0.02))
         on_micropython(folder)
@@ -82,33 +82,33 @@ def _see_through(relay: Relay, program: list, drop_out: bool) -> tuple[gridbot.R
     raise AssertionError("it never ended")
 
 
-def on_a_pico(profile: str) -> None:
+def emulated(profile: str) -> None:
     if image() is None:
         print(NO_IMAGE)
         return
-    with flashed_with_wifi(profile) as pico:
-        signed_request(pico)
-        free = int(pico.python("import gc; gc.collect(); print(gc.mem_free())"))
-        work = f"{pico.profile['name']} with Wi-Fi: free heap after a move"
+    with flashed_with_wifi(profile) as emu:
+        signed_request(emu)
+        free = int(emu.python("import gc; gc.collect(); print(gc.mem_free())"))
+        work = f"{emu.profile['name']} with Wi-Fi: free heap after a move"
         row(work, f"{free / 1024:.0f} KB", "", "", "50 KB", free > 50 * 1024)
-        trials.watch(pico)
+        trials.watch(emu)
         for stranger in STRANGERS:
-            under_flood(pico, stranger)
-        pico.radio.flood(call(bytes(8)))
-        button = max(trials.stop_times(pico, "button"))
+            under_flood(emu, stranger)
+        emu.radio.flood(call(bytes(8)))
+        button = max(trials.stop_times(emu, "button"))
         row("The button to motors off, in a flood", f"{button:.1f} ms", "", "", "2 ms", button <= 2)
 
 
-def signed_request(pico) -> None:
+def signed_request(emu) -> None:
     """From the datagram's bytes to the answer's, with the frame's own share beside it."""
     parts = ("WifiLoop._answer_datagram", "BoardLink.answer")
-    watch_functions(pico, parts)
-    with pico.connect() as board:
+    watch_functions(emu, parts)
+    with emu.connect() as board:
         board.go("N")
-        pico.trace()
+        emu.trace()
         for _ in range(50):
             board.status()
-        calls = pico.trace().calls
+        calls = emu.trace().calls
     whole, plain = (median(ms for name, _, ms in calls if name.endswith(part)) for part in parts)
     row(
         "A signed poll and its signed reply, median",
@@ -120,14 +120,14 @@ def signed_request(pico) -> None:
     )
 
 
-def under_flood(pico, stranger: str) -> None:
+def under_flood(emu, stranger: str) -> None:
     """The stranger always has a datagram waiting."""
 
     def flood(progress: gridbot.Progress) -> None:
-        pico.radio.flood(STRANGERS[stranger](pico.radio.sent[-1]))
+        emu.radio.flood(STRANGERS[stranger](emu.radio.sent[-1]))
 
-    driving = trials.driving(pico, lambda board: board.go("N", 3, watch=flood))
-    pico.radio.flood(b"")
+    driving = trials.driving(emu, lambda board: board.go("N", 3, watch=flood))
+    emu.radio.flood(b"")
     usual, worst = median(driving.periods), max(driving.periods)
     row(
         f"The control loop's period, with a host on Wi-Fi and {stranger}",

@@ -1,4 +1,4 @@
-"""The PIO programs and their drivers, on the rig. tests/pico runs them on the real build."""
+"""The PIO programs and their drivers, on the rig. tests/emulator runs them on the real build."""
 
 import random
 from itertools import pairwise

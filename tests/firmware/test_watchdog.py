@@ -1,4 +1,4 @@
-"""The watchdog, and the button's interrupt, on the rig. tests/pico times them on the real build."""
+"""The watchdog, and the button's interrupt, on the rig. tests/emulator times them."""
 
 from types import SimpleNamespace
 

@@ -1,0 +1,159 @@
+"""The firmware on an emulated board, in emulated time, while a host polls.
+
+GRIDBOT_TRIALS may choose the parts to run, with commas between them: profiles, shipped ones or
+files, "top_rates" and "unwired". tests/support/emulator/trials.py has the method of each row.
+"""
+
+import math
+import os
+import tempfile
+from pathlib import Path
+from statistics import mean, median
+
+import gridbot
+from benchmarks.report import row
+from support.boat_cases import cases
+from support.cli import EXAMPLES
+from support.emulator import NO_IMAGE, XRP, flashed, image, trials
+from support.emulator.profiler import watch_functions
+
+PROFILES = (XRP, "3pi-2040", "gantry", "28byj48")
+STOP_TRIES = 4
+
+
+def main() -> None:
+    if image() is None:
+        print(NO_IMAGE)
+        return
+    others = {"top_rates": top_rates, "unwired": unwired}
+    fitting = [name for name in PROFILES if image().chip in gridbot.load_profile(name).processors]
+    chosen = os.environ.get("GRIDBOT_TRIALS")
+    for part in chosen.split(",") if chosen else [*fitting, *others]:
+        if part in others:
+            others[part]()
+        else:
+            robot(part)
+
+
+def top_rates() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for trial, text in ((top_steps, trials.FAST_GANTRY), (top_edges, trials.FINE_ENCODERS)):
+            path = Path(folder, f"{trial.__name__}.toml")
+            path.write_text(text, encoding="utf-8")
+            trial(path)
+
+
+def at_most(work: str, ms: float, target: float) -> None:
+    row(work, f"{ms:.1f} ms", "", "", f"{target:g} ms", ms <= target)
+
+
+def robot(profile: str) -> None:
+    with flashed(profile) as emu:
+        name, drive = emu.profile["name"], emu.profile["drive"]
+        free = int(emu.python("import gc; gc.collect(); print(gc.mem_free())"))
+        row(f"{name}: free heap", f"{free / 1024:.0f} KB", "", "", "50 KB", free > 50 * 1024)
+        trials.watch(emu)
+
+        cells = math.ceil(2 * drive["speed_mm_s"] / emu.profile["cell_mm"])  # two seconds' worth
+
+        def straight(board: gridbot.Board) -> None:
+            board.go("N", cells)
+
+        def rectangle(board: gridbot.Board) -> None:
+            for direction, length in (("N", cells), ("E", 1), ("S", cells), ("W", 1)):
+                board.go(direction, length)
+
+        if "line" in emu.profile:  # first, while the robot stands on a crossing
+            trials.lay_lines(emu)
+            timings(f"{name}, on lines", trials.driving(emu, rectangle, lines=True))
+            emu.carry_back()
+            sailing = trials.driving(emu, trials.set_sail, lines=True)
+            timings(f"{name}, the boat on lines among 50 radars", sailing)
+        timings(f"{name}, driving", trials.driving(emu, straight))
+        timings(f"{name}, the boat among 50 radars", trials.driving(emu, trials.set_sail))
+        if "max_steps_per_s" in drive:
+            steps(name, drive["max_steps_per_s"], *trials.step_gaps(emu, cells))
+
+        for by, target in (("button", 2), ("host", 20)):
+            worst = max(trials.stop_times(emu, by, STOP_TRIES))
+            at_most(f"{name}: a stop by the {by} to motors off, at worst", worst, target)
+        at_most(f"{name}: a hung interpreter to motors off", trials.hang_time(emu)[0], 500)
+
+
+def timings(work: str, driving: trials.Driving) -> None:
+    usual, worst = mean(driving.periods), max(driving.periods)
+    collections = f"a collection takes up to {max(driving.collections, default=0):.1f} ms"
+    row(
+        f"{work}: the control loop's period",
+        f"mean {usual:.1f} ms, median {median(driving.periods):.1f}, {worst:.1f} at worst",
+        collections,
+        f"the processor is {driving.busy:.0%} busy",
+        "10 ms, 20 at worst",
+        round(usual) <= 10 and worst <= 20,
+    )
+    at_most(f"{work}: a request's round trip, median", median(driving.round_trips), 10)
+
+
+def steps(name: str, most_per_s: int, gaps: list[float], cruising: list[float]) -> None:
+    least, greatest = trials.spread(cruising)
+    fastest = round(1000 / min(gaps))
+    row(
+        f"{name}: gaps between steps at {1000 / median(cruising):,.0f} a second",
+        f"{least:.2f} to {greatest:.2f} times the median",
+        f"max_steps_per_s: {most_per_s:,}",
+        f"never faster than {fastest:,}",
+        "0.8 to 1.2",
+        least >= 0.8 and greatest <= 1.2 and fastest <= most_per_s,
+    )
+
+
+def top_steps(profile: Path) -> None:
+    with flashed(profile) as emu:
+        trials.watch(emu)
+        gaps, cruising = trials.step_gaps(emu, 15)
+        timings("1/16 microsteps", trials.driving(emu, lambda board: board.go("E", 10)))
+    steps("1/16 microsteps", 10_000, gaps, cruising)
+    rate, made = 1000 / median(cruising), len(gaps) + 1
+    met = round(rate) >= 10_000 and made == 12_000
+    row("Top step rate", f"{rate:,.0f} a second", "", f"{made:,} of 12,000 steps", "10,000", met)
+
+
+def top_edges(profile: Path) -> None:
+    with flashed(profile) as emu:
+        trials.watch(emu)
+        driving = trials.driving(emu, lambda board: board.go("N", 2))
+        off_mm = abs(emu.world()["y"] - 2 * emu.profile["cell_mm"])
+    row(
+        "Encoders at 20,000 edges a second each",
+        f"{driving.encoder_share:.1%} of the processor",
+        "",
+        f"{off_mm:.1f} mm off after 300",
+        "under 5%",
+        driving.encoder_share < 0.05 and off_mm < 3,
+    )
+
+
+def unwired() -> None:
+    field = gridbot.read_field(EXAMPLES / "BOAT.DAT")
+    voyage = gridbot.read_boat_program(EXAMPLES / "BOAT.SOL")
+    with flashed("pico") as emu:
+        ms = {speed: trials.boat_time(emu, speed, voyage, field) for speed in (50, 200, 1000)}
+        fastest = trials.boat_time(emu, "max", voyage, field)
+        others = ", ".join(f"--speed {speed}: {ms[speed] / 1000:.2f} s" for speed in ms)
+        met = fastest <= min(ms.values())
+        row(
+            "The boat example at --speed max", f"{fastest / 1000:.2f} s", others, "", "fastest", met
+        )
+
+        watch_functions(emu, ("BoatGame.wreck",))
+        crowded = next(case.field for case in cases("ordinary") if len(case.field.radars) == 50)
+        for which, radars in (
+            ("ordinary radars", crowded),
+            ("of the largest radius", trials.large_radars(50)),
+        ):
+            emu.trace()
+            with emu.connect() as board:
+                # A command's first step is checked all at once.
+                board.run_boat([gridbot.BoatCommand("N", 0, y) for y in range(1, 20)], radars)
+            worst = max(ms for name, _, ms in emu.trace().calls if name != "gc")
+            at_most(f"The radar check of a step from rest, 50 {which}", worst, 20)

@@ -1,0 +1,87 @@
+"""host flash on MicroPython's real rp2 build, where a soft reset spares some PWM slices."""
+
+import json
+import time
+
+import pytest
+from release import uses
+from release.boards import recorded, released_files, released_profile, users_data
+
+import gridbot
+from support.emulator import PORT, XRP, booted, flashed, holding, image
+
+# A timer starts one of the motors again and again.
+DRIVING = """\
+from machine import PWM, Pin, Timer
+import time
+Pin({}, Pin.OUT, value=1)
+PWM(Pin({}), freq=50, duty_u16=40000)
+Timer(period=20, callback=lambda _: PWM(Pin({}), freq=50, duty_u16=40000))
+while True: time.sleep_ms(10)
+"""
+
+
+@pytest.mark.parametrize("profile", [None, XRP])
+def test_a_robot_that_its_own_main_py_drives_stops_at_once_and_is_flashed(profile):
+    pins = {"xrp": (35, 34, 32), "xrp-beta": (6, 7, 15)}[XRP]
+    files = {"main.py": DRIVING.format(*pins), "random.py": "", "hashlib.py": ""}
+    with booted() as emu:
+        emu.wire(XRP)
+        for name, text in files.items():
+            emu.python(f"with open({name!r}, 'w') as file: file.write({text!r})")
+        emu.record(pins)
+        emu.power_cycle()
+        emu.run(2000)
+        assert {pin for _, pin, level in emu.trace().edges if level} == set(pins)
+
+        started = time.monotonic() * 1000
+        assert gridbot.flash(PORT, board=profile).compiled
+        edges = emu.trace().edges
+        assert max(when for when, _, _ in edges) - started < 1000
+        assert {pin: level for _, pin, level in edges} == dict.fromkeys(pins, 0)
+        print(f"stopped in {edges[-1][0] - started:.0f} ms of {emu.now - started:.0f}")
+        with emu.connect() as board:
+            assert board.info.profile == (profile or "pico")
+            assert gridbot.solve_chips(gridbot.ChipsGame(3, board=board)).verdict == "Accepted"
+
+
+def test_a_refused_flash_stops_every_pin_but_the_radios():
+    names = {"xrp": "xrp-beta", "xrp-beta": "xrp"}
+    with booted() as emu:
+        emu.wire("pico")
+        has_radio = "True" in emu.python(
+            "from machine import *; print('WL_GPIO0' in dir(Pin.board))"
+        )
+        radio = {"xrp": {26, 27, 28, 29}, "xrp-beta": {23, 24, 25, 29}}[XRP] if has_radio else set()
+        pins = set(range(47 if XRP == "xrp" else 30))
+        emu.python(f"for n in {pins - radio}: PWM(Pin(n), freq=50, duty_u16=40000)")
+        emu.python(f"for n in {radio}: Pin(n, Pin.OUT, value=1)")
+        emu.run(50)
+        assert all(emu.world()["levels"][pin] for pin in pins)
+        with pytest.raises(gridbot.InputError, match=image().chip):
+            gridbot.flash(PORT, board=names[XRP])
+        levels = emu.world()["levels"]
+    assert {pin for pin in pins if levels[pin]} == radio
+
+
+def test_an_xrp_as_the_first_release_left_it_is_upgraded_and_loses_nothing():
+    files = released_files()
+    for name in files:
+        if name.endswith("gridbot_profile.json"):
+            files[name] = json.dumps(released_profile(XRP), sort_keys=True)
+    with holding(files, XRP) as emu:
+        assert gridbot.flash(PORT).profile == XRP
+        log = uses.results(uses.stored_data, PORT)[1]
+        assert uses.holds_all_of(log, recorded("conversations")["stored_data returned"][1])
+        with emu.connect() as board:
+            assert board.go("N")
+        assert emu.world()["y"] == pytest.approx(150, abs=10)
+        for name, data in users_data().items():
+            assert emu.python(f"print(open({name!r}, 'rb').read().hex())").strip() == data.hex()
+
+
+def test_a_board_that_is_still_in_a_slow_boot_py_is_waited_for():
+    with flashed("pico") as emu:
+        emu.python("with open('boot.py', 'w') as file: file.write('import time; time.sleep(13)')")
+        emu.power_cycle()
+        assert gridbot.flash(PORT).profile == "pico"

@@ -1,0 +1,102 @@
+"""Scripts on MicroPython's real rp2 build, with its timers, its small stack and its heap."""
+
+import pytest
+
+from gridbot_core.limits import MAX_SCRIPT_BYTES
+from support.emulator import XRP, flashed
+
+CONNECT = "import gridbot, time\nboard = gridbot.connect()\n"
+SWALLOWS = """\
+print("under way")
+while True:
+    try:
+        while True:
+            try:
+                board.go("N", 50)
+            except BaseException:
+                time.sleep_ms(5)
+    except BaseException:
+        pass
+"""
+
+
+def run(emu, script, stop_after_ms=None):
+    printed = []
+    with emu.connect() as board:
+        stops = [emu.now + stop_after_ms] if stop_after_ms else []
+
+        def watch(progress):
+            if stops and emu.now > stops[0]:
+                stops.clear()
+                board.stop()
+
+        return board.run_script(script, output=printed.append, watch=watch), "".join(printed)
+
+
+def assert_it_stands(emu):
+    emu.run(500)
+    before = emu.world()["y"]
+    emu.run(300)
+    assert emu.world()["y"] == pytest.approx(before, abs=0.5)
+
+
+def test_every_ending_but_a_swallowed_interrupt_needs_no_restart():
+    comment = "    # Add them up, unless the first is too large for it.\n"
+    function = f"def f(a, b):\n{comment}    return a + b if a < 9 else b\n"
+    longest = function * (MAX_SCRIPT_BYTES // len(function) - 1) + "print('long')"
+    nested = "def f(n):\n    return f(n - 1) if n else board.go('N')\nprint(f(4))\nboard.oops"
+    with flashed(XRP) as emu:
+        resets = emu.resets
+        result, printed = run(emu, CONNECT + nested)
+        assert (result.outcome, result.position, printed) == ("failed", (0, 1), "True\n")
+        assert emu.world()["y"] == pytest.approx(150, abs=10)
+        assert run(emu, longest)[1] == "long\n"
+        assert "MemoryError" in run(emu, "a = []\nwhile True: a = [a, 1]")[0].traceback
+        for endless in ("while True: pass", "import time; time.sleep(99)", "while True: print(1)"):
+            result, _ = run(emu, endless, 600)
+            assert result.outcome == "stopped"
+            assert "line 1, in <module>\nKeyboardInterrupt" in result.traceback
+        assert emu.resets == resets
+
+
+def test_the_button_starts_and_stops_a_stored_script_that_swallows_everything():
+    with flashed(XRP) as emu:
+        with emu.connect() as board:
+            board.store_script(CONNECT + SWALLOWS)
+        resets = emu.resets
+        emu.press_button(200)
+        emu.run(6000)
+        assert emu.world()["y"] > 20
+        emu.press_button()
+        assert_it_stands(emu)
+        emu.run(1500)
+        assert emu.resets == resets + 1
+        emu.wait_until_idle()
+        with emu.connect() as board:
+            log = board.log()
+        assert log.output == "under way\n" and "button was pressed" in log.result.reason
+
+
+def test_at_the_repl_of_a_board_that_was_installed_as_source():
+    with flashed(XRP, compiled=False) as emu:
+        emu.run(200, b"\r\x03")
+        emu.run(500, b"\r\x01\x04")  # the soft reset with which mpremote and Thonny begin
+        emu.read_until(b"soft reboot")
+        emu.read_until(b"CTRL-B to exit\r\n>")
+        script = "print(board.go('N'), board.position)\nwhile True: time.sleep(1)"
+        emu.run(0, (CONNECT + script).encode() + b"\x04")
+        emu.read_until(b"True (0, 1)", 60_000)
+        assert emu.world()["y"] == pytest.approx(150, abs=10)
+        # mpremote has gone, and left the script running.
+        assert run(emu, "print('mine')")[1] == "mine\n"
+
+
+def test_names_can_be_imported_without_a_soft_reset():
+    with flashed("pico") as emu:
+        emu.run(200, b"\r\x03")
+        emu.run(0, b"from gridbot import *\rprint(connect().go('N'), 6 * 7)\r")
+        emu.read_until(b"True 42", 60_000)
+        emu.run(500, b"from gridbot import connect\rfrom gridbot import *\r")
+        emu.run(0, b"print(plan_sapper([('N', 3)]).length * 111)\r")
+        assert "Error" not in emu.read_until(b"333", 60_000)
+        assert run(emu, "from gridbot import *\nprint(ChipsGame(3).n)")[1] == "3\n"

@@ -1,0 +1,76 @@
+"""Wi-Fi on the emulator. All of the firmware is real, but the radio and its socket are not."""
+
+import ast
+import contextlib
+import os
+from collections import deque
+
+import gridbot
+from gridbot._flash.bundle import PROFILE, SLOTS
+from gridbot._transports.pairings import Pairing
+from gridbot._transports.search import Found
+from gridbot._transports.wifi import WifiTransport
+from gridbot_core.protocol.host_envelope import HostEnvelope
+from support.emulator.boards import flashed
+from support.micropython_board import BOARD_SIDE
+from support.wifi import KEY, wifi_files
+
+STAND_IN = {"boot.py": (BOARD_SIDE / "mailbox_radio.py").read_bytes()}
+
+
+class Mailboxes:
+    """In place of the host's Datagrams. `sent` keeps all that hosts have sent."""
+
+    def __init__(self, emu):
+        self.sent = []
+        self._emu = emu
+        self._waiting = deque()
+        self._inbox, self._outbox, self._flood = ast.literal_eval(emu.python("print(mailboxes())"))
+        emu.serve()
+
+    def transport(self):
+        robot = Found(Pairing("ada", KEY), "127.0.0.1", HostEnvelope(KEY, os.urandom(8)))
+        return WifiTransport(robot, may_move=False, network=self)
+
+    def flood(self, datagram):
+        """From now on this is there to be read, whenever the host's own datagram is not."""
+        self._put(self._flood, datagram)
+
+    def send(self, datagram, addresses):
+        self.sent.append(datagram)
+        self._waiting.append(datagram)
+        self._deliver()
+
+    def receive(self, until_ms):
+        while self._emu.now < until_ms:
+            self._emu.run(0.5)
+            self._deliver()
+            if datagram := self._look(self._outbox):
+                self._put(self._outbox, b"")
+                yield datagram, "127.0.0.1"
+
+    def close(self):
+        pass
+
+    def _deliver(self):
+        if self._waiting and not self._look(self._inbox):
+            self._put(self._inbox, self._waiting.popleft())
+
+    def _look(self, box):
+        data = bytes.fromhex(self._emu.command("readRam", address=box, size=256)["hex"])
+        return data[1 : 1 + data[0]]
+
+    def _put(self, box, datagram):
+        self._emu.command("writeRam", address=box, hex=(bytes([len(datagram)]) + datagram).hex())
+
+
+@contextlib.contextmanager
+def flashed_with_wifi(profile):
+    """As `flashed`, but `emu.connect` goes over Wi-Fi, through `emu.radio`."""
+    files = wifi_files("ada", KEY, profile) | STAND_IN
+    del files[f"{SLOTS[0]}/{PROFILE}"]  # `flashed` adapts the profile to the image
+    with flashed(profile, files=files) as emu:
+        emu.radio = Mailboxes(emu)
+        unasked = {"force": True, "ask": lambda question: True, "tell": lambda text: None}
+        emu.connect = lambda **options: gridbot.connect(emu.radio.transport(), **unasked | options)
+        yield emu

@@ -1,0 +1,212 @@
+"""Measurements of a flashed board, for the tests and the benchmark. A host polls throughout.
+
+All times are emulated milliseconds.
+"""
+
+import math
+import statistics
+from itertools import pairwise
+from typing import NamedTuple
+
+import gridbot
+from gridbot_core.protocol import frame, verbs
+from gridbot_core.protocol.sensor_messages import FloorSensor, LineCalibration
+from support.emulator.boards import flashed
+from support.emulator.pins import coil_steps, pulse_steps
+from support.emulator.profiler import watch_functions
+
+# Profiles at the limits of an rp2: 1/16 microsteps, and encoders of 20,000 edges a second.
+FAST_GANTRY = """
+extends = "gantry"
+drive.speed_mm_s = 125
+drive.accel_mm_s2 = 2000
+drive.max_steps_per_s = 10000
+drive.x.steps_per_mm = 80
+drive.y.steps_per_mm = 80
+"""
+FINE_ENCODERS = """
+extends = "hbridge"
+drive.counts_per_turn = 20420
+"""
+
+FLAWS = {"gains": [0.95, 1.05], "sizes": [1.01, 0.99], "track": 1.03}  # of a robot as it is sold
+
+_CONTROL = ("Motors.follow", "Steppers.follow")
+_POWER_ON = "Hardware.before_power_on"
+_ENCODER_WORK = "Encoder.read_counters"
+# The longest things that the firmware does on the way. A stop that comes as one begins waits most.
+_BUSY_MOMENTS = ("gc", "Run._follow_step", "Run._next_step", "BoardLink.answer")
+_STOP_FRAME = frame.encode(frame.TO_BOARD, "other", 1, verbs.STOP).decode()
+_FAR_CELLS = 100
+_TAPE_MM, _AHEAD_CELLS, _SPACING_MM = 19, 0.4, 16
+_SMALL_CELL_MM = 30
+_UNDER_WAY_MS = 150
+
+
+class Driving(NamedTuple):
+    periods: list  # of the control loop
+    round_trips: list
+    collections: list  # their durations
+    busy: float  # the share of the time for which the processor was awake
+    encoder_share: float  # that of all interrupts, and of reading the encoders
+
+
+def watch(emu):
+    """Trace the functions that the trials need. Call it once, before them."""
+    watch_functions(emu, (*_CONTROL, _POWER_ON, _ENCODER_WORK, *_BUSY_MOMENTS))
+
+
+def driving(emu, drive, **options):
+    """The timings from the first update of the motors to the last, in `drive(board)`."""
+    with emu.connect(**options) as board:
+        emu.trace()
+        drive(board)
+        trace = emu.trace()
+
+    def calls(endings):
+        return sorted((start, ms) for name, start, ms in trace.calls if name.endswith(endings))
+
+    updates, end = [], 0
+    for start, ms in calls(_CONTROL):
+        if start > end:  # and not a call of the base class
+            updates.append(start)
+            end = start + ms
+    # While the robot rests on a cell, the control loop does too.
+    starts = [start for start, _ in calls(_POWER_ON)]
+    periods = [b - a for a, b in pairwise(updates) if not any(a < start < b for start in starts)]
+    encoder_ms = trace.in_interrupts + sum(ms for _, ms in calls(_ENCODER_WORK))
+    return Driving(
+        periods,
+        [back - sent for sent, back in _exchanges(emu) if updates[0] < sent < updates[-1]],
+        [ms for start, ms in calls("gc") if updates[0] < start < updates[-1]],
+        1 - trace.idle / trace.length,
+        encoder_ms / trace.length,
+    )
+
+
+def large_radars(count):
+    """They have the largest radius, and their beams all point away from the boat's first steps."""
+    return gridbot.Field(gridbot.Radar(19, 19, 38, 19 + n % 10) for n in range(count))
+
+
+def set_sail(board, radars=50):
+    """The first two steps of a long program."""
+    voyage = [gridbot.BoatCommand("N", 0, y) for y in range(3, 40)]
+    board.run_boat(voyage, large_radars(radars), watch=lambda now: now.steps >= 2 and board.stop())
+
+
+def lay_lines(emu):
+    """Tape a grid under the robot, and tell it what a calibration would have found."""
+    line, cell = emu.profile["line"], emu.profile["cell_mm"]
+    emu.change_model(floor={"tape": "grid", "ahead": _AHEAD_CELLS, "spacing": _SPACING_MM})
+    light, dark = (40, 83) if line["kind"] == "timed" else (20, 88)
+    count, ahead = len(line["pins"]), round(_AHEAD_CELLS * cell)
+    rights = ((2 * index - count + 1) * _SPACING_MM // 2 for index in range(count))
+    learnt = LineCalibration(_TAPE_MM, [FloorSensor(ahead, mm, light, dark) for mm in rights])
+    with emu.connect() as board:
+        board.request(f"{verbs.LEARN} line {learnt.encode()}")
+
+
+def _exchanges(emu):
+    """When each request was first sent, and when its reply was whole."""
+    sent = None
+    for time, way, data in emu.transcript:
+        if way == ">" and sent is None:
+            sent = time
+        elif way == "<" and sent is not None and data.endswith(b"\n"):
+            yield sent, time
+            sent = None
+
+
+def stop_times(emu, by, tries=0):
+    """From a "button" or a "host" stop until every motor pin is a plain output at its safe level.
+
+    One stop comes at each of the firmware's busiest moments, and `tries` more are spread in time.
+    """
+    button = emu.profile["button"]
+    cause = {
+        "button": {"command": "pin", "pin": button, "level": 0},
+        "host": {"command": "send", "data": _STOP_FRAME},
+    }[by]
+    moments = [{"afterMs": _UNDER_WAY_MS, "during": name} for name in _BUSY_MOMENTS]
+    moments += [{"afterMs": _UNDER_WAY_MS + 30 * n / tries} for n in range(tries)]
+    times = []
+    # With small cells, the next one comes soon.
+    with emu.connect(cell=min(emu.profile["cell_mm"], _SMALL_CELL_MM)) as board:
+        for moment in moments:
+            error = _drive_into(board, lambda it=moment: emu.command("timeStop", cause=cause, **it))
+            assert error.result.outcome == "stopped", error
+            times.append(emu.command("stopTime")["ns"] / 1e6)
+            emu.set_pin(button, None)
+            emu.run(100)
+    return times
+
+
+def hang_time(emu):
+    """From a halt of the processor until the chip's reset, and the error that the host gives."""
+    times = []
+
+    def hang():
+        emu.run(_UNDER_WAY_MS)
+        emu.hang()
+        start, resets = emu.now, emu.resets
+        while emu.resets == resets and emu.now < start + 2000:
+            emu.run(1)
+        times.append(emu.now - start)
+
+    with emu.connect() as board:
+        error = _drive_into(board, hang)
+    return times[0], error
+
+
+def _drive_into(board, event):
+    """Set out on a long straight, call `event` once, and return the error that ends the drive."""
+    watched = []
+
+    def on_progress(progress):
+        if not (progress.on_cell or watched):
+            watched.append(event())
+
+    try:
+        board.go("N", _FAR_CELLS, watch=on_progress)
+    except gridbot.RunError as error:
+        return error
+    raise AssertionError("The robot was never stopped.")
+
+
+def step_gaps(emu, cells):
+    """One motor's gaps between steps on a straight, all of them and those at cruising speed."""
+    drive = emu.profile["drive"]
+    axis = drive.get("y")
+    pins = [axis["step"], axis["dir"]] if axis else drive["right"]["pins"]
+    emu.record(pins)
+    with emu.connect() as board:
+        emu.trace()
+        board.go("N", cells)
+        edges = emu.trace().edges
+    steps = pulse_steps(edges, axis) if axis else coil_steps(edges, pins)
+    gaps = [b - a for (a, _), (b, _) in pairwise(steps)]
+    return gaps, gaps[len(gaps) // 5 : -len(gaps) // 5]
+
+
+def spread(values):
+    """The least and the greatest, as multiples of the median."""
+    median = statistics.median(values)
+    return min(values) / median, max(values) / median
+
+
+def boat_time(emu, speed, program, field):
+    with emu.connect(speed=speed) as board:
+        start = emu.now
+        assert board.run_boat(program, field).outcome == "arrived"
+        return emu.now - start
+
+
+def drift(profile):
+    """The cells by which a robot that is not calibrated misses the cell 6 6."""
+    with flashed(profile, **FLAWS) as emu:
+        with emu.connect() as board:
+            board.go("N", 6)
+            board.go("E", 6)
+        end, cell = emu.world(), emu.profile["cell_mm"]
+    return math.dist((end["x"], end["y"]), (6 * cell, 6 * cell)) / cell
