@@ -19,11 +19,11 @@ from gridbot._cli.main import cli
 from gridbot._client.drive_faults import DRIVE_FAULTS
 from gridbot._client.messages import FAULTS, REFUSALS, STOPS
 from support.cli import EXAMPLES, ROOT
+from support.installing import needs_posix
+from support.manual import LESSONS, PAGES, read, typed_commands
 from support.rig_cable import RigCable, profile
 from support.served import served
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LESSONS = sorted((ROOT / "docs/lessons").glob("*.md"))
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "PYTHONUTF8": "1",
@@ -40,10 +40,6 @@ def blocks(page):
         for language, name, text in found
         if name or language in ("console", "python")
     ]
-
-
-def read(page):
-    return (ROOT / page).read_text(encoding="utf-8")
 
 
 def run(command, folder, exit_code=0):
@@ -100,6 +96,17 @@ def test_the_commands_and_snippets_do_what_the_page_shows(page, tmp_path):
                     continue
                 exit_code = int(comment[6:]) if comment.startswith("exits ") else 0
                 assert_shows(run(command, folder, exit_code), shown)
+
+
+def test_the_commands_mean_the_same_in_sh_cmd_and_powershell():
+    """They hold only such words as all three leave alone. tests/windows tries the real shells."""
+    option = r"--?[a-z][a-z-]*|--"  # PowerShell splits one that holds a dot or a comma
+    plain = r"(?:-(?=\d)|~/)?[\w./][\w.,:/-]*|[+-]|:[\w./]+"
+    quoted = r'"[^"$`%!\\]+"'
+    word = f"(?:{option}|{plain}|{quoted})"
+    portable = re.compile(rf"(?:host|mpremote|pip|python)(?: +{word})*")
+    assert len(typed_commands()) > 100
+    assert [line for line in typed_commands() if not portable.fullmatch(line)] == []
 
 
 @pytest.mark.parametrize("page", PAGES + LESSONS, ids=lambda page: page.name)
@@ -164,9 +171,10 @@ def test_every_help_has_an_example():
         assert f"Example: host {' '.join(path)}" in shown.output, path
 
 
-@pytest.mark.skipif(not shutil.which("bash") or os.name == "nt", reason="needs bash")
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize("name", ["host", "gridbot"])
 def test_completion_works_in_bash(name, tmp_path):
+    needs_posix("bash")
     script = f"""
         eval "$(_{name.upper()}_COMPLETE=bash_source {name})"
         ask() {{

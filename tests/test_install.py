@@ -80,9 +80,9 @@ def arrival(output):
 
 @pytest.mark.timeout(600)  # it may wait for the page's parts to be fetched
 def test_from_a_wheel_it_flashes_an_empty_board_that_then_plays_all_three(tmp_path, make_board):
+    board = make_board()
     run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", tmp_path, ROOT)
     command = install(next(tmp_path.glob("*.whl")), tmp_path)
-    board = make_board()
     assert json.loads(command("host", "flash", "--port", board.port, "--json"))["compiled"]
     board.power_cycle()
 

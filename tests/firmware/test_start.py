@@ -8,6 +8,7 @@ import pytest
 
 import gridbot
 from gridbot._profiles import load_profile
+from support.installing import needs_posix
 from support.micropython_image import firmware_image
 from support.usb import Usb
 
@@ -105,7 +106,9 @@ def test_after_ctrl_c_the_same_board_is_served_again(real_board):
 @pytest.fixture
 def radio():
     """Two pseudo-terminals, joined: the path of the board's end, and of the PC's."""
-    tty = pytest.importorskip("tty")
+    needs_posix("a pseudo-terminal")
+    import tty
+
     (left, board_end), (right, pc_end) = os.openpty(), os.openpty()
     tty.setraw(board_end)
     tty.setraw(pc_end)

@@ -1,6 +1,8 @@
 """Run the command line as a user does: in a process of its own."""
 
 import json
+import os
+import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -37,3 +39,8 @@ def command(*args):
     """In this process, for a board in simulated time. Its exit code, its JSON and its words."""
     done = CliRunner().invoke(cli, [*map(str, args), "--json"])
     return done.exit_code, json.loads(done.stdout), done.stderr
+
+
+def words_of(line):
+    """A command line that gridbot has printed, as this system's shell splits it."""
+    return shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)

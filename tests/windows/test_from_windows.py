@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import select
 import shutil
 import socket
@@ -8,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
+import gridbot
 from support import wine
 from support.cli import EXAMPLES, ROOT, host
 from support.terminal import Terminal
@@ -30,7 +32,8 @@ def test_a_board_on_a_com_port_is_flashed_and_arrives_and_runs_a_script(
     make_board, com_port, tmp_path
 ):
     port = com_port(make_board())
-    assert on_windows("flash", PICO_PORTS=port)["compiled"]
+    assert on_windows("flash", cwd=tmp_path, PICO_PORTS=port, PORT_LISTINGS="listings")["compiled"]
+    assert 0 < len((tmp_path / "listings").read_text()) < 15  # which are slow on Windows
     assert_arrives(port)
 
     script = tmp_path / "Мой робот.py"
@@ -70,9 +73,13 @@ def test_a_board_behind_a_socket_is_flashed_and_arrives(make_board):
         assert_arrives(port)
 
 
+def in_a_console(*args):
+    return Terminal(["wine", wine.HOST, *args], controlling=True, **wine.environment())
+
+
 def slow_run():
     run = "run", "boat", wine.windows_path(EXAMPLES / "BOAT.SOL"), "--port", "sim", "--speed", 2
-    return Terminal(["wine", wine.HOST, *run], controlling=True, **wine.environment())
+    return in_a_console(*run)
 
 
 def test_keys_in_a_console_hold_resume_and_stop_a_run():
@@ -93,6 +100,30 @@ def test_ctrl_c_in_a_console_stops_a_run():
         terminal.press("\x03")
         terminal.wait_for("interrupted")
         assert terminal.process.wait(30) == 130
+
+
+def test_ctrl_c_ends_a_script_that_swallows_it(tmp_path):
+    script = tmp_path / "mine.py"
+    script.write_text(
+        "import time\nwhile True:\n try:\n  print('on')\n  time.sleep(9)\n except: pass"
+    )
+    with in_a_console("run", "script", wine.windows_path(script), "--port", "sim") as terminal:
+        terminal.wait_for("on\n")
+        terminal.press("\x03")
+        terminal.wait_for("did not end")
+        assert terminal.process.wait(30) == 130
+
+
+def test_a_served_world_is_drawn_at_ctrl_c(tmp_path):
+    world, picture = EXAMPLES / "room.world", tmp_path / "track.svg"
+    flags = "--world", wine.windows_path(world), "--picture", wine.windows_path(picture)
+    with in_a_console("sim", *flags) as terminal:
+        port = re.search(r"socket://\S+", terminal.wait_for("Port: socket://"))[0]
+        with gridbot.connect(port) as board:
+            board.go("E", 9)
+        terminal.press("\x03")
+        assert terminal.process.wait(30) == 130
+    assert "It is at 3 0, facing east" in picture.read_text()
 
 
 @pytest.mark.timeout(600)  # it may wait for the page's parts to be fetched

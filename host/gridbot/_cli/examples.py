@@ -29,8 +29,9 @@ def examples(name: str) -> None:
     folder = Path(name)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise InputError(f"{folder}: that is a file. Name a folder to write into.") from None
+    except FileExistsError as error:
+        in_the_way = error.filename  # on Windows, it may be an earlier part of the path
+        raise InputError(f"{in_the_way}: that is a file. Name a folder to write into.") from None
     except OSError as error:
         raise InputError(f"{folder}: cannot make that folder: {error.strerror}.") from None
 

@@ -9,6 +9,7 @@ import gridbot
 from gridbot._cli.main import cli
 from support.cable import physical_cable, plug_in
 from support.cli import EXAMPLES, HOST, host, host_json
+from support.installing import needs_posix
 from support.micropython_board import state_at, wait_until
 from support.served import served
 
@@ -73,8 +74,10 @@ def test_a_second_client_on_a_socket_is_told_that_the_port_is_busy():
 def test_at_start_never_answers_for_a_robot_that_may_have_moved(
     rescue_port, resume, asks, tmp_path, monkeypatch
 ):
+    if rescue_port == "alias":
+        needs_posix("symbolic links")
+        (tmp_path / "alias").symlink_to("first")
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "alias").symlink_to("first")
     first, second = (physical_cable(tmp_path / name) for name in ("flash1", "flash2"))
     plug_in(monkeypatch, first=first, sim=second)
     flags = ["--port", "first", "--mine", "-4,1", "--at-start", "--rescue"]

@@ -13,6 +13,7 @@ from gridbot._cli.main import cli
 from gridbot._games.sapper.formats import sapper_text
 from support.cable import Cable, physical_cable, plug_in
 from support.cli import EXAMPLES, command, host
+from support.installing import needs_posix
 from support.programs import ramble
 from support.rig_cable import RigCable, profile
 
@@ -163,10 +164,10 @@ def test_a_yes_is_understood_as_any_shell_pipes_it(tmp_path, monkeypatch, encodi
     assert CliRunner().invoke(cli, ["jog", "N", "--port", "port"], input=typed).exit_code == 0
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
 @pytest.mark.parametrize("greeting", [1, 2, 3])
 def test_a_signal_during_any_greeting_ends_the_command(tmp_path, monkeypatch, name, greeting):
+    needs_posix("signals")
     first, second, greetings = Cable(tmp_path), Cable(tmp_path), []
     plug_in(monkeypatch, port=first, sim=second)
 
@@ -198,8 +199,8 @@ def test_the_reports_file_is_whole_after_each_report_and_seldom_rewritten(tmp_pa
     assert [text.split()[0] for text in written] == ["0", "10", "100", "1000"]
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="needs /dev/stdout")
 def test_a_pipe_gets_the_reports_once():
+    needs_posix("/dev/stdout")
     done = host("run", "sapper", FILE, "--port", "sim", "--reports", "/dev/stdout")
     assert done.stdout == sapper_text(PROGRAM)
 
@@ -231,6 +232,7 @@ def test_a_file_that_cannot_be_written_does_not_hide_the_outcome(
 def test_a_full_device_for_the_reports_does_not_hide_the_outcome(
     cable, monkeypatch, flags, outcome
 ):
+    needs_posix("/dev/full")
     plug_in(monkeypatch, port=cable)
     flags = [*flags, "--port", "port", "--reports", "/dev/full"]
     code, facts, _ = command("run", "sapper", FILE, *flags)

@@ -12,6 +12,7 @@ from gridbot._client.session import Request, Session, State
 from gridbot_core.protocol import frame
 from support.cable import Cable, physical_cable
 from support.cli import EXAMPLES, host
+from support.installing import needs_posix
 from support.programs import moves_of, ramble, wander
 from support.served import served
 
@@ -141,7 +142,9 @@ def test_frames_are_logged_with_what_is_not_printable_escaped(cable, caplog):
 
 
 def test_baud_sets_the_port_and_log_frames_records_the_link(tmp_path):
-    termios = pytest.importorskip("termios")
+    needs_posix("a pseudo-terminal")
+    import termios
+
     with served() as sim, open(sim.port) as port:
         for command in (["status"], ["jog", "N"], ["solve", "chips", "-n", 2]):
             for baud in (9600, 57600):

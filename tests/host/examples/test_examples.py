@@ -103,7 +103,13 @@ def test_writing_the_examples_replaces_nothing(tmp_path):
     assert sorted(os.listdir(folder)) == FILES
 
 
-@pytest.mark.parametrize(("name", "cause"), [("file", "is a file"), ("file/in", "cannot make")])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("file", "is a file"),
+        ("file/in", "file: that is a file" if os.name == "nt" else "cannot make"),
+    ],
+)
 def test_the_examples_need_a_folder(tmp_path, name, cause):
     (tmp_path / "file").touch()
     done = invoke("examples", tmp_path / name)

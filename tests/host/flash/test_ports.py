@@ -15,6 +15,7 @@ from gridbot._cli.main import cli
 from gridbot._transports import ports
 from gridbot._transports.ports import close_serial, lasting_name, open_serial, resolve
 from support.cli import ROOT
+from support.installing import needs_posix
 from support.usb import CP210X, PICO
 
 
@@ -126,8 +127,8 @@ def test_each_refusal_of_the_system_has_its_own_remedy(monkeypatch, plug, error,
     assert "Ports here" in refusal(port)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has other errors for these")
 def test_what_is_not_a_port_is_refused_and_left_as_it_was(tmp_path):
+    needs_posix("ports that are files")
     (tmp_path / "BOAT.DAT").write_text("0\n")
     assert "not a serial port" in refusal(tmp_path / "BOAT.DAT")
     assert "not a serial port" in refusal(tmp_path)
@@ -163,7 +164,7 @@ def test_dtr_and_rts_never_take_the_levels_that_reset_an_esp32(monkeypatch, plug
 
         _update_dtr_state = _update_rts_state = _note
 
-    device = plug("COM3", CP210X)
+    device = plug("bridge", CP210X)
     monkeypatch.setattr(serial, "Serial", Bridge)
     monkeypatch.setattr(ports.sys, "platform", system)
     port = open_serial(device)
@@ -178,7 +179,9 @@ def test_dtr_and_rts_never_take_the_levels_that_reset_an_esp32(monkeypatch, plug
 
 
 def test_a_port_opens_at_the_speed_asked_for(make_board):
-    termios = pytest.importorskip("termios")
+    needs_posix("a pseudo-terminal")
+    import termios
+
     port = open_serial(make_board().port, 9600)
     speeds = termios.tcgetattr(port.fileno())[4:6]
     close_serial(port)

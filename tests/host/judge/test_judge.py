@@ -2,8 +2,6 @@
 
 import json
 import os
-import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -21,7 +19,8 @@ from gridbot._judge.problems.boat import boat_cases
 from gridbot._judge.problems.chips import ChipsCase, chips_cases
 from gridbot._judge.problems.sapper import sapper_cases
 from gridbot._judge.program import running
-from support.cli import EXAMPLES, HOST, host
+from support.cli import EXAMPLES, HOST, host, words_of
+from support.installing import needs_posix
 from support.micropython_board import wait_until
 from support.sapper_oracle import brute_force
 
@@ -33,10 +32,12 @@ ANSWER = "echo 1 1 1 2 2"
 
 
 def in_process(case, script):
+    needs_posix("a POSIX shell")
     return judge_case(case, ["sh", "-c", script], Limits(60, 60))
 
 
 def verdict(*judge, script):
+    needs_posix("a POSIX shell")
     done = host(*judge, "--", "sh", "-c", script)
     assert done.returncode == (not done.stdout.startswith("Accepted")), done.stderr
     return done.stdout.splitlines()[0]
@@ -99,7 +100,9 @@ def test_waiting_is_idleness_even_past_the_time_limit():
 
 
 def test_a_program_that_has_ended_is_still_heard_out(tmp_path):
-    with running([shutil.which("echo"), "0 1 U"], tmp_path, Limits(60)) as program:
+    with running(
+        [*PYTHON, "-c", r"import os; os.write(1, b'0 1 U\n')"], tmp_path, Limits(60)
+    ) as program:
         program.finish()
         program.send("1")
         assert (program.read_line(), program.read_line()) == ("0 1 U\n", None)
@@ -168,7 +171,7 @@ def test_the_first_failure_is_shown_as_a_command_that_repeats_it(tmp_path):
     failure, case, repeat = done.stdout.splitlines()
     assert failure.startswith("Wrong Answer: command 1 (W 2) leaves the trail")
     assert case.startswith("Case 2 of ")
-    words = shlex.split(repeat)
+    words = words_of(repeat)
     again = host(*words[words.index("judge") :], cwd=tmp_path)
     assert "--trail cells" in repeat
     assert again.stdout.splitlines()[0] == failure
@@ -177,7 +180,9 @@ def test_the_first_failure_is_shown_as_a_command_that_repeats_it(tmp_path):
 
 def test_a_random_game_is_repeated_by_its_chips(tmp_path):
     flags = "-n", 9, "--transcript", tmp_path / "game.txt", "--json"
-    facts = json.loads(host("judge", "chips", *flags, "--", "echo", "0 1 U").stdout)
+    facts = json.loads(
+        host("judge", "chips", *flags, "--", *PYTHON, "-c", "print(0, 1, 'U')").stdout
+    )
     played = gridbot.read_transcript(tmp_path / "game.txt")
     assert (len(played.moves), played.verdict) == (1, "Presentation Error")
     (x1, y1), (x2, y2) = played.chips
@@ -186,7 +191,7 @@ def test_a_random_game_is_repeated_by_its_chips(tmp_path):
 
 def test_a_game_against_a_board_is_repeated_at_its_baud_rate():
     flags = "-n", 2, "--port", "sim", "--baud", 9600, "--json"
-    facts = json.loads(host("judge", "chips", *flags, "--", "echo", "x").stdout)
+    facts = json.loads(host("judge", "chips", *flags, "--", *PYTHON, "-c", "print(0)").stdout)
     assert "--port sim --baud 9600 -- " in facts["repeat"]
 
 

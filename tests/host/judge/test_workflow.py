@@ -1,7 +1,6 @@
 """The library's judge: callbacks, readings, stress, and programs that misbehave."""
 
 import json
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,8 @@ from gridbot._judge import processes, program
 from gridbot._judge.case_files import case_files
 from gridbot._judge.crash import describe_crash
 from gridbot._judge.problems import boat
-from support.cli import EXAMPLES, host
+from support.cli import EXAMPLES, host, words_of
+from support.installing import needs_posix
 
 PYTHON = sys.executable, "-S"
 SAPPER = *PYTHON, Path(__file__).with_name("pupils") / "sapper.py"
@@ -26,8 +26,13 @@ BOAT_EXAMPLE = gridbot.boat_suite().only("statement")
 ONE_GAME = gridbot.chips_suite().only("smallest-1")
 
 
+def sh(script):
+    needs_posix("a POSIX shell")
+    return ["sh", "-c", script]
+
+
 def said(suite, command, **limits):
-    words = ["sh", "-c", command] if isinstance(command, str) else command
+    words = sh(command) if isinstance(command, str) else command
     judgement = gridbot.judge(suite, words, limits=gridbot.Limits(60, **limits))
     return f"{judgement.verdict}: {judgement.reason}"
 
@@ -45,7 +50,7 @@ def test_judging_stops_at_a_failure_unless_every_case_is_asked_for(lanes):
     suite, seen = gridbot.sapper_suite(lanes), []
     first = gridbot.judge(suite, [*SAPPER, "wavering"], watch=seen.append)
     assert [result.verdict for result in seen] == ["Accepted", "Wrong Answer"]
-    assert (first.passed, first.cases, first.failure.output) == (1, 3, b"1\nO 1\n")
+    assert (first.passed, first.cases, first.failure.output.splitlines()) == (1, 3, [b"1", b"O 1"])
     assert gridbot.judge(suite, [*SAPPER, "wavering"], every_case=True).passed == 2
 
 
@@ -58,7 +63,7 @@ def test_changing_the_reading_is_wrong_and_can_be_repeated(lanes):
     done = host("judge", "sapper", "--cases", lanes, "--trail", "either", "--", *SAPPER, "wavering")
     failure, _, repeat = done.stdout.splitlines()
     assert failure.startswith("Wrong Answer") and "2.in followed the 'cells' rule" in failure
-    words = shlex.split(repeat)
+    words = words_of(repeat)
     assert host(*words[words.index("judge") :]).stdout.startswith("Wrong Answer")
 
 
@@ -73,14 +78,14 @@ def test_stress_finds_and_shrinks_what_the_cases_miss():
 
 
 def test_stress_shrinks_a_field_to_the_radar_that_matters():
-    judgement = gridbot.stress(BOAT_EXAMPLE, ["printf", r"E 39 0\nN 39 39\n"], seconds=100)
+    judgement = gridbot.stress(BOAT_EXAMPLE, sh(r"printf 'E 39 0\nN 39 39\n'"), seconds=100)
     assert judgement.verdict == "Wrong Answer" and len(judgement.failure.case.field.radars) == 1
 
 
 def test_stress_shrinks_a_game():
     player = "read n; test $n -lt 7 && echo 1 1 1 1 2 || exit 3"
     large = replace(ONE_GAME, cases=[replace(ONE_GAME.cases[0], n=50, chips=((30, 40), (9, 9)))])
-    judgement = gridbot.stress(large, ["sh", "-c", player], seconds=100)
+    judgement = gridbot.stress(large, sh(player), seconds=100)
     assert (judgement.verdict, judgement.failure.case.n) == ("Runtime Error", 7)
 
 
@@ -104,7 +109,7 @@ def test_a_voyage_is_checked_only_as_far_as_its_field_can_need(tmp_path, monkeyp
     field = gridbot.generate_long_wait(1, arrival=1200)
     (tmp_path / "field").write_text(str(field))
     (tmp_path / "route").write_text(str(gridbot.plan_boat(field)))
-    assert said(gridbot.boat_suite(tmp_path / "field"), ["cat", tmp_path / "route"]) == "Accepted: "
+    assert said(gridbot.boat_suite(tmp_path / "field"), f"cat '{tmp_path}/route'") == "Accepted: "
     (tmp_path / "empty").write_text("0")
     sweeping = "yes 'N 0 39\nS 0 0' | head -n 100"
     assert "3,900 s is far longer" in said(gridbot.boat_suite(tmp_path / "empty"), sweeping)
@@ -124,6 +129,7 @@ def test_a_voyage_is_checked_only_as_far_as_its_field_can_need(tmp_path, monkeyp
     ],
 )
 def test_whatever_a_program_leaves_is_removed(tmp_path, monkeypatch, litter, expected):
+    needs_posix("long paths, symbolic links and FIFOs")
     for name in ("scratch", "kept/inner"):
         (tmp_path / name).mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "scratch"))
@@ -155,7 +161,7 @@ def test_the_callers_own_processes_are_left_alone(monkeypatch):
 
 
 def test_memory_is_the_programs_own_even_if_it_is_brief():
-    assert gridbot.judge(SAPPER_EXAMPLE, ["sh", "-c", RIGHT]).memory_mib < 20
+    assert gridbot.judge(SAPPER_EXAMPLE, sh(RIGHT)).memory_mib < 20
     brief = [*PYTHON, "-c", "b'x' * 40 * 2**20; print('2\\nW 2\\nS 1')"]
     assert said(SAPPER_EXAMPLE, brief, memory_mib=32).startswith("Memory Limit Exceeded")
     assert said(SAPPER_EXAMPLE, brief, memory_mib=64).startswith("Accepted")

@@ -13,17 +13,17 @@ from gridbot._text.decoding import decode
 from gridbot._text.files import write_whole
 from gridbot._text.reader import MAX_LINE, Text
 from support.cli import EXAMPLES, HOST, host
+from support.installing import needs_posix
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and file names")
 BEST = "N 0 39\nE 39 39\n"
 NASTY = "\x1b]0;title\x07\x1b[2J\x9b\u202e"
 
 
-@posix_only
 @pytest.mark.parametrize(
     "redirect", ["-o /dev/stdout >> log", "-o /dev/fd/3 3>> log", "-o link >> log"]
 )
 def test_a_stream_named_as_the_output_is_added_to(tmp_path, redirect):
+    needs_posix("a POSIX shell and file names")
     (tmp_path / "log").write_text("earlier\n")
     (tmp_path / "link").symlink_to("/dev/stdout")
     plan = [*HOST, "plan", "boat", EXAMPLES / "BOAT.DAT"]
@@ -44,8 +44,10 @@ def test_a_read_only_file_is_kept(tmp_path):
     assert (tmp_path / "BOAT.SOL").read_text() == (tmp_path / "boat.svg").read_text() == "mine"
 
 
-@pytest.mark.skipif(os.name != "posix" or os.getuid() != 0, reason="needs root")
 def test_a_file_replaced_by_root_stays_its_owners(tmp_path):
+    needs_posix("owners of files")
+    if os.getuid() != 0:
+        pytest.skip("needs root")
     (tmp_path / "out").write_text("old")
     os.chown(tmp_path / "out", 1234, 1235)
     write_whole(tmp_path / "out", "new")
@@ -72,7 +74,6 @@ def test_a_game_is_not_written_over_the_file_of_its_moves(tmp_path):
     assert (done.returncode, (tmp_path / "moves").read_text()) == (2, "1 u\n")
 
 
-@posix_only
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -84,6 +85,7 @@ def test_a_game_is_not_written_over_the_file_of_its_moves(tmp_path):
     ],
 )
 def test_escape_codes_in_a_name_never_reach_the_terminal(tmp_path, arguments):
+    needs_posix("a POSIX shell and file names")
     (tmp_path / NASTY).write_text("nonsense\n")
     done = host(*arguments, cwd=tmp_path)
     said = done.stdout + done.stderr

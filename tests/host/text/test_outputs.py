@@ -13,6 +13,7 @@ from gridbot import InputError
 from gridbot._cli.main import cli
 from gridbot._cli.paths import Input, InputFolder, Output, OutputFolder
 from support.cli import host
+from support.installing import needs_posix
 
 
 def commands(command=cli, words=()):
@@ -91,9 +92,9 @@ def test_no_two_outputs_have_one_name(name):
             give(name, (first, "new.html"), (second, "./new.html"))
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links")
 @pytest.mark.parametrize("target", ["../inner/mine.html", "../inner"])
 def test_a_file_that_an_input_folder_links_to_is_kept(target):
+    needs_posix("symbolic links")
     Path("folder/class").mkdir()
     Path("folder/class/ann").symlink_to(target)
     done = host("judge", "boat", "--submissions", "folder/class", "--csv", f"folder/inner/{MINE}")

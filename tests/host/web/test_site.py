@@ -19,6 +19,7 @@ from gridbot._web.archives import BYTECODE
 from gridbot._web.server import SiteServer
 from gridbot._web.site import write_site
 from support.cli import HOST
+from support.installing import needs_posix
 from support.micropython_board import wait_until
 from support.web_parts import parts_at_hand
 
@@ -28,6 +29,7 @@ fetch = build_opener(ProxyHandler({})).open
 
 
 def test_it_serves_the_same_site_that_it_writes_until_ctrl_c(site, tmp_path, monkeypatch):
+    needs_posix("signals and a POSIX shell")
     opened, browser = tmp_path / "opened", tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\nprintf %s "$1" > "{opened}"\n')
     browser.chmod(0o755)
@@ -87,6 +89,8 @@ def test_a_new_site_replaces_the_old_and_nothing_else(site, tmp_path):
     ],
 )
 def test_a_client_that_is_missing_or_fails_is_named(tmp_path, monkeypatch, npm, has_pip, complaint):
+    if npm:
+        needs_posix("a POSIX shell")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(parts, "user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(parts, "find_spec", lambda name: has_pip)

@@ -1,5 +1,6 @@
 """Paired robots on real MicroPython, reached through real sockets on loopback addresses."""
 
+import errno
 import json
 import os
 import random
@@ -8,6 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -266,6 +268,27 @@ def test_a_wrong_port_is_named_at_once(port, kind, cause):
     pairings.save(pairings.Pairing("ada", b"short"))
     with pytest.raises(kind, match=cause):
         gridbot.connect(port)
+
+
+@pytest.mark.parametrize(
+    ("system", "number", "says_to_allow"),
+    [
+        ("darwin", errno.EHOSTUNREACH, True),
+        ("darwin", errno.ENETDOWN, False),
+        ("linux", errno.EHOSTUNREACH, False),
+    ],
+)
+def test_a_pc_that_may_not_send_says_so(monkeypatch, system, number, says_to_allow):
+    def refuse(*_):
+        raise OSError(number, "Refused here")
+
+    pairings.save(pairings.Pairing("ada", KEY))
+    monkeypatch.setattr(socket.socket, "sendto", refuse)
+    monkeypatch.setattr(search, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(search, "SEARCH_SECONDS", 0.1)
+    with pytest.raises(BoardError, match=r"could not send to 127\.0\.0\.1: Refused here") as caught:
+        gridbot.connect("wifi://ada")
+    assert ("Local Network" in str(caught.value)) == says_to_allow
 
 
 def test_with_no_paired_robot_nothing_is_sent(monkeypatch):

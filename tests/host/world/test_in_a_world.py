@@ -12,6 +12,7 @@ from gridbot._render.live.sapper import SapperView
 from gridbot._render.live.world import WorldView
 from gridbot_core.rules.grid import moved
 from support.cli import EXAMPLES, host
+from support.installing import needs_posix
 from support.served import served
 
 YARD = World.parse("..#.\n.*O.\nS...\n")
@@ -94,6 +95,7 @@ def test_the_live_view_shows_the_map_and_the_track():
 
 
 def test_a_served_world_is_drawn_with_its_track_at_the_end(tmp_path):
+    needs_posix("signals")
     flags = "--world", EXAMPLES / "room.world", "--picture", tmp_path / "t.svg"
     with served(*flags) as sim, gridbot.connect(sim.port) as board:
         assert (board.go("E", 9), board.position) == (False, (3, 0))

@@ -3,7 +3,6 @@
 import re
 import signal
 import subprocess
-import sys
 from itertools import count, pairwise
 
 import pytest
@@ -14,6 +13,7 @@ from gridbot._games.boat.planner.timetable import Timetable
 from support import plain_search
 from support.boat_cases import cases, reversed_in_time
 from support.cli import HOST, host
+from support.installing import needs_posix
 
 LATE = cases("late")
 
@@ -147,8 +147,8 @@ def test_undecided_exits_3_and_writes_nothing(tmp_path):
     assert not (tmp_path / "BOAT.SOL").exists()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="SIGINT cannot be sent to a child there")
 def test_ctrl_c_ends_a_long_search(tmp_path):
+    needs_posix("signals")
     (tmp_path / "BOAT.DAT").write_text(str(cases("open")[2].field))
     with subprocess.Popen(
         [*HOST, "plan", "boat"],

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from support.cli import EXAMPLES, HOST, host, host_json
+from support.installing import needs_posix
 
 INPUT = EXAMPLES / "input.txt"
 ANSWER = "2\nW 2\nS 1\n"
@@ -25,6 +26,11 @@ def test_the_trail_can_be_read_by_cells():
     assert facts == {"commands": ["O 1"], "length": 1, "target": [1, 0], "trail": "cells"}
 
 
+def terminal():
+    needs_posix("a pseudo-terminal")
+    return os.openpty()[::-1]
+
+
 @pytest.mark.parametrize(
     ("connect", "typed", "code", "printed"),
     [
@@ -32,7 +38,7 @@ def test_the_trail_can_be_read_by_cells():
         (os.pipe, "0\r", 0, "0\n"),
         (os.pipe, "4\nW 4\nN 22\n", 2, "line 3: a command goes 1 to 19 cells"),
         (os.pipe, "1\nW 4\nN 2\n", 2, "line 3: one line too many"),
-        (lambda: os.openpty()[::-1], "4\nW 4\nN 2\nO 2\nS 3\n", 0, ANSWER),
+        (terminal, "4\nW 4\nN 2\nO 2\nS 3\n", 0, ANSWER),
     ],
 )
 def test_typed_input_needs_no_end_of_file(tmp_path, connect, typed, code, printed):
