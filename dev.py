@@ -67,6 +67,11 @@ def install(label: str, *pip_args: str | Path) -> None:
     ]
     if subprocess.call([*pip, *pip_args], cwd=ROOT, stdout=sys.stderr):
         sys.exit("pip failed; its message is above.")
+    # hatchling writes these paths in UTF-8, and on Windows Python reads them in the code page.
+    # Relative ones leave out the folders above this one, whose names may be in any alphabet.
+    for file in VENV.glob("[Ll]ib/**/site-packages/*_gridbot.pth"):
+        paths = [file.parent / line for line in file.read_text(encoding="utf-8").splitlines()]
+        file.write_text("".join(f"{os.path.relpath(path, file.parent)}\n" for path in paths))
     stamp.write_text(wanted)
 
 
