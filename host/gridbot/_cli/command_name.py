@@ -21,6 +21,8 @@ def use_typed_name() -> str:
 
 def as_typed(text: str) -> str:
     """A command is recognised by the backquote or the colon before it."""
+    if os.name == "nt":
+        text = text.replace("-- python3 ", "-- python ")  # there, python3 opens the Store
     return re.sub(r"(`|: )host(?=\s+[a-z-])", lambda found: found[1] + _name, text)
 
 

@@ -12,6 +12,7 @@ from gridbot import BoardError, InputError, RunError
 from gridbot._cli.main import cli
 from gridbot_core.limits import MAX_SCRIPT_BYTES
 from support.cli import EXAMPLES, HOST
+from support.installing import needs_posix
 from support.rig_cable import RigCable, profile
 from support.wifi_cable import WifiCable
 
@@ -131,6 +132,7 @@ for call in (lambda: board.{call}, lambda: gridbot.connect().go("E"), lambda: bo
 
 
 def test_ctrl_c_ends_the_command_even_if_its_script_swallows_it(tmp_path):
+    needs_posix("signals")
     script = "import time\nwhile True:\n try:\n  print('on')\n  time.sleep(9)\n except: pass"
     (tmp_path / "mine.py").write_text(script)
     command = [*HOST, "run", "script", tmp_path / "mine.py", "--port", "sim"]
@@ -142,6 +144,7 @@ def test_ctrl_c_ends_the_command_even_if_its_script_swallows_it(tmp_path):
 
 
 def test_ctrl_c_in_a_move_shows_only_the_users_lines(tmp_path):
+    needs_posix("signals")
     (tmp_path / "mine.py").write_text(
         CONNECT + "board.go('N', 9, watch=lambda _: print('on', flush=True))"
     )
