@@ -149,7 +149,7 @@ def test_undecided_exits_3_and_writes_nothing(tmp_path):
 
 def test_ctrl_c_ends_a_long_search(tmp_path):
     needs_posix("signals")
-    (tmp_path / "BOAT.DAT").write_text(str(cases("open")[2].field))
+    (tmp_path / "BOAT.DAT").write_text(str(LATE[-1].field))
     with subprocess.Popen(
         [*HOST, "plan", "boat"],
         cwd=tmp_path,
