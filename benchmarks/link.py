@@ -13,7 +13,7 @@ from unittest import mock
 import gridbot
 from benchmarks._ordeals import million_commands
 from benchmarks.report import row
-from gridbot._client import packing, run
+from gridbot._client import connection, run
 from support.cable import Cable, Noise
 from support.micropython_board import MicroPythonBoard
 from support.micropython_image import firmware_image
@@ -35,7 +35,7 @@ def streaming(folder: str) -> None:
         return sum(gap > 20 for gap in gaps), sum(gaps) / 1000
 
     ours, our_seconds = waits()
-    with mock.patch.object(run, "pack", lambda *args: packing.pack(*args[:3], min(args[3], 1))):
+    with mock.patch.object(run, "pack", lambda *args: connection.pack(*args[:3], min(args[3], 1))):
         theirs, their_seconds = waits()
     row(
         "2,000 one-cell commands at 50 a second, 115,200 baud, 20 ms each way, simulated",

@@ -16,8 +16,7 @@ from click.testing import CliRunner
 
 import gridbot
 from gridbot._cli.main import cli
-from gridbot._client.drive_faults import DRIVE_FAULTS
-from gridbot._client.messages import FAULTS, REFUSALS, STOPS
+from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, STOPS
 from support.cli import EXAMPLES, ROOT
 from support.installing import needs_posix
 from support.manual import LESSONS, PAGES, read, typed_commands

@@ -4,7 +4,6 @@ from ._client.all_robots import status_all as status_all
 from ._client.all_robots import stop_all as stop_all
 from ._client.board import Board as Board
 from ._client.calibration.calibrator import Calibrator as Calibrator
-from ._client.chips.game import RobotChipsGame as RobotChipsGame
 from ._client.connect import connect as connect
 from ._client.log import Log as Log
 from ._client.onlooker import RobotStatus as RobotStatus
@@ -13,6 +12,7 @@ from ._client.rescue import rescue as rescue
 from ._client.results import BoardInfo as BoardInfo
 from ._client.results import RunError as RunError
 from ._client.results import ScriptResult as ScriptResult
+from ._client.robot_chips import RobotChipsGame as RobotChipsGame
 from ._errors import BoardError as BoardError
 from ._errors import GridbotError as GridbotError
 from ._errors import InputError as InputError

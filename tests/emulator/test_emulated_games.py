@@ -5,7 +5,7 @@ import math
 import pytest
 
 import gridbot
-from gridbot._client.chips.robot import ChipRobot
+from gridbot._client.robot_chips import ChipRobot
 from support.cli import ROOT, command
 from support.emulator import PORT, XRP, booted, flashed, trials
 

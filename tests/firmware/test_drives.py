@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridbot._client.drive_faults import DRIVE_FAULTS
+from gridbot._client.messages import DRIVE_FAULTS
 from gridbot._sim.rig import Flaws
 from gridbot_core.rules.grid import DIRECTIONS, STEP
 from gridbot_firmware.motion.drive import MOVED, MOVING, DriveError

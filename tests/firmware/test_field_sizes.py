@@ -5,10 +5,8 @@ from random import Random
 import pytest
 
 import gridbot
-from gridbot import BoardError, BoatCommand, Field, InputError
-from gridbot_core.protocol.refusals import Refusal
+from gridbot import BoardError, Field, InputError
 from gridbot_firmware.activities.stored_run import COUNTDOWN_MS
-from gridbot_firmware.storage.files import Reader
 
 FIELD = Field([(3, 1, 4, 2), (0, 3, 0, 3)], size=(7, 4))
 
@@ -35,14 +33,8 @@ def test_real_micropython_knows_the_edge_and_the_goal(real_board):
     assert (lost.outcome, lost.position) == ("lost", (1, 3))
 
 
-def test_a_stored_program_keeps_its_size_and_only_then_needs_version_2(cable, tmp_path):
-    cable.connect().store_boat([BoatCommand("N", 0, 1)])
-    (stored,) = tmp_path.rglob("program")
-    assert Reader(str(stored.parent), "program", 1).line() == "profile"
-
+def test_a_stored_program_keeps_its_size(cable):
     cable.connect().store_boat(gridbot.plan_boat(FIELD), FIELD)
-    with pytest.raises(Refusal, match="newer"):
-        Reader(str(stored.parent), "program", 1)
     cable.restart()
     cable.wait(2100)
     cable.press()
@@ -76,11 +68,3 @@ def test_the_board_refuses_a_size_that_cannot_be(cable, requests):
         board.request(request)
     with pytest.raises(BoardError):
         board.request(requests[-1])
-
-
-@pytest.mark.parametrize("act", ["run_boat", "store_boat"])
-def test_firmware_without_sizes_is_refused_by_name(cable, act):
-    cable.firmware.verbs["hello"] = lambda words: "1 1.0.0 boot"
-    with pytest.raises(BoardError, match=r"'field-size'.*host flash"):
-        getattr(cable.connect(), act)(gridbot.plan_boat(FIELD), FIELD)
-    assert not cable.begun

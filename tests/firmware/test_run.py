@@ -259,3 +259,12 @@ def test_a_sound_frame_with_senseless_content_is_refused(tmp_path_factory, data)
             assert "refused a request" not in str(refusal), "every refusal has its own message"
     board.stop()
     assert board.run_boat(BEST).outcome == "arrived"
+
+
+def test_an_event_that_the_state_does_not_allow_is_refused_and_changes_nothing(cable):
+    board = cable.connect()
+    for request in ("new free -1 0 0 x", "start", "hold", "hold"):
+        board.request(request)
+    with pytest.raises(gridbot.BoardError, match="started already"):
+        board.request("start")
+    assert board.status().state == "held"

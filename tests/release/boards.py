@@ -1,12 +1,13 @@
 """Boards as the release leaves them, on real MicroPython."""
 
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from support.micropython_image import write_image
+from support.micropython_image import firmware_image, write_image
 
 RECORDED = Path(__file__).with_name("recorded")
 CLUB = RECORDED / "club.toml"
@@ -67,8 +68,8 @@ def pico_setup(folder):
     return f"BUTTON, BUTTON_FILE = {BUTTON}, {str(button)!r}" + _SETUP
 
 
-def released_files():
-    with zipfile.ZipFile(RECORDED / "board.zip") as archive:
+def released_files(release=RECORDED):
+    with zipfile.ZipFile(release / "board.zip") as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -77,15 +78,11 @@ def users_data():
     return {name: files[name] for name in files if name.startswith("gridbot/data/")}
 
 
-def released_profile(name):
-    if name == "club":
-        return json.loads(released_files()["lib/gridbot_profile.json"])
-    return recorded("profiles")[name]
+def released_image(folder, release=RECORDED):
+    return write_image(Path(folder, "released.img"), released_files(release))
 
 
-def released_image(folder, profile="club"):
-    files = released_files()
-    for name in files:
-        if name.endswith("gridbot_profile.json"):
-            files[name] = json.dumps(released_profile(profile), sort_keys=True)
-    return write_image(Path(folder, "released.img"), files)
+def upgraded_image(folder):
+    """The first release's profile and data, under today's firmware."""
+    profile = json.loads(released_files()["lib/gridbot_profile.json"])
+    return write_image(shutil.copy(firmware_image(profile), folder), users_data())

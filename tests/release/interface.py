@@ -1,8 +1,9 @@
-"""Describes the public interface of whichever gridbot is imported, the release or today's."""
+"""Describes the public interface of gridbot."""
 
 import dataclasses
 import inspect
 import json
+import re
 import shlex
 import sys
 
@@ -17,63 +18,6 @@ _POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 _NEVER_CALLED = ("Board", "Profile", "Suite", "Transport")
 _SPECIAL = {"__enter__", "__exit__", "__iter__", "__len__", "__getitem__", "__str__"}
 
-# In order, in one folder that starts empty. BOARD is the port of a board as the release left it.
-COMMAND_LINES = """
-examples .
-plan boat BOAT.DAT
-plan boat boat-no-solution.dat
-plan boat boat-no-solution.dat --send sim
-plan boat BOAT.DAT --send sim
-plan boat missing.dat
-plan boat BOAT.DAT --no-such-flag
-plan sapper input.txt
-plan sapper input.txt --send sim
-check boat BOAT.DAT BOAT.SOL
-check boat BOAT.DAT boat-hit.sol
-check boat BOAT.DAT input.txt
-check sapper input.txt output.txt
-check sapper input.txt input.txt
-run boat BOAT.SOL --field BOAT.DAT --port sim
-run boat boat-hit.sol --field BOAT.DAT --port sim
-run boat BOAT.SOL --port sim --store
-run boat BOAT.SOL --port sim --resume
-run boat BOAT.SOL --port ./no-such-port
-run sapper input.txt --port sim
-run sapper input.txt --port sim --mine -2,1
-run sapper input.txt --port sim --mine -2,1 --rescue
-solve chips -n 5 --seed 1
-solve chips -n 5 --seed 1 --port sim
-solve chips -n 0
-judge chips -n 4 --seed 1 -- PYTHON chips_player.py
-judge boat --cases BOAT.DAT -- PYTHON -c pass
-judge sapper --cases input.txt -- PYTHON -c print(0)
-show boat BOAT.DAT BOAT.SOL -o boat.svg
-show sapper input.txt output.txt -o sapper.html
-show chips chips-game.txt -o chips.svg
-generate boat --seed 7 --radars 2
-generate sapper --seed 7
-ports
-boards
-boards xrp
-boards no-such-robot
-status --port sim
-stop --port sim
-jog N 2 --port sim
-log --port sim
-calibrate --port sim --show
-flash --port sim
-status --port BOARD
-log --port BOARD
-calibrate --port BOARD --show
-run boat BOAT.SOL --port BOARD --at-start
-flash --port BOARD
-log --port BOARD
-calibrate --port BOARD --at-start --move straight --length 100
-calibrate --port BOARD --length 100 --ahead 98
-calibrate --port BOARD --reset
-jog E 1 --port BOARD --at-start
-""".strip().splitlines()
-
 
 def describe_api():
     """A flat table, such as {"Board.go": its parameters, "Board.info": None}."""
@@ -87,6 +31,23 @@ def describe_api():
             "Radar": gridbot.Radar(3, 3, 1, 1),
         }
     return describe_names({name: getattr(gridbot, name) for name in gridbot.__all__}, samples)
+
+
+def documented(table, pages):
+    """The part of a table of names that these pages show as code. Only that is promised."""
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    code = " ".join(span for _, span in re.findall(r"(`+)(.+?)\1", text, re.DOTALL))
+    shown = set(re.findall(r"\w+", code)) | _SPECIAL
+    return {
+        name: parameters
+        and {
+            key: facts
+            for key, facts in parameters.items()
+            if key in shown or facts["place"] is not None
+        }
+        for name, parameters in table.items()
+        if shown.issuperset(name.split()[0].split("."))
+    }
 
 
 def describe_names(things, samples):
@@ -157,8 +118,11 @@ def describe_options(command=cli, name="host"):
     return table
 
 
-def run_command_lines(port, lines=COMMAND_LINES):
-    """Runs them here. For each: its exit code and, where it has --json, its keys and types."""
+def run_command_lines(port, lines):
+    """Runs them here, in order. For each: its exit code and, with --json, its keys and types.
+
+    BOARD in a line stands for `port`.
+    """
     options, outcomes = describe_options(), []
     stand_ins = {"BOARD": port, "PYTHON": sys.executable}
     for line in lines:

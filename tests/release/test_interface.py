@@ -1,7 +1,7 @@
-"""Each release's names, parameters, commands, flags, exit codes and JSON keys still stand."""
+"""Each release's documented names, commands, flags, exit codes and JSON keys still stand."""
 
 from release import interface
-from release.boards import each_later_release, each_release, pico_setup, recorded, released_image
+from release.boards import each_later_release, each_release, pico_setup, recorded, upgraded_image
 from release.later import interface as later_interface
 
 
@@ -66,10 +66,12 @@ def test_every_command_flag_and_argument(release):
 
 
 def test_exit_codes_and_json_keys(make_board, tmp_path, monkeypatch):
-    board = make_board(image=released_image(tmp_path), setup=pico_setup(tmp_path))
+    board = make_board(image=upgraded_image(tmp_path), setup=pico_setup(tmp_path))
     (tmp_path / "class").mkdir()
     monkeypatch.chdir(tmp_path / "class")
-    assert_outcomes_stand(recorded("commands"), interface.run_command_lines(board.port))
+    released = recorded("commands")
+    outcomes = interface.run_command_lines(board.port, [each["line"] for each in released])
+    assert_outcomes_stand(released, outcomes)
 
 
 @each_later_release

@@ -1,21 +1,33 @@
 """A board as the release left it keeps its profile, calibration, stored program and log."""
 
 import bisect
+import os
 import shutil
 import time
 
 import pytest
+import serial
 from release import uses
-from release.boards import CLUB, pico_setup, recorded, released_files, released_image, users_data
+from release.boards import (
+    CLUB,
+    each_release,
+    pico_setup,
+    recorded,
+    released_files,
+    released_image,
+    users_data,
+)
 
 import gridbot
 from gridbot._flash.bundle import MAIN, PACKAGE_INIT, POINTER
+from gridbot_core.protocol import frame
+from support.cli import host
 from support.micropython import HEAP_FOR_SOURCE
 from support.micropython_board import wait_until
 from support.micropython_image import read_image, write_image
 from support.mip import install_as_documented
 
-BEFORE = recorded("conversations")["stored_data returned"]
+BEFORE = recorded("stored")
 OLD_SLOT = released_files()[POINTER]
 
 
@@ -25,9 +37,41 @@ def board(make_board, tmp_path):
 
 
 def assert_nothing_is_lost(board):
-    found = uses.results(uses.stored_data, board.port)
+    found = uses.stored_data(board.port)
     assert uses.holds_all_of(found, BEFORE), f"{found}\nwas\n{BEFORE}"
     assert read_image(board.image).items() >= users_data().items()
+
+
+def ask_released_firmware(port, *requests):
+    """The words of the last reply. The frame is the same in every protocol."""
+    session = os.urandom(3).hex()
+    with serial.Serial(port, timeout=20) as line:
+        for number, request in enumerate(["hello 1", *requests]):
+            line.write(frame.encode(frame.TO_BOARD, session, number, request))
+            while (reply := frame.decode(line.readline().strip()))[0] != session:
+                pass
+    return reply[2].split()
+
+
+@each_release
+def test_released_firmware_is_only_stopped_and_a_flash_keeps_its_data(
+    make_board, tmp_path, release
+):
+    board = make_board(image=released_image(tmp_path, release), setup=pico_setup(tmp_path))
+    for words in (["status"], ["jog", "N", "--at-start"]):
+        refused = host(*words, "--port", board.port)
+        assert refused.returncode == 4 and len(refused.stderr.splitlines()) == 1
+        assert "with protocol 1" in refused.stderr and "`host flash`" in refused.stderr
+
+    moving = ask_released_firmware(board.port, "new free -1 0 0 x", "queue N99", "start")
+    assert moving[2] == "running"
+    stopped = host("stop", "--port", board.port)
+    assert stopped.returncode == 0
+    assert "The motors are off" in stopped.stderr and "`host flash`" in stopped.stderr
+    assert ask_released_firmware(board.port, "poll")[2::7] == ["stopped", "host"]
+
+    gridbot.flash(board.port)
+    assert_nothing_is_lost(board)
 
 
 def test_after_a_flash_all_is_there_and_no_copy_of_gridbots_main_py_is_made(board):
@@ -50,7 +94,7 @@ def test_after_a_flash_with_its_profile_the_button_runs_the_stored_program(board
         time.sleep(0.4)
     with gridbot.connect(board.port) as connected:
         wait_until(lambda: connected.status().state == "silent", "the mine")
-    assert uses.holds_all_of(uses.results(uses.stored_data, board.port), BEFORE)
+    assert uses.holds_all_of(uses.stored_data(board.port), BEFORE)
 
 
 def test_the_manuals_mpremote_lines_upgrade_a_flashed_board(make_board, tmp_path):
@@ -75,7 +119,7 @@ def test_the_modules_that_mip_leaves_from_the_release_are_never_loaded(make_boar
     install_as_documented(board)
     assert_nothing_is_lost(board)
     with gridbot.connect(board.port, at_start=True) as connected:
-        assert connected.run_sapper(uses.TRAIL[:1]).outcome == "arrived"
+        assert connected.run_sapper([("W", 4)]).outcome == "arrived"
         assert gridbot.solve_chips(gridbot.ChipsGame(3, board=connected)).verdict == "Accepted"
 
     gridbot.flash(board.port)
@@ -105,7 +149,11 @@ def test_a_power_cut_during_the_upgrade_loses_nothing(board, make_board, tmp_pat
     assert 0 < switch <= len(writes)
     for count in sorted({*range(1, len(writes), len(writes) // 3), switch - 1, switch}):
         with make_board(image=cut_after(count), setup=pico_setup(tmp_path)) as cut:
-            assert_nothing_is_lost(cut)
+            if count < switch:
+                with pytest.raises(gridbot.BoardError, match="with protocol 1"):
+                    gridbot.connect(cut.port)
+                assert read_image(cut.image).items() >= users_data().items()
             if count == switch - 1:
                 gridbot.flash(cut.port)
+            if count >= switch - 1:
                 assert_nothing_is_lost(cut)

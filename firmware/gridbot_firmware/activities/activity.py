@@ -50,8 +50,7 @@ class Activity:
 
     def hold(self) -> None:
         self._handle(transitions.HOLD)
-        if not self.moving:
-            self._handle(transitions.HALTED)
+        self._finish_hold()
 
     def resume(self) -> None:
         self._handle(transitions.RESUME)
@@ -83,7 +82,9 @@ class Activity:
         """Queue commands."""
 
     def status(self) -> Status:
-        return Status(self.number, self._reported_state(), detail=self._detail)
+        if self._detail:
+            return Status(self.number, self._reported_state(), 0, 0, False, 0, 0, 0, self._detail)
+        return Status(self.number, self._reported_state(), 0, 0, False, 0, 0, 0)
 
     def info(self) -> RunInfo:
         """What a host needs to resume it. No program has this label."""
@@ -94,8 +95,15 @@ class Activity:
             return states.READY
         return self.outcome or self.state
 
+    def _finish_hold(self) -> None:
+        if self.state == states.HOLDING and not self.moving:
+            self._handle(transitions.HALTED)
+
     def _handle(self, event: str) -> None:
-        self.state = transitions.TRANSITIONS[self.state].get(event, self.state)
+        allowed = transitions.TRANSITIONS[self.state]
+        if event not in allowed:
+            raise Refusal(refusals.STATE)
+        self.state = allowed[event]
 
 
 class Idle(Activity):

@@ -37,9 +37,9 @@ class CalibrationMotion(Activity):
         return self.state == states.RUNNING
 
     def start(self) -> None:
-        if self.state != states.READY:
-            return
         super().start()
+        if self.over:
+            return
         try:
             self._robot.prepare_test(self.request.motion)
             if self._top_mm_s:

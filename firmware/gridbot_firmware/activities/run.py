@@ -35,6 +35,7 @@ class Run(Activity):
             self.beat_us = robot.follow_lines()
         self._warning = robot.drive.warning
         self._seen = False  # once it is over
+        self._total = request.commands
         self._taken = 0  # commands received
         self._done = 0  # commands finished
         self._queue: list[Command] = []  # the first is the one under way
@@ -72,19 +73,18 @@ class Run(Activity):
         return 0 if self.outcome else self._game.window - len(self._queue)
 
     def status(self) -> Status:
-        status = Status(
-            self.number,
-            self._reported_state(),
-            self._cell,
-            not self._between_cells,
-            self._steps,
-            self._done,
-            self.room,
-            self._detail,
-        )
-        if self.outcome:
-            status.note_sensors(self._seen, self._warning)
-        return status
+        return self.status_as(self._reported_state(), self._detail, self.room)
+
+    def status_as(self, state: str, detail: "Sequence[str]", room: int) -> Status:
+        """Each value that is left out makes a poll's reply quicker."""
+        run, (x, y), on_cell = self.number, self._cell, not self._between_cells
+        steps, done = self._steps, self._done
+        if self.outcome and (self._seen or self._warning):
+            seen, warning = self._seen, self._warning
+            return Status(run, state, x, y, on_cell, steps, done, room, detail, seen, warning)
+        if detail:
+            return Status(run, state, x, y, on_cell, steps, done, room, detail)
+        return Status(run, state, x, y, on_cell, steps, done, room)
 
     def info(self) -> RunInfo:
         return RunInfo(self._request.game, self._request.label, self._taken, self.beat_us)
@@ -102,7 +102,7 @@ class Run(Activity):
         commands = [self._game.command(word) for word in words]
         if self.over:
             return
-        total, taken = self._request.commands, self._taken + len(commands)
+        total, taken = self._total, self._taken + len(commands)
         if len(commands) > self.room or (total != ENDLESS and taken > total):
             raise Refusal(refusals.FULL)
         self._queue += commands
@@ -134,11 +134,10 @@ class Run(Activity):
         except DriveError as fault:
             self._between_cells = True
             self.end(states.STOPPED, (states.BY_FAULT, str(fault)))
-        if not (self._between_cells or self._action):
-            self._handle(transitions.HALTED)
+        self._finish_hold()
 
     def _next_step(self, now: int, may_go: bool) -> None:
-        if self._done == self._request.commands:
+        if self._done == self._total:
             self.end(self._game.outcome(self._cell))
             return
         # A robot that could not brake in time has to take one more cell to do so.

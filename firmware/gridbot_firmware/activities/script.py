@@ -2,9 +2,8 @@
 
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.log_messages import LogHead
-from gridbot_core.protocol.messages import ENDLESS, NewRun, Status
+from gridbot_core.protocol.messages import ENDLESS, Status
 from gridbot_core.protocol.refusals import Refusal
-from gridbot_firmware.activities import transitions
 from gridbot_firmware.activities.activity import Activity
 from gridbot_firmware.activities.run import Run
 from gridbot_firmware.activities.script_output import ScriptOutput
@@ -55,8 +54,7 @@ class Script(Activity):
 
     def begin_run(self) -> Run:
         """Take the robot to be at its start, facing north."""
-        request = NewRun.decode(self.text.head.encode().split())
-        request.game, request.commands = "free", ENDLESS
+        request = self.text.head.replace(game="free", commands=ENDLESS)
         self.run = Run(self._robot, self.number, request)
         self.run.start()
         return self.run
@@ -64,8 +62,7 @@ class Script(Activity):
     def tick(self, now: int, host_alive: bool) -> None:
         if self.run and not self.run.over:
             self.run.tick(now, self.state == states.RUNNING and (host_alive or not self.attached))
-        if not self.moving:
-            self._handle(transitions.HALTED)
+        self._finish_hold()
 
     def host_changed(self) -> None:
         if self.attached:
@@ -94,11 +91,12 @@ class Script(Activity):
         self.write_log()
 
     def status(self) -> Status:
-        status = self.run.status() if self.run else Status(self.number, "", on_cell=True)
-        status.state, status.detail, status.room = self._reported_state(), self._detail, 0
+        state, detail = self._reported_state(), self._detail
         if self.stop_reason and not self.over:
-            status.state, status.detail = states.HOLDING, (self.stop_reason,)
-        return status
+            state, detail = states.HOLDING, (self.stop_reason,)
+        if self.run:
+            return self.run.status_as(state, detail, 0)
+        return Status(self.number, state, 0, 0, True, 0, 0, 0, detail)
 
     def write_log(self) -> None:
         if not self._store:
@@ -106,6 +104,6 @@ class Script(Activity):
         head = LogHead(verbs.SCRIPT, self.text.head.label, self._robot.simulated, self.status())
         try:
             self._store.free_log_room()
-            self._store.write_script_log(head, self.output.log_lines())
+            self._store.write_log(head, self.output.log_lines())
         except (Refusal, OSError) as error:
             self._store.note_trouble(error)

@@ -66,7 +66,7 @@ class Countdown(Activity):
         if trouble and not request.forced:
             if trouble == faults.BATTERY_FLAT:
                 status = Status(0, states.STOPPED, on_cell=True, detail=(states.BY_FAULT, trouble))
-                self._store.write_log(LogHead(request.game, request.label, False, status), 0)
+                self._store.write_log(LogHead(request.game, request.label, False, status))
             raise Refusal(trouble)
 
     def _hand_over(self) -> None:
@@ -127,7 +127,8 @@ class StoredRun(Run):
             if verb == verbs.ADD:
                 self.add(words)
                 return
-            self.start()
+            if not self.started:
+                self.start()
             self._commands = words
         room = min(self.room, _COMMANDS_A_PASS)
         if room:
@@ -138,7 +139,8 @@ class StoredRun(Run):
         request = self._request
         head = LogHead(request.game, request.label, self._robot.simulated, self.status())
         try:
-            self._store.write_log(head, self._done if self._game.reports_commands else 0)
+            reports = self._done if self._game.reports_commands else 0
+            self._store.write_log(head, self._store.reports(reports) if reports else ())
         except (Refusal, OSError) as error:
             self._store.note_trouble(error)
             return False

@@ -12,12 +12,13 @@ RESUME = "resume"
 HALTED = "halted"  # the robot stands on a cell
 END = "end"
 
-# An event that a state does not list leaves it as it is.
+# An event that a state does not list is an error. A hold or a resume may come at any moment, and a
+# run may end while its start is on the way.
 TRANSITIONS: dict[str, dict[str, str]] = {
-    READY: {START: RUNNING, HOLD: READY_HELD, END: OVER},
-    READY_HELD: {START: HELD, RESUME: READY, END: OVER},
-    RUNNING: {HOLD: HOLDING, END: OVER},
-    HOLDING: {HALTED: HELD, RESUME: RUNNING, END: OVER},
-    HELD: {RESUME: RUNNING, END: OVER},
-    OVER: {},
+    READY: {START: RUNNING, HOLD: READY_HELD, RESUME: READY, END: OVER},
+    READY_HELD: {START: HELD, HOLD: READY_HELD, RESUME: READY, END: OVER},
+    RUNNING: {HOLD: HOLDING, RESUME: RUNNING, END: OVER},
+    HOLDING: {HALTED: HELD, HOLD: HOLDING, RESUME: RUNNING, END: OVER},
+    HELD: {HOLD: HELD, RESUME: RUNNING, END: OVER},
+    OVER: {START: OVER, HOLD: OVER, RESUME: OVER},
 }

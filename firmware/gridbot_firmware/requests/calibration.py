@@ -5,7 +5,7 @@ from gridbot_core.protocol import calibration_messages as messages
 from gridbot_core.protocol import refusals, verbs
 from gridbot_core.protocol.fields import decode_number
 from gridbot_core.protocol.refusals import Refusal
-from gridbot_core.protocol.scales import decode_scales
+from gridbot_core.protocol.scales import NewScales
 from gridbot_firmware.activities.calibration_motion import CalibrationMotion
 from gridbot_firmware.loading import load
 
@@ -35,22 +35,19 @@ class CalibrationRequests:
         }
 
     def _describe(self, words: list[str]) -> str:
-        kinematics, cell_mm = self._drive.kinematics, self._robot.cell_mm
-        info = messages.CalibrationInfo(
-            self._calibration.state,
-            kinematics.scales,
-            kinematics.track_mm,
-            cell_mm,
-            self._longest_mm,
-        )
-        motion = self._motion
+        kinematics, motion = self._drive.kinematics, self._motion
+        first, second, turn = kinematics.scales
+        sizes = kinematics.track_mm, self._robot.cell_mm, self._longest_mm
+        info = messages.CalibrationInfo(self._calibration.state, first, second, turn, *sizes)
         if motion and motion.result().state == messages.DONE:
-            info.motion, info.mm = motion.request.motion, motion.request.mm
-            info.tested, info.felt = motion.scales, motion.felt
+            made = motion.request
+            info = info.replace(
+                motion=made.motion, mm=made.mm, tested=motion.scales, felt=motion.felt
+            )
         return info.encode()
 
     def _save(self, words: list[str]) -> str:
-        scales = decode_scales(words)
+        scales = NewScales.decode(words).scales
         self._supervisor.end_held_run()
         self._calibration.save(scales)
         return ""

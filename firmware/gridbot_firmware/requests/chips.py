@@ -3,7 +3,7 @@
 from random import getrandbits
 
 from gridbot_core.protocol import refusals, verbs
-from gridbot_core.protocol.chips_messages import HideChips, encode_moved
+from gridbot_core.protocol.chips_messages import ChipMoved, HideChips
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_core.rules import chips
 
@@ -27,15 +27,15 @@ class Jury:
 
     def _hide(self, words: list[str]) -> str:
         request = HideChips.decode(words)
-        n, placement = request.n, request.placement
-        self._game = chips.Game(n, placement) if placement else random_game(n)
+        n, cells = request.n, request.cells
+        self._game = chips.Game(n, chips.placement(cells)) if cells else random_game(n)
         return str(n)
 
     def _play(self, words: list[str]) -> str:
         if self._game is None or self._game.verdict:
             raise Refusal(refusals.NO_GAME)
         if move := chips.parse_move(words):
-            return encode_moved(self._game.move(*move))
+            return ChipMoved(self._game.move(*move)).encode()
         if answer := chips.parse_answer(words):
             return self._game.answer(answer)
         raise ValueError("neither a move nor an answer")

@@ -25,10 +25,14 @@ class DrivingRequests:
         if wait:
             button = messages.PRESSED if wait.pressed else messages.WAITING
         on_mine = robot.on_mine() if robot.finds_mines else None
-        senses = messages.Senses(robot.heading, robot.can_look, on_mine, button)
-        senses.senses_obstacles = robot.senses_obstacles
-        senses.turning_circle_mm = robot.turning_circle_mm
-        return senses.encode()
+        return messages.Senses(
+            robot.heading,
+            robot.can_look,
+            button,
+            robot.senses_obstacles,
+            robot.turning_circle_mm,
+            on_mine,
+        ).encode()
 
     def _light(self, words: list[str]) -> str:
         self._supervisor.require_host_in_charge()

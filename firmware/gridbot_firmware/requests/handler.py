@@ -2,21 +2,8 @@
 
 from gridbot_core import __version__, versions
 from gridbot_core.protocol import refusals, verbs
-from gridbot_core.protocol.messages import (
-    BASE_FEATURES,
-    DRIVING,
-    FIELD_SIZE,
-    LINES,
-    SCRIPTS,
-    SCRIPTS_ON_HOST,
-    SENSORS,
-    SUPERVISED_CALIBRATION,
-    About,
-    Greeting,
-    Hello,
-)
+from gridbot_core.protocol.messages import SCRIPTS, SCRIPTS_ON_HOST, SENSORS, About, Greeting
 from gridbot_core.protocol.refusals import Refusal
-from gridbot_firmware.games import GAMES
 from gridbot_firmware.loading import load
 from gridbot_firmware.requests.run import RunRequests
 
@@ -50,11 +37,11 @@ class RequestHandler:
             verbs.HELLO: self._hello,
             verbs.ABOUT: self._about,
             verbs.STORE: lambda words: self.stored().store(words),
-            verbs.LOG: lambda words: self.stored().log(words, self.runs.takes_fields),
+            verbs.LOG: lambda words: self.stored().log(words),
         }
         self.verbs.update(self.runs.verbs())
         self.for_onlookers: Verbs = {
-            verbs.HELLO: lambda words: self.greeting(True),
+            verbs.HELLO: self._greeting,
             verbs.ABOUT: self._about,
             verbs.POLL: self.runs.status_for_onlookers,
             verbs.STOP: self.verbs[verbs.STOP],
@@ -121,27 +108,19 @@ class RequestHandler:
         return table
 
     def _hello(self, words: list[str]) -> str:
-        takes_fields = Hello.decode(words).takes_fields
-        self.runs.new_host(takes_fields)
+        self.runs.new_host()
         if self._terminal:
             self._terminal.end_game()
         if self._stored and not self._supervisor.activity.busy:
             self._stored.drop_draft()
-        return self.greeting(takes_fields)
+        return self._greeting(words)
 
-    def greeting(self, takes_fields: bool) -> str:
-        features = self._features() + self.link_features if takes_fields else []
-        return Greeting(versions.PROTOCOL, __version__, self._boot_id, features).encode()
-
-    def _features(self) -> list[str]:
-        features = [name for name in GAMES if name not in BASE_FEATURES]
-        features += [FIELD_SIZE, DRIVING, LINES]
-        features.append(SCRIPTS if self.on_a_board else SCRIPTS_ON_HOST)
-        if self._supervisor.robot.drive.calibrates:
-            features.append(SUPERVISED_CALIBRATION)
+    def _greeting(self, words: list[str]) -> str:
+        """It takes any words: a host of any release must be able to learn the board's."""
+        features = [SCRIPTS if self.on_a_board else SCRIPTS_ON_HOST] + self.link_features
         if self._supervisor.robot.instruments:
             features.append(SENSORS)
-        return features
+        return Greeting(versions.PROTOCOL, __version__, self._boot_id, features).encode()
 
     def _about(self, words: list[str]) -> str:
         robot = self._supervisor.robot

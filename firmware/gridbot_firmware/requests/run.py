@@ -16,7 +16,6 @@ class RunRequests:
     def __init__(self, supervisor: "Supervisor") -> None:
         self._supervisor = supervisor
         self._driven: Activity | None = None  # what the present host set going
-        self.takes_fields = False
 
     def verbs(self) -> "Verbs":
         return {
@@ -36,8 +35,8 @@ class RunRequests:
         """Has the present host's robot met a mine? A host that only looks on is still answered."""
         return self._driven is not None and self._driven.outcome == states.SILENT
 
-    def new_host(self, takes_fields: bool) -> None:
-        self._driven, self.takes_fields = None, takes_fields
+    def new_host(self) -> None:
+        self._driven = None
         self._supervisor.new_host()
 
     def status_for_onlookers(self, words: list[str]) -> str:
@@ -45,7 +44,7 @@ class RunRequests:
         status = activity.status()
         if activity.hosted and status.state == states.RUNNING and not self._supervisor.host_alive:
             # It waits for its host, and the next host's hello will make that a hold.
-            status.state = states.HOLDING if activity.moving else states.HELD
+            status = status.replace(state=states.HOLDING if activity.moving else states.HELD)
         return status.encode()
 
     def _new(self, words: list[str]) -> str:
@@ -91,10 +90,7 @@ class RunRequests:
         return self._status(words)
 
     def _status(self, words: list[str]) -> str:
-        status = self._supervisor.activity.status()
-        if not self.takes_fields:
-            status.fields = None
-        return status.encode()
+        return self._supervisor.activity.status().encode()
 
     def _describe(self, words: list[str]) -> str:
         return self._supervisor.require_host_in_charge().info().encode()

@@ -1,7 +1,6 @@
 """Storing a program, starting it with the button, and reading its log."""
 
 from gridbot_core.protocol import verbs
-from gridbot_core.protocol.fields import split_fields
 from gridbot_core.protocol.messages import NewRun
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.run import Run
@@ -42,14 +41,13 @@ class StoredRequests:
             raise
         return ""
 
-    def log(self, words: list[str], takes_fields: bool) -> str:
+    def log(self, words: list[str]) -> str:
         self._supervisor.require_rest()  # checking a long file takes many passes' worth of time
         if words[0] == verbs.LABEL:
             return self._store.open_program().request.label
         if words[0] == verbs.FIRST:
             self._store.open_log()
-        line = self._store.next_log_line()
-        return line if takes_fields else " ".join(split_fields(line.split())[0])
+        return self._store.next_log_line()
 
     def drop_draft(self) -> None:
         """Give up a program that was never sent to its end, and the memory that it holds."""

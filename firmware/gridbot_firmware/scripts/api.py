@@ -58,10 +58,11 @@ def connect(
         cell = whole_number(cell, "the cell size in mm", 1, MAX_CELL_MM)
     if not script.run:  # Once the robot has moved, another connect() goes on as the first began.
         head = script.text.head
-        head.cell_mm = cell or head.cell_mm
-        head.lines = head.lines or bool(lines)
-        if speed not in (None, "max"):
-            head.beat_us = round(1_000_000 / speed)
+        script.text.head = head.replace(
+            cell_mm=cell or head.cell_mm,
+            lines=head.lines or bool(lines),
+            beat_us=head.beat_us if speed in (None, "max") else round(1_000_000 / speed),
+        )
     script.text.force = script.text.force or bool(force)
     return Board(guard)
 

@@ -3,7 +3,7 @@
 from gridbot_core import versions
 from gridbot_core.protocol import refusals
 from gridbot_core.protocol.refusals import Refusal
-from gridbot_core.protocol.scales import APPLIED, decode_scales, encode_scales
+from gridbot_core.protocol.scales import APPLIED, NewScales
 from gridbot_firmware.motion.motor_drive import MotorDrive
 from gridbot_firmware.storage.files import Reader, Writer
 
@@ -27,7 +27,7 @@ class Calibration:
     def save(self, scales: "Scales") -> None:
         with Writer(self._folder, _FILE, versions.CALIBRATION) as writer:
             writer.line(self._fingerprint)
-            writer.line(encode_scales(scales))
+            writer.line(NewScales(*scales).encode())
             writer.finish()
         self.drive.kinematics.scales, self.state = scales, APPLIED
 
@@ -36,7 +36,7 @@ class Calibration:
             reader = Reader(self._folder, _FILE, versions.CALIBRATION)
             if reader.line() != self._fingerprint:
                 return refusals.FOREIGN
-            self.drive.kinematics.scales = decode_scales((reader.line() or "").split())
+            self.drive.kinematics.scales = NewScales.decode((reader.line() or "").split()).scales
         except Refusal as refusal:
             return str(refusal)
         except ValueError:

@@ -1,13 +1,13 @@
 """The stored program, and the log of its last run.
 
 A stored program is the fingerprint of its profile, and then the `new`, `add` and `queue` requests
-that would have run it. Since version 2, a last line may say that it was forced past the travel.
-Since version 3 it may be a script, with the requests that `storage.script` takes.
+that would have run it. A last line may say that it was forced past the travel. For a script, the
+requests are those that `storage.script` takes. Each version only added to the one before.
 """
 
 from gridbot_core import versions
 from gridbot_core.protocol import refusals, verbs
-from gridbot_core.protocol.log_messages import encode_reports
+from gridbot_core.protocol.log_messages import HEAD, encode_reports
 from gridbot_core.protocol.messages import NewRun
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.games import make_game
@@ -42,8 +42,8 @@ def _profile_line(robot: "Robot") -> str:
     return ("profile " + robot.fingerprint).strip()
 
 
-def _new_file(folder: str, robot: "Robot", request: NewRun, version: int) -> Writer:
-    writer = Writer(folder, _PROGRAM, version)
+def _new_file(folder: str, robot: "Robot", request: NewRun) -> Writer:
+    writer = Writer(folder, _PROGRAM, versions.STORED_PROGRAM)
     writer.line(_profile_line(robot))
     writer.line(verbs.NEW + " " + request.encode())
     return writer
@@ -57,10 +57,7 @@ class ProgramWriter:
         self._travel = _travel_check(robot, self._game, request)
         self._expected = request.commands
         self._commands = 0
-        # Older firmware can run a plain program, and refuses any other by its version.
-        plain = not (request.named_fields() or self._travel)
-        version = versions.PLAIN_STORED_PROGRAM if plain else versions.STORED_PROGRAM
-        self._writer = _new_file(folder, robot, request, version)
+        self._writer = _new_file(folder, robot, request)
 
     def write(self, verb: str, words: list[str]) -> None:
         if verb == verbs.ADD and self._commands == 0:
@@ -90,7 +87,7 @@ class ProgramWriter:
 
 class ProgramReader:
     def __init__(self, folder: str, robot: "Robot") -> None:
-        self._reader = Reader(folder, _PROGRAM, versions.STORED_SCRIPT)
+        self._reader = Reader(folder, _PROGRAM, versions.STORED_PROGRAM)
         if self._reader.line() != _profile_line(robot):
             raise Refusal(refusals.FOREIGN)
         self.size = self._reader.size
@@ -144,10 +141,10 @@ class ProgramStore:
         self.free_log_room()  # which a power cut may have left
         return ProgramWriter(self._folder, self._robot, request)
 
-    def new_file(self, request: NewRun, version: int) -> Writer:
+    def new_file(self, request: NewRun) -> Writer:
         """The next stored program's file, with its head, for lines that need no check."""
         self.free_log_room()
-        return _new_file(self._folder, self._robot, request, version)
+        return _new_file(self._folder, self._robot, request)
 
     def open_program(self) -> ProgramReader:
         return ProgramReader(self._folder, self._robot)
@@ -161,22 +158,16 @@ class ProgramStore:
     def free_log_room(self) -> None:
         remove(self._folder + "/" + _LOG_ROOM)
 
-    def write_log(self, head: "LogHead", reports: int) -> None:
-        """Record a run, with the first `reports` commands of the stored program."""
-        self._write_log(versions.LOG, head, self._reports(reports) if reports else ())
-
-    def write_script_log(self, head: "LogHead", lines: "Iterable[str]") -> None:
-        self._write_log(versions.SCRIPT_LOG, head, lines)
-
-    def _write_log(self, version: int, head: "LogHead", lines: "Iterable[str]") -> None:
-        self._log, head.battery_mv = None, self.battery_mv
-        with Writer(self._folder, _LOG, version) as log:
-            log.line(head.encode())
+    def write_log(self, head: "LogHead", lines: "Iterable[str]" = ()) -> None:
+        self._log, head = None, head.replace(battery_mv=self.battery_mv)
+        with Writer(self._folder, _LOG, versions.LOG) as log:
+            log.line(HEAD + " " + head.encode())
             for line in lines:
                 log.line(line)
             log.finish()
 
-    def _reports(self, count: int) -> "Iterable[str]":
+    def reports(self, count: int) -> "Iterable[str]":
+        """A log's lines for the first `count` commands of the stored program."""
         program = self.open_program()
         while count:
             verb, words = program.next_request()
@@ -186,7 +177,7 @@ class ProgramStore:
                 count -= len(reported)
 
     def open_log(self) -> None:
-        self._log = Reader(self._folder, _LOG, versions.SCRIPT_LOG)
+        self._log = Reader(self._folder, _LOG, versions.LOG)
 
     def next_log_line(self) -> str:
         """Nothing after the last."""

@@ -1,6 +1,5 @@
 """A script's text, put together from requests or from the stored file, which repeats them."""
 
-from gridbot_core import versions
 from gridbot_core.limits import MAX_SCRIPT_BYTES
 from gridbot_core.protocol import script_messages as messages
 from gridbot_core.protocol import verbs
@@ -55,7 +54,7 @@ class ScriptText:
 
     def store(self, store: "ProgramStore") -> None:
         """Make it the stored program. A fault leaves the old one."""
-        with store.new_file(self.head, versions.STORED_SCRIPT) as writer:
+        with store.new_file(self.head) as writer:
             for request in messages.requests(self.name, self.force, self._pieces):
                 writer.line(request)
             writer.finish()

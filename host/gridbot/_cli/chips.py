@@ -10,7 +10,7 @@ import click
 import gridbot
 from gridbot._cli.chips_robots import ROBOT_OPTIONS, robot_game
 from gridbot._cli.ctrl_z import on_ctrl_z
-from gridbot._cli.link_options import connect, link_options, note_version
+from gridbot._cli.link_options import connect, link_options
 from gridbot._cli.options import PORT_HELP, bundled, numbers
 from gridbot._cli.output import deliver, json_option, result, say, wants_json
 from gridbot._cli.paths import OUTPUT
@@ -63,7 +63,6 @@ class GameSettings:
             yield None
         else:
             with connect(self.port) as board:
-                note_version(board.info)
                 yield board
 
     @contextmanager

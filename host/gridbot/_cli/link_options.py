@@ -86,11 +86,3 @@ def baud() -> int:
     from gridbot._transports.base import BAUD
 
     return int(click.get_current_context().meta.get(_BAUD, BAUD))
-
-
-def note_version(info: "gridbot.BoardInfo") -> None:
-    if info.version != gridbot.__version__:
-        say(
-            f"Note: the board has gridbot {info.version}, and this is {gridbot.__version__}. They"
-            " work together. To put this version on the board, run `host flash`."
-        )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 import click
 
 import gridbot
-from gridbot._cli.link_options import connect, link_options, note_version
+from gridbot._cli.link_options import connect, link_options
 from gridbot._cli.options import PORT_HELP, bundled, port_option, positive_number, world_option
 from gridbot._cli.output import result, say
 from gridbot._cli.signals import signals_stop_the_robot
@@ -126,7 +126,6 @@ def connect_for_run(settings: RunSettings) -> "gridbot.Board":
         world=settings.map,
         ask=lambda question: ask_on_terminal(question, typed_line),
     )
-    note_version(board.info)
     if settings.speed and not board.info.simulated:
         say("Note: --speed is for simulated robots. This robot drives at the speed in its profile.")
     return board

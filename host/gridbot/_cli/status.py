@@ -7,14 +7,14 @@ import click
 
 import gridbot
 from gridbot._cli.command_name import as_typed
-from gridbot._cli.link_options import baud, note_version, onlooker_options
+from gridbot._cli.link_options import baud, onlooker_options
 from gridbot._cli.options import port_option, refuse_with_all
 from gridbot._cli.output import json_option, result, say
 from gridbot._text.wording import count_of
 from gridbot_core.protocol import states, wifi_messages
 
 if TYPE_CHECKING:
-    from gridbot import BoardInfo, Progress, RobotStatus
+    from gridbot import Progress, RobotStatus
 
 _STATES = {
     states.IDLE: "no run since the board started",
@@ -52,8 +52,9 @@ def status(port: str, everyone: bool) -> None:
         refuse_with_all("port")
         _show_all(gridbot.status_all(baud=baud()), "could not be reached")
         return
-    robot, info, progress = _look_at(port, stop=False)
-    note_version(info)
+    robot = _look_at(port, stop=False)
+    info, progress = robot.info, robot.progress
+    assert info and progress
     kind = "simulated" if info.simulated else "physical"
     driving = ", driving by time" if info.estimated else ""
     lines = [
@@ -86,18 +87,20 @@ def stop(port: str, everyone: bool) -> None:
         refuse_with_all("port")
         _show_all(gridbot.stop_all(baud=baud()), "did not confirm the stop")
         return
-    _, info, progress = _look_at(port, stop=True)
-    say(f"The motors are off. Position: {_position(progress)}.")
-    result(simulated=info.simulated, **_facts(progress))
+    robot = _look_at(port, stop=True)
+    if robot.info and robot.progress:
+        say(f"The motors are off. Position: {_position(robot.progress)}.")
+        result(simulated=robot.info.simulated, **_facts(robot.progress))
+    else:
+        say(f"The motors are off.\n{robot.error}")
+        result(state=states.STOPPED, position_known=False)
 
 
-def _look_at(port: str, *, stop: bool) -> "tuple[RobotStatus, BoardInfo, Progress]":
+def _look_at(port: str, *, stop: bool) -> "RobotStatus":
     from gridbot._client.onlooker import look_at
     from gridbot._transports import open_transport, port_name
 
-    robot = look_at(port, open_transport(port_name(port), baud()), stop=stop)
-    assert robot.info and robot.progress
-    return robot, robot.info, robot.progress
+    return look_at(port, open_transport(port_name(port), baud()), stop=stop)
 
 
 def _show_all(robots: "list[RobotStatus]", failed: str) -> None:
@@ -107,13 +110,16 @@ def _show_all(robots: "list[RobotStatus]", failed: str) -> None:
     result(table, robots=[{"port": robot.port} | _all_facts(robot) for robot in robots])
     if not robots:
         raise gridbot.BoardError("no board is plugged in, and no robot is paired with this PC.")
-    if errors := [robot.error for robot in robots if robot.error]:
+    for robot in robots:
+        if robot.error and robot.progress:
+            say(robot.error)
+    if errors := [robot.error for robot in robots if robot.error and not robot.progress]:
         raise gridbot.BoardError("\n".join([f"{len(errors)} of {len(robots)} {failed}:", *errors]))
 
 
 def _row(robot: "RobotStatus") -> tuple[str, str, str, str]:
     if not (robot.info and robot.progress):
-        return robot.port, "", "not reached", ""
+        return robot.port, "", robot.progress.state if robot.progress else "not reached", ""
     return robot.port, robot.info.profile, robot.progress.state, _position(robot.progress)
 
 

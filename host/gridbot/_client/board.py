@@ -5,7 +5,6 @@ from functools import partial
 from types import TracebackType
 from typing import NamedTuple, Self
 
-from gridbot._client import calibration_motion
 from gridbot._client.board_jury import BoardJury
 from gridbot._client.connection import Connection
 from gridbot._client.driving import Driving
@@ -13,7 +12,6 @@ from gridbot._client.log import Log, read_log
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
 from gridbot._client.results import BoardInfo, ScriptResult, progress_of, run_error
-from gridbot._client.run import wait_for_rest
 from gridbot._client.runner import Runner
 from gridbot._client.scripts.running import Scripts
 from gridbot._client.scripts.source import Source
@@ -32,7 +30,12 @@ from gridbot._games.world.track import TrackStep
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED
-from gridbot_core.protocol.messages import Status
+
+# What `supports` may be asked about, besides the features that a board's greeting lists.
+_ON_EVERY_BOARD = (
+    *("boat", "sapper", "free", "chips", "driving", "field-size", "lines", "store"),
+    *("calibration", "supervised-calibration"),
+)
 
 
 class Board:
@@ -157,7 +160,7 @@ class Board:
 
     def log(self) -> Log:
         """What happened when the stored program last ran."""
-        wait_for_rest(self._link)
+        self._link.wait_for_rest()
         return read_log(self._link, [BoatJob, SapperJob])
 
     def go(self, direction: str, cells: int = 1, *, watch: Watch | None = None) -> bool:
@@ -212,10 +215,7 @@ class Board:
 
     def status(self) -> Progress:
         """Ask the board what it is doing, or how its last run ended."""
-        status = self._link.ask(verbs.POLL, Status.decode)
-        if self.info.cell_mm:
-            status = calibration_motion.true_status(self._link, status)
-        return progress_of(status)
+        return progress_of(self._link.status())
 
     def carry_back(self) -> None:
         """Have a physical robot put back at its start. Meanwhile it may be unplugged."""
@@ -236,12 +236,13 @@ class Board:
         return self._link.request(text)
 
     def require(self, feature: str) -> None:
-        """Raise a BoardError that names `feature`, unless the firmware supports it."""
-        self._link.require(feature)
+        """Raise a BoardError that names `feature`, unless the board supports it."""
+        if not self.supports(feature):
+            raise BoardError(f"{self.port}: this board does not support {feature!r}.")
 
     def supports(self, feature: str) -> bool:
-        """Does the board's firmware have this feature of the protocol?"""
-        return self._link.supports(feature)
+        """Does the board have this feature of the protocol?"""
+        return feature in _ON_EVERY_BOARD or self._link.supports(feature)
 
     def stop_frame(self) -> bytes:
         """Bytes that stop the robot when they are written to its port, at any moment."""
@@ -260,10 +261,7 @@ class Board:
     def _introduce(self) -> BoardInfo:
         about = self._link.request(verbs.ABOUT)
         greeting = self._link.session.greeting
-        info = BoardInfo.parse(greeting.version, greeting.boot_id, about)
-        if info.cell_mm:
-            calibration_motion.end_stray_motion(self._link)
-        return info
+        return BoardInfo.parse(greeting.version, greeting.boot_id, about)
 
 
 class Internals(NamedTuple):

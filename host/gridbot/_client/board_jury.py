@@ -6,7 +6,7 @@ from gridbot._errors import BoardError
 from gridbot._games.chips.knowledge import Placement
 from gridbot._text import hints
 from gridbot_core.protocol import verbs
-from gridbot_core.protocol.chips_messages import HideChips, decode_moved
+from gridbot_core.protocol.chips_messages import ChipMoved, HideChips
 from gridbot_core.rules import chips as rules
 
 
@@ -15,14 +15,15 @@ class BoardJury:
         self.replaced = False  # a later game has hidden other chips on the board
         self._in_doubt = False  # the board may have made a move whose reply never came
         self._link = link
-        reply = self._ask(f"{verbs.CHIPS_HIDE} {HideChips(n, chips).encode()}")
+        cells = [number for cell in chips or () for number in cell]
+        reply = self._ask(f"{verbs.CHIPS_HIDE} {HideChips(n, cells).encode()}")
         if reply != [str(n)]:
             raise _invalid(reply)
 
     def move(self, chip: int, direction: str) -> bool | None:
         reply = self._ask(f"{verbs.CHIPS_PLAY} {rules.move_line(chip, direction)}")
         try:
-            return decode_moved(reply)
+            return ChipMoved.decode(reply).moved
         except ValueError:
             raise _invalid(reply) from None
 

@@ -3,23 +3,25 @@
 import logging
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from gridbot._client.errors import LinkError, Message, NoAnswerError, SilenceError, decode_reply
 from gridbot._client.messages import RELEASED
 from gridbot._client.session import Request, Session, State, StopToken
 from gridbot._errors import BoardError, InputError
-from gridbot._text import hints
 from gridbot._text.quoting import described
 from gridbot._transports.base import Transport
-from gridbot_core.protocol import frame, verbs
+from gridbot_core.protocol import frame, states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED
+from gridbot_core.protocol.messages import Status
 
 FRAME_LOG = logging.getLogger("gridbot.frames")
 
+POLL_MS = 20
 PRESENCE_MS = 250  # so often an idle host tells the board that it is still there
 
+_BRAKING_MS = 30_000  # for a robot that another host left in the middle of a slow cell
 _LOCK_WAIT_S = 0.005
 
 
@@ -76,6 +78,24 @@ class Connection:
     def ask(self, text: str, decode: Callable[[list[str]], Message]) -> Message:
         return decode_reply(decode, self.request(text))
 
+    def send_words(self, verb: str, words: Sequence[str]) -> None:
+        """Send them all, in as few requests as can be."""
+        start = 0
+        while start < len(words):
+            request, count = pack(verb, words, start, len(words))
+            self.request(request)
+            start += count
+
+    def status(self) -> Status:
+        return self.ask(verbs.POLL, Status.decode)
+
+    def wait_for_rest(self) -> Status:
+        """A new handshake holds the last host's run, and the robot first finishes its cell."""
+        deadline = self.now() + _BRAKING_MS
+        while (status := self.status()).state == states.HOLDING and self.now() < deadline:
+            self.wait(POLL_MS)
+        return status
+
     def control(self, verb: str, *, may_be_silent: bool = False) -> list[str] | None:
         """Hold, resume or stop.
 
@@ -122,15 +142,8 @@ class Connection:
             self._driving.release()
 
     def supports(self, feature: str) -> bool:
-        return self.session.greeting.supports(feature)
-
-    def require(self, feature: str) -> None:
-        greeting = self.session.greeting
-        if not greeting.supports(feature):
-            raise BoardError(
-                f"{self.port}: the board's firmware, gridbot {greeting.version}, does not support"
-                f" {feature!r}. {hints.FLASH}"
-            )
+        """Of the features that not every board has."""
+        return feature in self.session.greeting.features
 
     def wait(self, ms: int) -> None:
         """Let time pass, during which other threads' requests are served."""
@@ -240,6 +253,17 @@ class Connection:
         for line in lines:
             text = line.decode("latin-1").encode("unicode_escape").decode()
             FRAME_LOG.debug("%s %s %s", self.port, action, text)
+
+
+def pack(verb: str, words: Sequence[str], start: int, most: int) -> tuple[str, int]:
+    """A request with as many words from `start` on as fit, `most` at most, and their number."""
+    request, count = verb, 0
+    for word in words[start : start + min(most, frame.MAX_REQUEST // 2)]:
+        if len(request) + 1 + len(word) > frame.MAX_REQUEST:
+            break
+        request += " " + word
+        count += 1
+    return request, count
 
 
 def _repeat(method: "weakref.WeakMethod[Callable[[], None]]", until: threading.Event) -> None:

@@ -1,15 +1,14 @@
 """Plain driving from the PC: moves, turns, the senses, the light and the button."""
 
-from gridbot._client.connection import Connection
+from gridbot._client.connection import POLL_MS, Connection
 from gridbot._client.results import RunError, result_of, run_error
-from gridbot._client.run import POLL_MS
 from gridbot._client.runner import Runner
 from gridbot._errors import BoardError
 from gridbot._games.runs import Watch
 from gridbot_core.protocol import driving_messages as messages
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import Senses
-from gridbot_core.protocol.messages import DRIVING, Status
+from gridbot_core.protocol.messages import Status
 
 
 class Driving:
@@ -24,7 +23,6 @@ class Driving:
         return self._runner.go(direction, cells, self._watch)
 
     def face(self, direction: str) -> None:
-        self._link.require(DRIVING)
         self._runner.act_on_the_spot(direction, self._watch)
 
     def heading(self) -> str | None:
@@ -47,11 +45,9 @@ class Driving:
         return on_mine
 
     def light(self, on: bool) -> None:
-        self._link.require(DRIVING)
         self._link.request(f"{verbs.LIGHT} {on:d}")
 
     def wait_for_button(self) -> None:
-        self._link.require(DRIVING)
         if not self._runner.info.has_button:
             raise BoardError(messages.NO_BUTTON)
         with self._runner.use(keep_hold=True) as token:
@@ -65,12 +61,11 @@ class Driving:
                 raise self.stopped(states.BY_HOST if token.stopped else states.BY_BUTTON)
 
     def _senses(self) -> Senses:
-        self._link.require(DRIVING)
         return self._link.ask(verbs.SENSE, Senses.decode)
 
     def stopped(self, reason: str) -> RunError:
         """The error for a stop that came between two moves."""
         cell, info = self._runner.position(), self._runner.info
-        status = Status(0, states.STOPPED, cell or (0, 0), cell is not None, detail=[reason])
+        status = Status(0, states.STOPPED, *(cell or (0, 0)), cell is not None, detail=[reason])
         result = result_of(status, simulated=info.simulated, estimated=info.estimated)
         return run_error(result)

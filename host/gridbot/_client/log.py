@@ -62,7 +62,7 @@ def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
     if head.game == verbs.SCRIPT:
         output, traceback = _output_and_traceback(lines)
         result = script_result(result, traceback)
-    replaced, warning = _is_replaced(link, head), WARNINGS.get(head.status.warning())
+    replaced, warning = _is_replaced(link, head), WARNINGS.get(head.status.warning)
     volts = None if head.battery_mv is None else head.battery_mv / 1000
     return Log(
         head.game, result, reports, replaced, complete, output, warning, bool(reporting), volts
@@ -71,7 +71,7 @@ def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
 
 def _read_head(link: Connection, flash_failed: bool) -> LogHead:
     try:
-        return link.ask(f"{verbs.LOG} {verbs.FIRST}", LogHead.decode)
+        return link.ask(f"{verbs.LOG} {verbs.FIRST}", lambda words: LogHead.decode(words[1:]))
     except RefusedError as refusal:
         if flash_failed and refusal.reason == refusals.MISSING:
             raise RefusedError(

@@ -4,15 +4,15 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from gridbot._client.board import Board
-from gridbot._client.connection import Connection
+from gridbot._client.connection import POLL_MS, Connection
 from gridbot._client.errors import LinkError
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import ask_on_terminal, tell_on_terminal
 from gridbot._client.results import BoardInfo
-from gridbot._client.run import POLL_MS
+from gridbot._client.session import other_release
 from gridbot._games.runs import Progress
 from gridbot._transports.base import Transport
-from gridbot_core.protocol import states
+from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.wifi_messages import WIFI, WifiStatus
 
 _SCRIPT_ENDS_MS = 3000
@@ -22,6 +22,7 @@ _SCRIPT_ENDS_MS = 3000
 class RobotStatus:
     """What one robot said. If it could not be reached, `error` says why.
 
+    A board of another release that has confirmed a stop has a `progress` besides its `error`.
     A robot with Wi-Fi settings has a `name`, the state of its `wifi`, and perhaps an `address`.
     """
 
@@ -38,9 +39,12 @@ def look_at(port: str, transport: Transport, *, stop: bool) -> RobotStatus:
     """It closes the transport."""
     with closing(Connection(port, transport)) as link:
         link.session.onlooker = True
-        board = Board(link, 0, Preflight(0, False, False, ask_on_terminal, tell_on_terminal))
         if stop:
-            board.stop()
+            link.control(verbs.STOP)
+            if mismatch := other_release(port, link.session.greeting):
+                stopped = Progress(states.STOPPED, (0, 0), 0, 0, False)
+                return RobotStatus(port, progress=stopped, error=str(mismatch))
+        board = Board(link, 0, Preflight(0, False, False, ask_on_terminal, tell_on_terminal))
         progress = board.status()
         wifi = link.ask(WIFI, WifiStatus.decode) if board.supports(WIFI) else None
         if stop:

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from gridbot._client.drive_faults import DRIVE_FAULTS
 from gridbot._client.errors import decode_reply
-from gridbot._client.messages import FAULTS, REFUSALS, STOPS, UNFINISHED, UNLOGGED
+from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, STOPS, UNFINISHED, UNLOGGED
 from gridbot._errors import BoardError
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult
@@ -107,10 +106,10 @@ def result_of(
         status.done,
         _reason(status, goal, seconds, radar),
         status.on_cell,
-        estimated and not status.was_seen(),
+        estimated and not status.seen,
         seconds,
         radar,
-        status.was_seen(),
+        status.seen,
     )
 
 

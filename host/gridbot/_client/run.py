@@ -1,10 +1,9 @@
 """The host's side of one run: it feeds the board's queue and follows the robot."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import NoReturn
+from contextlib import contextmanager, suppress
 
-from gridbot._client.connection import Connection
+from gridbot._client.connection import POLL_MS, Connection, pack
 from gridbot._client.errors import (
     LinkError,
     RefusedError,
@@ -12,7 +11,7 @@ from gridbot._client.errors import (
     SilenceError,
     decode_reply,
 )
-from gridbot._client.packing import pack, pack_all
+from gridbot._client.messages import RESTARTED_BY_WATCHDOG
 from gridbot._client.results import (
     BoardInfo,
     RunError,
@@ -25,34 +24,40 @@ from gridbot._client.results import (
     run_error,
 )
 from gridbot._client.session import StopToken
-from gridbot._client.watchdog import RESTARTED_BY_WATCHDOG, watchdog_has_fired
 from gridbot._errors import BoardError
 from gridbot._games.job import Job
 from gridbot._games.route import Route
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._text import hints
 from gridbot_core.protocol import states, verbs
-from gridbot_core.protocol.messages import NewRun, RunCreated, RunInfo, Status
-
-POLL_MS = 20
-BRAKING_MS = 30_000  # for a robot that another host left in the middle of a slow cell
+from gridbot_core.protocol.messages import Status
 
 
 class Run:
-    """Once `token` is stopped, nothing here sets the robot going."""
+    """A run that the board has loaded, with `sent` of its commands.
+
+    `beat_us` is the robot's time for a cell. Once `token` is stopped, nothing here sets it going.
+    """
 
     def __init__(
-        self, link: Connection, info: BoardInfo, job: Job, beat_us: int, token: StopToken
+        self,
+        link: Connection,
+        info: BoardInfo,
+        job: Job,
+        token: StopToken,
+        status: Status,
+        beat_us: int,
+        sent: int = 0,
     ) -> None:
         self.job = job
         self.token = token
-        self.status = Status(0, states.READY, on_cell=True)
+        self.status = silent_status(status, job.route) if status.state == states.SILENT else status
         self.abandoned = False  # the link failed, so the board holds the run for a later host
         self._link = link
         self._info = info
         self._beat_us = beat_us
-        self._boot_id = ""
-        self._sent = 0
+        self._boot_id = link.session.greeting.boot_id
+        self._sent = sent
         self._under_way = False
         self._noted_at = 0  # when the latest reply came
         self._steps_after_move: int | None = None  # in an endless run
@@ -71,32 +76,6 @@ class Run:
             return self._unconfirmed("did not confirm the stop")
         simulated, estimated = self._info.simulated, self._info.estimated
         return result_of(self.status, simulated=simulated, estimated=estimated, goal=self.job.goal)
-
-    def load(self, request: NewRun) -> None:
-        wait_for_rest(self._link)
-        created = self._link.ask(f"{verbs.NEW} {request.encode()}", RunCreated.decode)
-        self._adopt(Status(created.run, states.READY, on_cell=True), created.beat_us)
-        for text in pack_all(verbs.ADD, self.job.things):
-            self._link.request(text)
-
-    def rejoin(self) -> None:
-        """Take over the run of this job that the board holds."""
-        status = wait_for_rest(self._link)
-        if status.state == states.IDLE:
-            self._refuse_resume("it has restarted or never ran it")
-        if status.stop_reason() == states.BY_CALIBRATION:
-            self._refuse_resume("the robot has been moved by a calibration since then")
-        held = self._link.ask(verbs.RUN, RunInfo.decode)
-        if held.label != self.job.label:
-            self._refuse_resume("its last run had another program or field")
-        if status.state == states.READY:
-            self._refuse_resume("that run never started")
-        self._sent = held.taken
-        self._adopt(status, held.beat_us)
-        if status.state == states.STOPPED:
-            self._refuse_resume(f"the robot {self.result().reason}")
-        if status.state == states.SILENT:
-            self._end_in_silence()
 
     def finish(self, watch: Watch) -> RunResult:
         """Set the robot going, and see the run through."""
@@ -169,7 +148,8 @@ class Run:
 
     def _set_going(self) -> None:
         self._exchange(verbs.RESUME)  # The session sends a hold instead, if one was asked for.
-        self._exchange(verbs.START)
+        if self.status.state == states.READY:
+            self._exchange(verbs.START)
 
     def _abandon(self) -> None:
         self.abandoned = True
@@ -226,13 +206,6 @@ class Run:
     def _end_in_silence(self) -> None:
         self.status = silent_status(self.status, self.job.route)
 
-    def _adopt(self, status: Status, beat_us: int) -> None:
-        self.status = status
-        self._boot_id = self._link.session.greeting.boot_id
-        # A simulated robot keeps the pace that was asked for, whatever its own beat is.
-        if not self._info.simulated:
-            self._beat_us = beat_us
-
     def _stop_at_all_costs(self) -> None:
         try:
             self.control(verbs.STOP)
@@ -263,26 +236,18 @@ class Run:
             estimated=info.estimated,
         )
 
-    def _refuse_resume(self, why: str) -> NoReturn:
-        raise BoardError(
-            f"{self._link.port}: the board cannot resume this run: {why}. Put the robot at the"
-            " start, and run the program from the beginning."
-        )
-
 
 def silent_status(status: Status, route: Route) -> Status:
     """Only a report makes a trail safe, so progress within a command is dropped."""
     reported = route.legs[: status.done]
     cell = reported[-1].end if reported else (0, 0)
     steps = sum(leg.cells for leg in reported)
-    return Status(status.run, states.SILENT, cell, False, steps, status.done)
+    return Status(status.run, states.SILENT, *cell, False, steps, status.done)
 
 
-def wait_for_rest(link: Connection) -> Status:
-    """A new handshake holds the last host's run, and the robot first finishes its cell."""
-    deadline = link.now() + BRAKING_MS
-    while True:
-        status = link.ask(verbs.POLL, Status.decode)
-        if status.state != states.HOLDING or link.now() >= deadline:
-            return status
-        link.wait(POLL_MS)
+def watchdog_has_fired(link: Connection) -> bool:
+    """The board says so until its next run. One that does not answer has not said so."""
+    with suppress(BoardError):
+        status = link.status()
+        return status.state == states.IDLE and states.AFTER_WATCHDOG in status.detail
+    return False

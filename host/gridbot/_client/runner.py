@@ -3,24 +3,27 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NoReturn
 
-from gridbot._client import stored
 from gridbot._client.connection import Connection
+from gridbot._client.messages import RESTARTED_BY_WATCHDOG
 from gridbot._client.preflight import Preflight
-from gridbot._client.results import BoardInfo, run_error
-from gridbot._client.run import Run, wait_for_rest
+from gridbot._client.results import BoardInfo, result_of, run_error
+from gridbot._client.run import Run, watchdog_has_fired
 from gridbot._client.session import StopToken
-from gridbot._client.watchdog import RESTARTED_BY_WATCHDOG, watchdog_has_fired
-from gridbot._errors import BoardError
+from gridbot._errors import BoardError, InputError
 from gridbot._games.arguments import require_callback
 from gridbot._games.job import FreeJob, Job
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED, LOOK
-from gridbot_core.protocol.messages import LINES, SENSORS, NewRun, Status
+from gridbot_core.protocol.messages import SENSORS, NewRun, RunCreated, RunInfo, Status
 from gridbot_core.protocol.sensor_report import SensorReport
 from gridbot_core.rules.grid import moved, within_travel
+
+# The board checks the whole file when its button is pressed, and that must stay quick.
+MAX_STORED_COMMANDS = 20_000
 
 
 class Runner:
@@ -62,41 +65,82 @@ class Runner:
 
     def run_job(self, job: Job, token: StopToken, watch: Watch | None, resume: bool) -> RunResult:
         require_callback(watch, "watch")
-        if resume:
-            self._require_features(job)
-            run = Run(self._link, self.info, job, self.beat_us, token)
-            run.rejoin()
-            self._run = run
-        else:
-            run = self._load(job, token)
+        run = self._rejoin(job, token) if resume else self._load(job, token)
         self.heading = None
         return run.finish(watch or _unwatched)
 
+    def _load(self, job: Job, token: StopToken) -> Run:
+        link, preflight = self._link, self._preflight
+        preflight.check(job, self.info)
+        self.end_plain_driving()
+        preflight.require_start(self.info)
+        request = self.for_this_floor(job.request(self.beat_us, preflight.cell_mm))
+        created = link.ask(f"{verbs.NEW} {request.encode()}", RunCreated.decode)
+        link.send_words(verbs.ADD, job.things)
+        status = Status(created.run, states.READY, on_cell=True)
+        self._run = Run(link, self.info, job, token, status, self._beat(created.beat_us))
+        self.heading = "N"
+        return self._run
+
+    def _rejoin(self, job: Job, token: StopToken) -> Run:
+        """Take over the run of this job that the board holds."""
+        link, info = self._link, self.info
+        status = link.wait_for_rest()
+        if status.state == states.IDLE:
+            self._refuse_resume("it has restarted or never ran it")
+        if status.stop_reason() == states.BY_CALIBRATION:
+            self._refuse_resume("the robot has been moved by a calibration since then")
+        held = link.ask(verbs.RUN, RunInfo.decode)
+        if held.label != job.label:
+            self._refuse_resume("its last run had another program or field")
+        if status.state == states.READY:
+            self._refuse_resume("that run never started")
+        if status.state == states.STOPPED:
+            ended = result_of(status, simulated=info.simulated, estimated=info.estimated)
+            self._refuse_resume(f"the robot {ended.reason}")
+        self._run = Run(link, info, job, token, status, self._beat(held.beat_us), held.taken)
+        return self._run
+
+    def _refuse_resume(self, why: str) -> NoReturn:
+        raise BoardError(
+            f"{self._link.port}: the board cannot resume this run: {why}. Put the robot at the"
+            " start, and run the program from the beginning."
+        )
+
+    def _beat(self, boards_us: int) -> int:
+        """A simulated robot keeps the pace that was asked for, whatever its own beat is."""
+        return self.beat_us if self.info.simulated else boards_us
+
     def store(self, job: Job) -> None:
-        stored.require_storable(job)
-        self._require_features(job)
+        if (count := len(job.commands)) > MAX_STORED_COMMANDS:
+            raise InputError(
+                f"{count} commands are past the limit of {MAX_STORED_COMMANDS} for a stored"
+                " program. Run it with the board connected instead."
+            )
+        link = self._link
         with self.use():
             self._preflight.check(job, self.info, storing=True)
             self.end_plain_driving()
-            wait_for_rest(self._link)
             # The floor was checked for this cell, whatever a later profile's may be.
             request = job.request(self.beat_us, self._preflight.cell_mm or self.info.cell_mm)
-            stored.store(self._link, job, self.for_this_floor(request, storing=True))
+            request = self.for_this_floor(request, storing=True)
+            link.request(f"{verbs.STORE} {verbs.NEW} {request.encode()}")
+            link.send_words(f"{verbs.STORE} {verbs.ADD}", job.things)
+            link.send_words(f"{verbs.STORE} {verbs.QUEUE}", job.commands)
+            link.request(f"{verbs.STORE} {verbs.END}")
 
     def for_this_floor(self, request: NewRun, *, storing: bool = False) -> NewRun:
-        """Check the sensors and the battery, and complete the head of a run or a script.
+        """Wait for rest, check the sensors and the battery, and complete a run's or script's head.
 
         This comes after the question, since the battery may be switched on while that is open.
         """
-        request.lines = self._preflight.lines
-        if request.lines:
-            self._link.require(LINES)
+        self._link.wait_for_rest()
+        forced = False
         if self._link.supports(SENSORS):
-            wait_for_rest(self._link)
             report = self._link.ask(verbs.SENSORS, SensorReport.decode)
             self._preflight.check_sensors(report, storing=storing)
-            request.forced = storing and self._preflight.force and report.battery_mv is not None
-        return request
+            forced = storing and self._preflight.force and report.battery_mv is not None
+        return request.replace(lines=self._preflight.lines, forced=forced)
 
     def go(self, direction: str, cells: int, watch: Watch | None) -> bool:
         require_callback(watch, "watch")
@@ -127,7 +171,7 @@ class Runner:
     def require_not_stopped(self) -> None:
         """Raise RunError if plain driving has been ended since its last command."""
         if run := self._open_run():
-            run.note(self._link.ask(verbs.POLL, Status.decode))
+            run.note(self._link.status())
             if run.over:
                 raise run_error(run.result())
 
@@ -182,20 +226,6 @@ class Runner:
     def _open_run(self) -> Run | None:
         run = self._run
         return run if run and not (run.over or run.abandoned) else None
-
-    def _load(self, job: Job, token: StopToken) -> Run:
-        self._require_features(job)
-        self._preflight.check(job, self.info)
-        self.end_plain_driving()
-        self._preflight.require_start(self.info)
-        run = Run(self._link, self.info, job, self.beat_us, token)
-        run.load(self.for_this_floor(job.request(self.beat_us, self._preflight.cell_mm)))
-        self._run, self.heading = run, "N"
-        return run
-
-    def _require_features(self, job: Job) -> None:
-        for feature in job.features():
-            self._link.require(feature)
 
     def end_plain_driving(self) -> None:
         if run := self._open_run():

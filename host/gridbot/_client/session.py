@@ -27,7 +27,7 @@ from gridbot_core import __version__
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.board_end import ONLOOKER, REPLACES
 from gridbot_core.protocol.host_end import HostLink
-from gridbot_core.protocol.messages import Greeting, Hello
+from gridbot_core.protocol.messages import Greeting
 from gridbot_core.versions import PROTOCOL
 
 _REPEAT_STOP_MS = 50
@@ -163,7 +163,7 @@ class Session:
     def _begin(self, request: Request, now: int) -> None:
         if self.state is State.NEW:
             self._end = HostLink(os.urandom(3).hex())
-            hello = f"{verbs.HELLO} {Hello(PROTOCOL, takes_fields=True).encode()}"
+            hello = f"{verbs.HELLO} {PROTOCOL}"
             if self.onlooker:
                 hello += ONLOOKER
             elif self.replaces:
@@ -222,16 +222,23 @@ class Session:
         try:
             if isinstance(outcome, BoardError):
                 raise outcome
-            greeting = decode_reply(Greeting.decode, outcome)
-            if greeting.protocol != PROTOCOL:
-                raise BoardError(
-                    f"{self.port}: the board has gridbot {greeting.version} with protocol"
-                    f" {greeting.protocol}, and this is gridbot {__version__} with protocol"
-                    f" {PROTOCOL}. {hints.FLASH}"
-                )
+            greeting = decode_reply(Greeting.decode, outcome[:3])
+            if not (mismatch := other_release(self.port, greeting)):
+                greeting = decode_reply(Greeting.decode, outcome)
+            elif self._queue[0].text != verbs.STOP:  # which is the same in every protocol
+                raise mismatch
         except BoardError as error:
             self.lapse(error)
             return
         # Not sooner: the reply to a stop could be taken for the reply to the greeting.
         self.greeting, self._greeted, self.replaces = greeting, self._end, self._end.session
         self._handle(Event.REPLY)
+
+
+def other_release(port: str, greeting: Greeting) -> BoardError | None:
+    if (greeting.version, greeting.protocol) == (__version__, PROTOCOL):
+        return None
+    return BoardError(
+        f"{port}: the board has gridbot {greeting.version} with protocol {greeting.protocol}, and"
+        f" this is gridbot {__version__} with protocol {PROTOCOL}. {hints.FLASH}"
+    )

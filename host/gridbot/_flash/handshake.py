@@ -8,7 +8,7 @@ from gridbot._flash.line import Line
 from gridbot_core import versions
 from gridbot_core.protocol import frame, verbs
 from gridbot_core.protocol.board_end import ONLOOKER
-from gridbot_core.protocol.messages import About, Greeting, Hello
+from gridbot_core.protocol.messages import About, Greeting
 from gridbot_core.protocol.wifi_messages import WIFI, WifiStatus
 
 _PROMPT = b">>> "
@@ -25,7 +25,7 @@ def ask_what_runs(line: Line, deadline: float) -> Running | None:
 
     Unlike `connect`, it types nothing at that prompt: the firmware must start by itself.
     """
-    hello = f"{verbs.HELLO} {Hello(versions.PROTOCOL, takes_fields=True).encode()}"
+    hello = f"{verbs.HELLO} {versions.PROTOCOL}"
     greeting = _request(line, hello, deadline)
     about = greeting and _request(line, verbs.ABOUT, deadline)
     if not (greeting and about):

@@ -7,7 +7,7 @@ from typing import Any
 
 from gridbot._games.route import Cell, Leg, Route
 from gridbot_core.protocol.fields import encode_command, encode_numbers
-from gridbot_core.protocol.messages import ENDLESS, FIELD_SIZE, NewRun
+from gridbot_core.protocol.messages import ENDLESS, NewRun
 
 
 class Job:
@@ -31,14 +31,8 @@ class Job:
         words = [self.game, *size, *self.things, *self.commands]
         return f"{crc32(' '.join(words).encode()):08x}"
 
-    def features(self) -> list[str]:
-        """What the board must support."""
-        return [self.game, FIELD_SIZE] if self.size else [self.game]
-
     def request(self, beat_us: int, cell_mm: int) -> NewRun:
-        request = NewRun(self.game, len(self.commands), beat_us, cell_mm, self.label)
-        request.size = self.size
-        return request
+        return NewRun(self.game, len(self.commands), beat_us, cell_mm, self.label, self.size)
 
     def failure(self) -> str | None:
         """Why the program is bound to fail, if it is."""

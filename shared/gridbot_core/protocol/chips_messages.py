@@ -4,41 +4,24 @@
 an answer's line. gridbot_core.rules.chips reads and writes those.
 """
 
-from gridbot_core.rules import chips
+from gridbot_core.protocol.codec import NUMBER, Message, each, field, message
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from gridbot_core.rules.chips import Placement
-
-_OVER = "over"
+_WORDS = ("0", "1", "over")
+_MOVED = (False, True, None)
 
 
-class HideChips:
-    """The request `chips-hide`. With no placement, the board chooses. The reply is `n`."""
+@message
+class HideChips(Message):
+    """The request `chips-hide`. With no cells, the board chooses. The reply is `n`."""
 
-    def __init__(self, n: int, placement: "Placement | None") -> None:
-        self.n = n
-        self.placement = placement
-
-    def encode(self) -> str:
-        if self.placement is None:
-            return str(self.n)
-        return f"{self.n} {chips.placement_text(self.placement)}"
-
-    @staticmethod
-    def decode(words: list[str]) -> "HideChips":
-        n, *cells = [int(word) for word in words]
-        return HideChips(n, chips.placement(cells) if cells else None)
+    n: int = field(NUMBER)
+    cells: list[int] = field(each(NUMBER), rest=True)  # X1 Y1 X2 Y2
 
 
-def encode_moved(moved: bool | None) -> str:
+@message
+class ChipMoved(Message):
     """The reply to a move. None is for one past the limit."""
-    return _OVER if moved is None else str(int(moved))
 
-
-def decode_moved(words: list[str]) -> bool | None:
-    if words == [_OVER]:
-        return None
-    if words not in (["0"], ["1"]):
-        raise ValueError
-    return words == ["1"]
+    moved: bool | None = field(
+        (lambda moved: _WORDS[_MOVED.index(moved)], lambda word: _MOVED[_WORDS.index(word)])
+    )

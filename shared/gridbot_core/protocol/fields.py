@@ -1,8 +1,4 @@
-"""The words that messages are made of. A word that does not fit raises ValueError.
-
-A message has a fixed list of plain words, and after them any number of named fields, written
-name=value. So a field can be added to any message without a new version of the protocol.
-"""
+"""Single words of messages and stored files. A word that does not fit raises ValueError."""
 
 from gridbot_core.limits import MAX_NUMBER
 from gridbot_core.rules.grid import STEP
@@ -13,24 +9,6 @@ if TYPE_CHECKING:
 
     # A direction, then a number of cells or the cell to go to.
     Command = tuple[str, list[int]]
-
-
-def split_fields(words: list[str]) -> tuple[list[str], dict[str, str]]:
-    """The plain words, and the named fields."""
-    plain, named = [], {}
-    for word in words:
-        if "=" in word:
-            name, value = word.split("=", 1)
-            named[name] = value
-        else:
-            plain.append(word)
-    return plain, named
-
-
-def join_fields(plain: str, named: dict[str, str]) -> str:
-    for name in sorted(named):
-        plain += f" {name}={named[name]}"
-    return plain
 
 
 def decode_number(word: str, low: int, high: int) -> int:

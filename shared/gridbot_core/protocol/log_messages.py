@@ -1,34 +1,27 @@
 """The lines of a stored run's log, as the board writes them and the host reads them."""
 
-from gridbot_core.protocol.fields import join_fields, split_fields
+from gridbot_core.protocol.codec import FLAG, NUMBER, WORD, Message, field, message
 from gridbot_core.protocol.messages import Status
 
-_HEAD = "run"
+HEAD = "run"
 _REPORTS = "reports"
 
+# A run's number means nothing later, and is left out.
+_LAST_STATUS = (
+    lambda status: status.encode().split(" ", 1)[1],
+    lambda words: Status.decode(["0"] + words),
+)
 
-class LogHead:
-    """The first line: which program ran, its last status, and its battery as it started."""
 
-    def __init__(self, game: str, label: str, simulated: bool, status: Status) -> None:
-        self.game = game
-        self.label = label
-        self.simulated = simulated
-        self.status = status
-        self.battery_mv: int | None = None
+@message
+class LogHead(Message):
+    """The first line, after the word HEAD: which program ran, and its last status."""
 
-    def encode(self) -> str:
-        status = self.status.encode().split(" ", 1)[1]  # a run's number means nothing later
-        text = f"{_HEAD} {self.game} {self.label} {int(self.simulated)} {status}"
-        return text if self.battery_mv is None else join_fields(text, {"mv": str(self.battery_mv)})
-
-    @staticmethod
-    def decode(words: list[str]) -> "LogHead":
-        _, game, label, simulated = words[:4]
-        head = LogHead(game, label, simulated == "1", Status.decode(["0"] + words[4:]))
-        named = split_fields(words)[1]
-        head.battery_mv = int(named["mv"]) if "mv" in named else None
-        return head
+    game: str = field(WORD)
+    label: str = field(WORD)
+    simulated: bool = field(FLAG)
+    status: Status = field(_LAST_STATUS, rest=True)
+    battery_mv: int | None = field(NUMBER, default=None, named="mv")  # as it started
 
 
 def encode_reports(commands: list[str]) -> str:

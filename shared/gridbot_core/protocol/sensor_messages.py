@@ -1,8 +1,9 @@
 """What is learnt about a sensor, as it is sent and stored. Only a board that has one loads this."""
 
 from gridbot_core.limits import MAX_FLOOR_READING
-from gridbot_core.protocol.fields import decode_number, decode_numbers, encode_numbers
-from gridbot_core.protocol.scales import decode_scale, encode_scale
+from gridbot_core.protocol.codec import Message, between, each, field, message
+from gridbot_core.protocol.fields import decode_numbers, encode_numbers
+from gridbot_core.protocol.scales import SCALE
 
 # With these, the longest calibration still fits one request.
 MAX_AHEAD_MM = 999
@@ -10,19 +11,9 @@ MAX_ASIDE_MM = 99
 MAX_TAPE_MM = 99
 
 
-class GyroCalibration:
-    """`scale` is what the gyro's reading is multiplied by."""
-
-    def __init__(self, scale: float) -> None:
-        self.scale = scale
-
-    def encode(self) -> str:
-        return encode_scale(self.scale)
-
-    @staticmethod
-    def decode(words: list[str]) -> "GyroCalibration":
-        (word,) = words
-        return GyroCalibration(decode_scale(word))
+@message
+class GyroCalibration(Message):
+    scale: float = field(SCALE)  # what the gyro's reading is multiplied by
 
 
 class FloorSensor:
@@ -44,20 +35,13 @@ def thresholds(light: int, dark: int) -> tuple[int, int]:
     return light + (dark - light) * 17 // 32, light + (dark - light) * 15 // 32
 
 
-class LineCalibration:
-    """`tape_mm` is the tape's width as the sensors see it."""
+_FLOOR_SENSOR = (
+    lambda sensor: encode_numbers((sensor.ahead_mm, sensor.right_mm, sensor.light, sensor.dark)),
+    lambda word: FloorSensor(*decode_numbers(word, 4)),
+)
 
-    def __init__(self, tape_mm: int, sensors: list[FloorSensor]) -> None:
-        self.tape_mm = tape_mm
-        self.sensors = sensors
 
-    def encode(self) -> str:
-        words = [encode_numbers((s.ahead_mm, s.right_mm, s.light, s.dark)) for s in self.sensors]
-        return " ".join([str(self.tape_mm)] + words)
-
-    @staticmethod
-    def decode(words: list[str]) -> "LineCalibration":
-        sensors = [FloorSensor(*decode_numbers(word, 4)) for word in words[1:]]
-        if not sensors:
-            raise ValueError
-        return LineCalibration(decode_number(words[0], 1, MAX_TAPE_MM), sensors)
+@message
+class LineCalibration(Message):
+    tape_mm: int = field(between(1, MAX_TAPE_MM))  # the tape's width as the sensors see it
+    sensors: list[FloorSensor] = field(each(_FLOOR_SENSOR), rest=True)

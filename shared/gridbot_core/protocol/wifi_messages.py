@@ -1,8 +1,8 @@
 """What a board with Wi-Fi settings adds to the protocol, and the file of those settings."""
 
 from gridbot_core import versions
+from gridbot_core.protocol.codec import NUMBER, WORD, Message, field, message
 from gridbot_core.protocol.envelope import KEY_BYTES
-from gridbot_core.protocol.fields import split_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,22 +18,14 @@ FAILED = "failed"
 NO_RADIO = "no-radio"
 
 
-class WifiStatus:
-    """The reply to `wifi`. `failures` counts the tries to join since it was last READY."""
+@message
+class WifiStatus(Message):
+    """The reply to `wifi`."""
 
-    def __init__(self, name: str, state: str, address: str, failures: int) -> None:
-        self.name = name
-        self.state = state
-        self.address = address
-        self.failures = failures
-
-    def encode(self) -> str:
-        return f"{self.name} {self.state} {self.address or '-'} {self.failures}"
-
-    @staticmethod
-    def decode(words: list[str]) -> "WifiStatus":
-        name, state, address, failures = split_fields(words)[0]
-        return WifiStatus(name, state, address.strip("-"), int(failures))
+    name: str = field(WORD)
+    state: str = field(WORD)
+    address: str = field((lambda address: address or "-", lambda word: word.strip("-")))
+    failures: int = field(NUMBER)  # the tries to join since it was last READY
 
 
 class WifiSettings:

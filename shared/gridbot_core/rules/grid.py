@@ -26,6 +26,6 @@ def within_travel(cell: "Cell", cell_mm: int, travel_mm: "Sequence[int]") -> boo
 
 
 def direction_named(name: object) -> str:
-    """N, E, S or W, or nothing. Either case is taken, and so is the sapper's O for east."""
+    """N, E, S or W, or nothing. Either case is taken, and so is O for east."""
     letter = str(name).upper().replace("O", "E")
     return letter if letter in STEP else ""

@@ -208,9 +208,10 @@ def test_travel_limits_hold_for_programs_and_for_plain_driving(physical):
     assert physical.driven == list("NNN")
 
 
-def test_another_protocol_is_refused_with_both_versions_and_the_remedy(cable):
-    cable.firmware.verbs["hello"] = lambda words: "2 7.0.0 boot and more"
-    both = rf"gridbot 7\.0\.0 with protocol 2.*{gridbot.__version__} with protocol 1.*host flash"
+@pytest.mark.parametrize("protocol", [2, 3])
+def test_another_release_is_refused_with_both_versions_and_the_remedy(cable, protocol):
+    cable.firmware.verbs["hello"] = lambda words: f"{protocol} 7.0.0 boot and=more"
+    both = rf"7\.0\.0 with protocol {protocol}.*{gridbot.__version__} with protocol 2.*host flash"
     with pytest.raises(gridbot.BoardError, match=both):
         cable.connect()
 

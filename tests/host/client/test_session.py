@@ -16,6 +16,8 @@ from support.installing import needs_posix
 from support.programs import moves_of, ramble, wander
 from support.served import served
 
+GREETING = f"ok 2 {gridbot.__version__} boot"
+
 
 def answer(session, reply, now=0):
     """Reply to the frame that the session sends now, and return that frame's request."""
@@ -28,7 +30,7 @@ def answer(session, reply, now=0):
 def session():
     session = Session("port")
     session.submit(Request("about"))
-    assert answer(session, "ok 1 9.9 boot supports=gyro,wifi later=1") == "hello 1 fields=1"
+    assert answer(session, f"{GREETING} supports=gyro,wifi") == "hello 2"
     answer(session, "ok")
     return session
 
@@ -38,7 +40,7 @@ def test_requests_are_served_in_order_and_one_that_is_given_up_is_not_sent(sessi
     second.cancelled = True
     assert [answer(session, "ok 1"), answer(session, "ok 3")] == ["a", "c"]
     assert (first.outcome, third.outcome, session.state) == (["1"], ["3"], State.IDLE)
-    assert session.greeting.supports("gyro") and not session.greeting.supports("lines")
+    assert session.greeting.features == ["gyro", "wifi"]
 
 
 def test_what_would_set_the_robot_going_gives_way_to_a_hold_or_a_stop(session):
@@ -72,21 +74,14 @@ def test_with_no_reply_the_session_lapses_and_wakes_nothing(
     assert isinstance(poll.outcome, error) and earliest <= now <= latest
     assert (resume.outcome, session.outgoing(now)) == (poll.outcome, b"")
     session.submit(Request("poll"))
-    assert answer(session, "ok 1 9.9 boot", now).startswith("hello")
-
-
-def test_fields_of_a_later_firmware_are_skipped(cable):
-    for verb in ("about", "new", "poll", "queue", "run"):
-        handler = cable.firmware.verbs[verb]
-        cable.firmware.verbs[verb] = lambda words, old=handler: old(words) + " heading=90"
-    assert cable.connect().run_sapper([("N", 2)]).outcome == "arrived"
+    assert answer(session, GREETING, now).startswith("hello")
 
 
 def test_a_feature_that_the_board_lacks_is_refused_by_name(cable):
     board = cable.connect()
     board.require("sapper")
-    with pytest.raises(gridbot.BoardError, match=r"does not support 'teleport'.*host flash"):
-        board.require("teleport")
+    with pytest.raises(gridbot.BoardError, match=r"does not support 'sensors'"):
+        board.require("sensors")
 
 
 def test_the_stop_frame_stops_the_robot_whenever_it_is_written(cable):
@@ -152,7 +147,7 @@ def test_baud_sets_the_port_and_log_frames_records_the_link(tmp_path):
                 assert host(*command, *flags).returncode == 0
                 assert termios.tcgetattr(port)[5] == getattr(termios, f"B{baud}")
     frames = (tmp_path / "frames").read_text()
-    assert (frames.count(" hello 1 fields=1") >= 6, " queue N1*" in frames) == (True, True)
+    assert (frames.count(" hello 2") >= 6, " queue N1*" in frames) == (True, True)
 
 
 def test_runs_and_logs_are_exact_at_9600_baud(tmp_path):

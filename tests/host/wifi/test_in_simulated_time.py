@@ -80,7 +80,7 @@ def test_a_late_hello_does_not_take_the_robot_from_the_next_host(cable):
     dead_host.write(frame.encode(frame.TO_BOARD, "a", 0, "poll"))
     assert any(dead_host.read() for _ in range(10))
     cable.to_board.filter = lambda datagram: held_back.append(datagram) or b""
-    dead_host.write(frame.encode(frame.TO_BOARD, "a", 0, "hello 1"))
+    dead_host.write(frame.encode(frame.TO_BOARD, "a", 0, "hello 2"))
     cable.to_board.filter = bytes
     cable.wait(30)
     watch, _ = once_at(1, lambda: cable.to_board.put(*held_back, cable.now()))
@@ -138,7 +138,7 @@ def test_a_look_leaves_a_run_alone_and_a_stop_ends_it(cable, way):
     assert (result.outcome, seen[0].state, cable.motors_on) == ("stopped", "stopped", False)
 
 
-@pytest.mark.parametrize(("body", "reply"), [("", b"stranger"), ("hello 1", b"ok")])
+@pytest.mark.parametrize(("body", "reply"), [("", b"stranger"), ("hello 2", b"ok")])
 def test_an_onlookers_cut_frame_does_not_change_the_next(cable, body, reply):
     cable.write(frame.encode(frame.TO_BOARD, "a", 0, "poll onlooker=1").strip())
     for sequence, text in enumerate((body, "poll")):
@@ -149,7 +149,7 @@ def test_an_onlookers_cut_frame_does_not_change_the_next(cable, body, reply):
 
 def test_a_stop_counts_even_if_a_script_then_makes_the_board_restart(cable):
     status = cable.firmware.supervisor.activity.status()
-    status.state = "holding"  # as a stopped script is, until its code has ended
+    status = status.replace(state="holding")  # as a stopped script is, until its code has ended
     cable.firmware.supervisor.activity.status = lambda: status
     cable.after(1500, cable.unplug)
     assert look(cable, stop=True).progress.state == "stopped"

@@ -104,8 +104,6 @@ def csv_headings(folder):
 def describe_api():
     """With what users read of a result's `submission` and `case`, whose classes are private."""
     table = interface.describe_api()
-    table.pop("Profile.model_post_init", None)  # which is pydantic's own
-    table.pop("Suite.random_case", None)  # which is for `stress` alone
     parts = {
         "Submission": Submission("a", Path("a.py"), Path()),
         "Case": gridbot.chips_suite().cases[0],

@@ -10,9 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from release.boards import LATER_RELEASES, RECORDED, recorded, write_recorded
-from release.interface import describe_options
-from release.later import interface, protocol, stored
+from release.interface import describe_options, documented
+from release.later import interface, stored
 
+from support.cli import ROOT
 from support.floors import FloorRobot
 
 
@@ -52,19 +53,16 @@ def record_stored_programs(release):
 
 def main(release):
     release.mkdir()  # which fails for one that has been recorded
-    write_recorded("api", not_yet_recorded("api", interface.describe_api()), release)
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    api = documented(interface.describe_api(), pages)
+    write_recorded("api", not_yet_recorded("api", api), release)
     write_recorded("options", not_yet_recorded("options", describe_options()), release)
-    write_recorded("board_api", interface.describe_board_api(), release)
+    write_recorded("board_api", documented(interface.describe_board_api(), pages), release)
     write_recorded("links", interface.names_in_links(), release)
     with scratch() as folder:
         outcomes = interface.run_command_lines(folder, interface.COMMAND_LINES)
         write_recorded("commands", outcomes, release)
         write_recorded("headings", interface.csv_headings(folder), release)
-    said = []
-    for name in protocol.REQUESTS:
-        with scratch() as folder:
-            said += [[name, *exchange] for exchange in protocol.record(name, folder)]
-    write_recorded("conversations", said, release)
     record_stored_programs(release)
     for name, text in stored.TEXTS.items():
         (release / name).write_text(text, encoding="utf-8")

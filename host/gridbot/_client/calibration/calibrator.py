@@ -1,15 +1,16 @@
 """Test motions and corrections, on a connected board."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 from gridbot._client.board import Board, internals
 from gridbot._client.calibration.scales import Scales
 from gridbot._client.calibration.sensors import Sensors
 from gridbot._client.calibration.wiring import AXIS_SIGHTS, NOTHING, WHEEL_SIGHTS, Reading, mistakes
-from gridbot._client.calibration_motion import make_motion
-from gridbot._client.drive_faults import DRIVE_FAULTS
-from gridbot._client.errors import InvalidReplyError
+from gridbot._client.errors import InvalidReplyError, RefusedError
+from gridbot._client.messages import DRIVE_FAULTS
+from gridbot._client.session import StopToken
 from gridbot._errors import BoardError, GridbotError, InputError
 from gridbot._games.arguments import (
     any_whole_number,
@@ -22,11 +23,11 @@ from gridbot._games.arguments import (
 from gridbot._text import hints
 from gridbot_core.protocol import calibration_messages as messages
 from gridbot_core.protocol import states, verbs
-from gridbot_core.protocol.messages import LINES
-from gridbot_core.protocol.scales import APPLIED, decode_scales, encode_scales
+from gridbot_core.protocol.scales import APPLIED, NewScales
 
 _WHEELED_MM, _GANTRY_MM, _SHORTEST_MM = 1000, 100, 10
 _ALONE_MM = 150
+_POLL_MS = 50
 _SHORTEST_SURVEY_MM = 120
 _CUT_SHORT = {
     states.BLOCKED: (
@@ -85,7 +86,6 @@ class Calibrator:
         and forward and makes half a turn, twice.
         """
         if not self.has_floor_sensors:
-            self.board.require(LINES)
             raise InputError(f"the profile {self.board.info.profile} has no floor sensors.")
         self._test(messages.SURVEY, self.survey_mm)
         self._sensors.learn_floor(self.survey_mm)
@@ -191,15 +191,15 @@ class Calibrator:
         return last
 
     def _store(self, scales: Scales) -> None:
-        text = encode_scales(scales)
+        text = NewScales(*scales).encode()
         self.board.request(f"{verbs.CALIBRATE} {text}")
-        self.scales, self.state = Scales(*decode_scales(text.split())), APPLIED
+        self.scales, self.state = Scales(*NewScales.decode(text.split()).scales), APPLIED
 
     def _test(self, motion: str, mm: int) -> list[int]:
         """A hold ends a test motion, as a stop does."""
         with self._runner.use() as token:
             self._runner.forget_position()
-            result = make_motion(self._link, messages.MotionRequest(motion, mm), token)
+            result = self._make_motion(messages.MotionRequest(motion, mm), token)
         if result.state == messages.DONE:
             return result.changes
         if result.state in _CUT_SHORT:
@@ -207,3 +207,27 @@ class Calibrator:
         if result.state in DRIVE_FAULTS:
             raise BoardError(f"{result.state}: {DRIVE_FAULTS[result.state]}")
         raise InvalidReplyError
+
+    def _make_motion(
+        self, request: messages.MotionRequest, token: StopToken
+    ) -> messages.MotionResult:
+        """See a motion through. However this ends, the robot does not drive on."""
+        link = self._link
+        try:
+            link.request(f"{verbs.TEST} {request.encode()}", token=token)
+            while not (token.stopped or link.session.holding):
+                result = link.ask(verbs.TESTED, messages.MotionResult.decode)
+                if result.state != messages.MOVING:
+                    return result
+                link.wait(_POLL_MS)
+        except RefusedError:
+            raise  # It never began, and what keeps the robot busy is somebody else's.
+        except BaseException:
+            self._stop()
+            raise
+        self._stop()
+        return messages.MotionResult(states.STOPPED, [])
+
+    def _stop(self) -> None:
+        with suppress(BoardError):  # Out of touch, it stops by itself.
+            self._link.control(verbs.STOP)

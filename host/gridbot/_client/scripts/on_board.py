@@ -1,11 +1,10 @@
 """Sending a script to a board, and following it while it runs there."""
 
 import codecs
-import copy
 from binascii import crc32
 from contextlib import suppress
 
-from gridbot._client.connection import Connection
+from gridbot._client.connection import POLL_MS, Connection
 from gridbot._client.errors import LinkError, RefusedError, decode_reply
 from gridbot._client.messages import OUT_OF_TOUCH
 from gridbot._client.prompts import Output
@@ -19,7 +18,6 @@ from gridbot._client.results import (
     result_of,
     script_result,
 )
-from gridbot._client.run import POLL_MS, wait_for_rest
 from gridbot._client.scripts.source import Source
 from gridbot._client.session import StopToken
 from gridbot._errors import BoardError
@@ -36,7 +34,6 @@ def head_of(source: Source, beat_us: int, cell_mm: int) -> NewRun:
 
 def send(link: Connection, source: Source, head: NewRun, force: bool) -> None:
     """Put the script into the board's memory, to be started or stored."""
-    wait_for_rest(link)
     link.request(f"{verbs.SCRIPT} {verbs.NEW} {head.encode()}")
     data, size = source.text.encode(), messages.TEXT_BYTES
     pieces = (data[start : start + size] for start in range(0, len(data), size))
@@ -108,11 +105,11 @@ class RunningScript:
         return self._status.state == states.HOLDING and bool(self._status.detail)
 
     def _result(self) -> ScriptResult:
-        status = copy.copy(self._status)
+        status = self._status
         if self._is_stopping():
-            status.state = states.STOPPED
+            status = status.replace(state=states.STOPPED)
         elif not is_over(status):
-            status.state, status.on_cell, status.detail = states.STOPPED, False, [OUT_OF_TOUCH]
+            status = status.replace(state=states.STOPPED, on_cell=False, detail=[OUT_OF_TOUCH])
         traceback = self._traceback.decode(errors="replace")
         result = result_of(status, simulated=self._info.simulated, estimated=self._info.estimated)
         return script_result(result, traceback)

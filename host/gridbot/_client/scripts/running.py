@@ -16,7 +16,7 @@ from gridbot._errors import BoardError
 from gridbot._games.runs import Watch
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import refusals, states, verbs
-from gridbot_core.protocol.messages import SCRIPTS, SCRIPTS_ON_HOST, Status
+from gridbot_core.protocol.messages import SCRIPTS_ON_HOST
 
 
 class Scripts:
@@ -39,7 +39,6 @@ class Scripts:
         if self._link.supports(SCRIPTS_ON_HOST):
             watch = watch and on_pc.with_present_stdout(watch)
             return self._run_on_pc(source, lambda: make_board(watch), output)
-        self._link.require(SCRIPTS)
         with self._runner.use() as token:
             self._runner.forget_position()
             self._preflight.require_start(self._runner.info)
@@ -56,7 +55,6 @@ class Scripts:
                 f"{self._link.port}: a board that is simulated on the PC cannot store a script."
                 " Run the script on it instead, or store it on a real board."
             )
-        self._link.require(SCRIPTS)
         with self._runner.use():
             self._runner.end_plain_driving()
             self._send(source, storing=True)
@@ -105,16 +103,15 @@ class Scripts:
         with suppress(LinkError):
             self._runner.end_plain_driving()
         last = self._runner.last_status()
-        status = Status(0, states.FAILED, last.cell, last.on_cell, last.steps, last.done)
-        status.fields = last.fields
+        status = last.replace(state=states.FAILED, detail=())
         if told_to_stop:
-            status.state, status.detail = states.STOPPED, [states.BY_HOST]
+            status = last.replace(state=states.STOPPED, detail=[states.BY_HOST])
         elif last.stop_reason() == states.BY_BUTTON:
-            status.state, status.detail = states.STOPPED, last.detail
+            status = last
         elif error is None:
-            status.state = states.FINISHED
+            status = status.replace(state=states.FINISHED)
         elif isinstance(error, RunError) and last.stop_reason() != states.BY_HOST:
-            status.state, status.detail = states.STOPPED, last.detail or [states.BY_BUTTON]
+            status = last.replace(state=states.STOPPED, detail=last.detail or [states.BY_BUTTON])
         traceback = on_pc.users_traceback(error) if error else ""
         info = self._runner.info
         result = result_of(status, simulated=info.simulated, estimated=info.estimated)

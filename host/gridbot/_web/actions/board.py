@@ -19,7 +19,6 @@ from gridbot._web.actions.connection import follower, open_board
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.python import SCRIPT_NAME, ending
 from gridbot._web.actions.request import Reply, Request, view_of
-from gridbot_core import __version__
 
 _chips_game: ChipsGame | None = None  # the one whose jury is on the board
 
@@ -32,10 +31,7 @@ def greet(request: Request) -> Reply:
 def describe(board: Board) -> str:
     info = board.info
     robot = "Its robot is simulated." if info.simulated else f"Its cells are {info.cell_mm} mm."
-    words = f"The board has gridbot {info.version}, with the profile {info.profile}. {robot}"
-    if info.version != __version__:
-        words += f" Press Install to change it to {__version__}."
-    return words
+    return f"The board has gridbot {info.version}, with the profile {info.profile}. {robot}"
 
 
 def stop(request: Request) -> Reply:

@@ -8,7 +8,7 @@ import gridbot
 from gridbot import BoardError, InputError, RunError
 from gridbot._games.chips.game import explain
 from gridbot._sim.rig import seeded_flaws
-from gridbot_core.protocol.scales import encode_scales
+from gridbot_core.protocol.scales import NewScales
 from gridbot_core.rules.chips import seeded_placement
 from support.arena import Arena, learn_floor, solve_and_measure
 from support.cli import host, host_json
@@ -191,7 +191,7 @@ def test_one_question_serves_for_both_robots():
 
 def test_a_robot_that_is_not_calibrated_is_named_before_the_question():
     with Arena("xrp", 3, APART, at_start=False, ask=lambda question: False) as arena:
-        arena.boards[0].request(f"calibrate {encode_scales((1.0, 1.0, 1.0))}")
+        arena.boards[0].request(f"calibrate {NewScales(1, 1, 1).encode()}")
         with pytest.raises(InputError, match="no robot has moved"):
             arena.game()
     (warning,) = arena.told[1:]

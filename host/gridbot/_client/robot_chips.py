@@ -1,22 +1,66 @@
-"""The floor as a jury: a reply is whether the robot got to the next cell."""
+"""A game of chips that two robots play out. A reply is whether one got to the next cell."""
 
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Protocol, Self, runtime_checkable
 
-from gridbot._client.board import Board
-from gridbot._client.chips.robot import ChipRobot
-from gridbot._client.results import RunError
+from gridbot._client.board import Board, are_one_robot, internals
+from gridbot._client.results import RunError, run_error
 from gridbot._errors import BoardError, InputError
+from gridbot._games.arguments import require_kind
+from gridbot._games.chips.game import ChipsGame
 from gridbot._games.chips.knowledge import Knowledge, Placement
-from gridbot._games.runs import Progress
-from gridbot._games.world.model import World
+from gridbot._games.runs import Progress, Watch
+from gridbot._games.world.model import CLEARANCE_MM, World
 from gridbot._text import hints
+from gridbot_core.protocol import verbs
+from gridbot_core.protocol.calibration_messages import CalibrationInfo
+from gridbot_core.protocol.driving_messages import Senses
+from gridbot_core.protocol.scales import APPLIED
 from gridbot_core.rules import chips as rules
 from gridbot_core.rules.chips_solver import explains
 
 _COMPASS = {"U": "N", "D": "S", "R": "E", "L": "W"}
+
+
+class RobotChipsGame(ChipsGame):
+    """The robots of two boards stand on any two cells of a walled n x n arena, facing north.
+
+    Making the game checks them and asks whether they are ready, through the first board's `ask`.
+    `chips` or `seed` says where they stand, and then the answer is judged. Two robots on "sim"
+    are put there. A stop or a fault on either board stops both, and raises a BoardError.
+    """
+
+    def __init__(
+        self,
+        n: int,
+        first: Board,
+        second: Board,
+        *,
+        chips: Placement | None = None,
+        seed: int | None = None,
+    ) -> None:
+        require_kind(first, Board, "the first robot")
+        require_kind(second, Board, "the second robot")
+        if are_one_robot(first, second):
+            raise InputError("each chip needs a robot of its own, and these are one board.")
+        self._boards = first, second
+        self._robots = RobotJury(self._boards)
+        super().__init__(n, chips=chips, seed=seed, board=self._robots)
+
+    def hold(self) -> None:
+        """Let no further move begin, until `resume`."""
+        for board in self._boards:
+            board.hold()
+
+    def resume(self) -> None:
+        for board in self._boards:
+            board.resume()
+
+    def stop(self) -> None:
+        """Cut both robots' motors now, from any thread. The game cannot go on."""
+        self._robots.stop()
 
 
 @runtime_checkable
@@ -175,3 +219,75 @@ def _blaming(number: int) -> Iterator[None]:
         yield
     except BoardError as error:
         raise _BlamedError(number, error) from None
+
+
+class ChipRobot:
+    """From `begin` on its run stays open, so that its button is a stop even while it waits."""
+
+    def __init__(self, board: Board) -> None:
+        link, runner, preflight = internals(board)
+        self.port = link.port
+        self.transport = link.transport
+        self.simulated = runner.info.simulated
+        self.cell_mm = runner.info.cell_mm and (preflight.cell_mm or runner.info.cell_mm)
+        self.preflight = preflight
+        self._link = link
+        self._runner = runner
+        self._token = link.session.stop_token
+
+    def require_fit(self) -> None:
+        """Refuse a robot that would not notice a wall, or could not turn beside one."""
+        info, senses = self._runner.info, self._link.ask(verbs.SENSE, Senses.decode)
+        if not senses.senses_obstacles:
+            raise InputError(
+                f"{self.port}: the profile {info.profile} has nothing to sense a wall or the other"
+                " robot with, so no robot has moved. Add a [bumper] or a [sonar] table to the"
+                " profile, and flash the board again."
+            )
+        if not info.cell_mm:
+            return
+        if senses.can_look and self.preflight.lines:
+            raise InputError(
+                f"{self.port}: no robot has moved, because this one has a sonar. A robot that"
+                " follows lines is not quite straight after a turn, and its sonar would mistake a"
+                " wall beside it for one ahead. Play without following lines."
+            )
+        if not senses.turning_circle_mm:
+            raise InputError(
+                f"{self.port}: the profile {info.profile} does not give the robot's size, so no"
+                " robot has moved. Add a [body] table with turning_circle_mm to the profile, and"
+                " flash the board again."
+            )
+        if self.cell_mm < (smallest := senses.turning_circle_mm + CLEARANCE_MM):
+            raise InputError(
+                f"{self.port}: cells of {self.cell_mm} mm are too small for this robot, whose"
+                f" turning circle is {senses.turning_circle_mm} mm, so no robot has moved. Use a"
+                f" cell size of at least {smallest} mm."
+            )
+
+    def may_stray(self) -> bool:
+        """Has it neither a calibration nor lines, to keep it on its cells?"""
+        if self.simulated or self.preflight.lines:
+            return False
+        return self._link.ask(verbs.CALIBRATION, CalibrationInfo.decode).state != APPLIED
+
+    def begin(self) -> None:
+        """Somebody has said that it stands ready."""
+        self._runner.end_plain_driving()
+        with self.preflight.confirmed():
+            self._runner.act_on_the_spot("N", None)
+
+    def go(self, direction: str, watch: Watch) -> bool:
+        return self._runner.go(direction, 1, watch)
+
+    def stop_at_once(self) -> None:
+        """Send a stop, and do not wait for the board."""
+        self._link.send_stop()
+
+    def require_not_stopped(self) -> None:
+        """Ask the board. It raises a BoardError after a stop, a fault or the loss of the link."""
+        self._runner.require_not_stopped()
+        if ended := self._runner.last_result():
+            raise run_error(ended)
+        if self._token.stopped:
+            raise BoardError("It was told to stop.")

@@ -1,1 +1,0 @@
-"""A game of chips in which two robots are the chips."""
