@@ -1,4 +1,4 @@
-"""host judge boat, host judge sapper, host judge chips."""
+"""host judge boat, host judge sapper, host judge chips, host judge all."""
 
 import signal
 from collections.abc import Callable
@@ -7,19 +7,39 @@ from typing import cast
 import click
 
 from gridbot._cli.chips import GameSettings, game_options
-from gridbot._cli.judge_class import run_class
-from gridbot._cli.judge_options import JudgeOptions, judge_command
+from gridbot._cli.judge_class import run_class, run_contest
+from gridbot._cli.judge_options import ClassOptions, JudgeOptions, contest_options, judge_command
 from gridbot._cli.judge_program import CaseFlags, flags_by_name, run_program
 from gridbot._cli.options import positive_number
 from gridbot._cli.output import say
 from gridbot._games.chips.transcript import Transcript
+from gridbot._judge.case_files import cases_by_problem
+from gridbot._judge.classroom.submissions import Roster
 from gridbot._judge.judging import CaseResult, Judgement
 from gridbot._judge.limits import Limits
+from gridbot._judge.problems import PROBLEMS
 from gridbot._judge.problems.boat import boat_suite
 from gridbot._judge.problems.chips import chips_suite, one_game, with_jury
 from gridbot._judge.problems.sapper import TRAILS, SapperCase, sapper_suite
 from gridbot._judge.suite import Suite
 from gridbot_core.rules.chips import move_limit
+
+_trail_option = click.option(
+    "--trail",
+    type=click.Choice(TRAILS),
+    default="edges",
+    show_default=True,
+    help="What is safe: only the steps that were driven (edges), any step between two visited "
+    "cells (cells), or whichever of these rules the program follows in every case (either).",
+)
+_idle_option = click.option(
+    "--idle-limit",
+    type=positive_number,
+    default=Limits.idle_seconds,
+    show_default=True,
+    metavar="S",
+    help="Seconds for which the program may be idle, neither computing nor writing.",
+)
 
 
 @judge_command("host judge boat -- python3 entry.py")
@@ -29,14 +49,7 @@ def boat(options: JudgeOptions) -> None:
 
 
 @judge_command("host judge sapper -- ./entry")
-@click.option(
-    "--trail",
-    type=click.Choice(TRAILS),
-    default="edges",
-    show_default=True,
-    help="What is safe: only the steps that were driven (edges), any step between two visited "
-    "cells (cells), or whichever of these rules the program follows in every case (either).",
-)
+@_trail_option
 def sapper(options: JudgeOptions, trail: str) -> None:
     """Judge a program that reads input.txt or stdin, and writes output.txt or stdout."""
 
@@ -51,14 +64,7 @@ def sapper(options: JudgeOptions, trail: str) -> None:
 
 @judge_command("host judge chips -- python3 player.py")
 @game_options
-@click.option(
-    "--idle-limit",
-    type=positive_number,
-    default=Limits.idle_seconds,
-    show_default=True,
-    metavar="S",
-    help="Seconds for which the program may be idle, neither computing nor writing.",
-)
+@_idle_option
 def chips(options: JudgeOptions, settings: GameSettings, idle_limit: float) -> None:
     """Judge a program that plays chips on stdin and stdout.
 
@@ -95,6 +101,39 @@ def chips(options: JudgeOptions, settings: GameSettings, idle_limit: float) -> N
 
     with settings.jury_board() as board:
         _run(options, with_jury(suite, board), same_game, idle_limit=idle_limit, keep=keep)
+
+
+@click.command(epilog="Example: host judge all --submissions class --report pages")
+@contest_options
+@click.option(
+    "--problem",
+    "chosen",
+    type=click.Choice(list(PROBLEMS)),
+    multiple=True,
+    help="A problem that was set; give each. By default, all that any program may be for.",
+)
+@click.option("--rejudge", is_flag=True, help="Run even the programs that have not changed.")
+@_trail_option
+@_idle_option
+def contest(
+    options: ClassOptions,
+    chosen: tuple[str, ...],
+    rejudge: bool,
+    idle_limit: float,
+    **settings: object,
+) -> None:
+    """Judge a class on all the problems, and give one table with totals and places."""
+    roster = Roster(cast(str, options.submissions), options.coachs_files)
+    cases = {} if options.cases is None else cases_by_problem(options.cases, PROBLEMS)
+    problems = [PROBLEMS[name] for name in dict.fromkeys(chosen) or roster.problems or PROBLEMS]
+    suites = [
+        problem.suite(cases.get(problem.name), **{key: settings[key] for key in problem.settings})
+        for problem in problems
+    ]
+    _clean_up_on_signals()
+    limits = Limits(options.time_limit, idle_limit, options.memory_limit)
+    if not run_contest(options, suites, roster, limits, rejudge=rejudge):
+        raise click.exceptions.Exit(1)
 
 
 def _run(

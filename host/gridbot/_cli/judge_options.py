@@ -1,4 +1,4 @@
-"""The options that the three `host judge` commands share."""
+"""The options that the `host judge` commands share."""
 
 import os
 import shutil
@@ -21,19 +21,37 @@ from gridbot._judge.suite import Suite
 
 
 @dataclass(frozen=True)
-class JudgeOptions:
+class ClassOptions:
+    """Those that `judge all` has too."""
+
     cases: str | None
-    case: str | None
     time_limit: float
     memory_limit: float | None
     submissions: str | None
     csv: str | None
     report: str | None
+
+    def __post_init__(self) -> None:
+        if self.csv == "-" and wants_json():
+            raise click.UsageError("--json already writes to stdout, so name a file for --csv.")
+        if self.csv and language_of(Path(self.csv)):
+            raise click.UsageError("--csv names a source file. Use a name such as results.csv.")
+
+    @property
+    def coachs_files(self) -> list[str]:
+        """They may lie in the class's folder."""
+        return [path for path in (self.cases, self.csv, self.report) if path]
+
+
+@dataclass(frozen=True)
+class JudgeOptions(ClassOptions):
+    case: str | None
     stress: bool
     stress_time: float | None
     command: tuple[str, ...]
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.case is not None and self.cases is not None:
             raise click.UsageError("--case names a built-in case. For one file, use --cases FILE.")
         if self.submissions is None and not self.command:
@@ -47,8 +65,6 @@ class JudgeOptions:
             )
         if self.submissions is None and (self.csv or self.report):
             raise click.UsageError("--csv and --report need --submissions.")
-        if self.csv == "-" and wants_json():
-            raise click.UsageError("--json already writes to stdout, so name a file for --csv.")
 
     @property
     def stress_seconds(self) -> float | None:
@@ -72,14 +88,7 @@ def _needs_building(word: str) -> bool:
     return os.path.isdir(word) or (is_source and not os.access(word, os.X_OK))
 
 
-_OPTIONS = (
-    click.option(
-        "--cases",
-        type=FOLDER,
-        metavar="DIR",
-        help="Use the input files in DIR, or a single file, instead of the built-in cases.",
-    ),
-    click.option("--case", metavar="NAME", help="Run only that built-in case, and show its input."),
+_LIMITS = (
     click.option(
         "--time-limit",
         type=positive_number,
@@ -94,12 +103,8 @@ _OPTIONS = (
         metavar="MIB",
         help="The memory that the program may use, in MiB.",
     ),
-    click.option(
-        "--submissions",
-        type=FOLDER,
-        metavar="DIR",
-        help="Judge a class instead of a command: each source file or pupil's folder in DIR.",
-    ),
+)
+_FILES = (
     click.option(
         "--csv",
         type=Output(CSV_SIGNATURE),
@@ -112,6 +117,43 @@ _OPTIONS = (
         metavar="DIR",
         help="Write a page for each pupil into DIR, with a replay of the first failure.",
     ),
+)
+contest_options = bundled(
+    ClassOptions,
+    click.option(
+        "--submissions",
+        type=FOLDER,
+        required=True,
+        metavar="DIR",
+        help="The folder or zip with the pupils' programs.",
+    ),
+    click.option(
+        "--cases",
+        type=FOLDER,
+        metavar="DIR",
+        help="Use the input files in DIR/PROBLEM, for each problem that has such a folder.",
+    ),
+    *_LIMITS,
+    *_FILES,
+    json_option,
+    keyword="options",
+)
+_OPTIONS = (
+    click.option(
+        "--cases",
+        type=FOLDER,
+        metavar="DIR",
+        help="Use the input files in DIR, or a single file, instead of the built-in cases.",
+    ),
+    click.option("--case", metavar="NAME", help="Run only that built-in case, and show its input."),
+    *_LIMITS,
+    click.option(
+        "--submissions",
+        type=FOLDER,
+        metavar="DIR",
+        help="Judge a class instead of a command: each source file, pupil's folder or zip in DIR.",
+    ),
+    *_FILES,
     click.option(
         "--stress",
         is_flag=True,

@@ -1,12 +1,14 @@
 """host judge PROBLEM -- COMMAND: the verdict, and a command line that repeats a failure."""
 
+import shutil
+import sys
 from collections.abc import Callable
 from itertools import count
 
 import click
+from rich.cells import set_cell_size
 
 from gridbot._cli.judge_options import JudgeOptions
-from gridbot._cli.judge_progress import StatusLine, describe_runs
 from gridbot._cli.link_options import baud
 from gridbot._cli.output import result
 from gridbot._judge.command import shell_line
@@ -23,6 +25,22 @@ CaseFlags = Callable[[JudgeOptions, CaseResult], list[str]]
 # These change a verdict, so the command that repeats a failure keeps them.
 _REPEATED = ("time_limit", "idle_limit", "memory_limit", "port")
 _SAVED_INPUT = "failing.txt"
+
+
+class StatusLine:
+    """One line on stderr that is written over. It shows only on a terminal."""
+
+    def show(self, text: str) -> None:
+        if sys.stderr.isatty():
+            width = shutil.get_terminal_size().columns - 1
+            click.echo(f"\r{set_cell_size(text, width)}\r", nl=False, err=True)
+
+    def clear(self) -> None:
+        self.show("")
+
+
+def describe_runs(runs: int, cases: int) -> str:
+    return f"{runs} of {cases} cases" if runs <= cases else f"{runs - cases} stress tests"
 
 
 def run_program(

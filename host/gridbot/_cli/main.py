@@ -116,6 +116,7 @@ cli = LazyGroup(
             boat="judge:boat",
             sapper="judge:sapper",
             chips="judge:chips",
+            all="judge:contest",
         ),
         "export": _verb(
             "Write a problem for a contest judge.",

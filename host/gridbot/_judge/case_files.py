@@ -1,6 +1,6 @@
 """Where cases come from: the suites that ship with gridbot, or a coach's folder."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib.resources import files
 from pathlib import Path
 
@@ -38,6 +38,16 @@ def case_files(place: FilePath) -> list[Path]:
     if not found:
         raise file_error(root, "the folder holds no test case. Put each input in a file of its own")
     return found
+
+
+def cases_by_problem(place: FilePath, problems: Collection[str]) -> dict[str, Path]:
+    """The folders of a contest's cases, each of which has its problem's name."""
+    folders = {path.name.lower(): path for path in children(Path(place)) if path.is_dir()}
+    if not folders or folders.keys() - problems:
+        raise file_error(
+            place, f"it must hold folders of cases, each called {' or '.join(problems)}"
+        )
+    return folders
 
 
 def _tests_in(root: Path) -> Path:

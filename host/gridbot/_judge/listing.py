@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from gridbot._text.files import file_error
 
@@ -14,7 +14,7 @@ def children(folder: Path) -> list[Path]:
         names = os.listdir(folder)
     except OSError as error:
         raise file_error(folder, f"cannot read it: {error.strerror}") from None
-    return sorted((folder / name for name in names if not name.startswith(".")), key=_natural)
+    return sorted((folder / name for name in names if not name.startswith(".")), key=natural_order)
 
 
 def files_below(folder: Path, enter: Callable[[Path], bool]) -> list[Path]:
@@ -27,8 +27,8 @@ def files_below(folder: Path, enter: Callable[[Path], bool]) -> list[Path]:
                 found.append(path)
             elif os.path.isdir(path) and not os.path.islink(path) and enter(path):
                 waiting.append(path)
-    return sorted(found, key=_natural)
+    return sorted(found, key=natural_order)
 
 
-def _natural(path: Path) -> str:
+def natural_order(path: PurePath) -> str:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), path.as_posix())

@@ -48,6 +48,10 @@ class Case(ABC):
         """This case, for a program whose answer to the case `shown_by` chose a reading."""
         return self
 
+    def read_record(self, text: str) -> object:
+        """An outcome's `record` again, from its `str`."""
+        return text
+
 
 @dataclass(frozen=True)
 class Suite:
@@ -64,6 +68,16 @@ class Suite:
                 return replace(self, cases=[case])
         names = ", ".join(case.name for case in self.cases)
         raise InputError(f"No built-in case is called {name!r}. There are: {names}.")
+
+
+class Problem(NamedTuple):
+    """All that a contest needs to know of a problem."""
+
+    name: str
+    words: str  # a pattern for what pupils call it in a file's name, in any case
+    mark: str  # a pattern that the text of a program for it has, and one for another has not
+    suite: Callable[..., Suite]  # takes the place of the cases or None, and its `settings`
+    settings: tuple[str, ...] = ()  # the names of its own options
 
 
 def without_parts(count: int) -> Iterator[list[int]]:

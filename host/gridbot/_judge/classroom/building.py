@@ -1,76 +1,90 @@
 """Compile one submission, alone in a fresh folder and within limits."""
 
 import os
+import posixpath
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from gridbot._errors import InputError
 from gridbot._games.verdicts import COMPILATION_ERROR, NOT_JUDGED, RUNTIME_ERROR, RejectedError
-from gridbot._judge.classroom.languages import Build, Language, language_of, suffix_of
-from gridbot._judge.classroom.submissions import Submission, read_source
+from gridbot._judge.classroom.handed_in import File
+from gridbot._judge.classroom.languages import STAND_INS, Build, Language, language_of, suffix_of
+from gridbot._judge.classroom.submissions import Submission
 from gridbot._judge.folder import fresh_folder
 from gridbot._judge.limits import Limits
 from gridbot._judge.program import readable, running
 from gridbot._text.quoting import printable
 
 COMPILER_LIMITS = Limits(seconds=60, memory_mib=2048)
+_STAND_INS = Path(__file__).with_name("stand_ins")
 _KEPT_LOG = 20_000  # bytes of each stream
 _ERROR_LINE = re.compile(r"error\b|fatal\b|undefined reference", re.IGNORECASE)
 
 
 class CompileError(RejectedError):
-    def __init__(self, reason: str, log: str = "") -> None:
-        super().__init__(COMPILATION_ERROR, printable(reason).removesuffix("."))
+    def __init__(self, reason: str, log: str = "", verdict: str = COMPILATION_ERROR) -> None:
+        super().__init__(verdict, printable(reason).removesuffix("."))
         self.log = log
 
 
-@contextmanager
-def built(submission: Submission, language: Language, *, interactive: bool) -> Iterator[Build]:
-    """The compiled submission, for as long as the `with` lasts. Raises RejectedError."""
+def find_compiler(language: Language) -> str:
     compiler = next(filter(None, map(shutil.which, language.compilers)), None)
     if compiler is None:
         reason = f"{language.name} needs {language.compilers[0]}, which is not installed"
         raise RejectedError(NOT_JUDGED, reason)
+    return os.path.abspath(compiler)
+
+
+@contextmanager
+def built(
+    submission: Submission, language: Language, limits: Limits, *, interactive: bool
+) -> Iterator[list[str]]:
+    """The command that runs it, for as long as the `with` lasts. Raises RejectedError."""
+    compiler = find_compiler(language)
     with fresh_folder() as folder:
         try:
-            main, helpers = _copy_sources(submission, language, folder)
+            main, helpers = _copy_sources(submission.files, language, folder)
+            # On Windows, Pascal's own units need the real one.
+            ignore = shutil.ignore_patterns("windows.pas") if os.name == "nt" else None
+            shutil.copytree(_STAND_INS, folder / STAND_INS, ignore=ignore)
         except InputError as error:
             raise CompileError(str(error)) from None
         except OSError as error:
             raise CompileError(f"its files cannot be copied: {error.strerror}") from None
-        build = Build(os.path.abspath(compiler), folder, main, helpers, interactive)
-        _compile(language.compile_commands(build), folder)
-        yield build
+        build = Build(compiler, folder, main, helpers, interactive, limits)
+        if (log := _compile(language.compile_commands(build), folder)) is not None:
+            source = language.portable(submission.files[0].text)
+            verdict, reason = language.explain(source, _first_error(log) or "the compiler failed")
+            raise CompileError(reason, log, verdict)
+        yield language.run_command(build)
 
 
 def _copy_sources(
-    submission: Submission, language: Language, folder: Path
+    files: Sequence[File], language: Language, folder: Path
 ) -> tuple[Path, list[Path]]:
-    def save(source: str, path: Path) -> Path:
+    top = posixpath.commonpath([file.place.parent for file in files])
+
+    def save(file: File, name: str) -> Path:
+        path = Path(file.place.parent.relative_to(top), name)
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(language.as_utf8(source).encode())
+        (folder / path).write_bytes(language.portable(file.text).encode())
         return path
 
-    helpers = []
-    for part in submission.parts:
-        with suppress(InputError):  # if the program needs it, the compiler will say so
-            copy = save(read_source(part), part.relative_to(submission.folder))
-            if language_of(part) is language:
-                helpers.append(copy)
-    source = read_source(submission.path)
-    if not source.strip():
+    first, *parts = files
+    if not (first.text or first.read()).strip():
         raise CompileError("the file is empty")
-    name = language.file_name(source, suffix_of(submission.path))
-    main = save(source, submission.path.relative_to(submission.folder).with_name(name))
-    return main, [helper for helper in helpers if helper != main]
+    # A part that cannot be read is left empty. If the program needs it, the compiler will say so.
+    copies = [save(part, part.place.name) for part in parts]
+    main = save(first, language.file_name(first.text, suffix_of(first.place)))
+    return main, [copy for copy in copies if language_of(copy) and copy != main]
 
 
-def _compile(commands: list[list[str]], folder: Path) -> None:
-    """Run the commands until one succeeds. If none does, the first one's error is the reason."""
-    errors = []
+def _compile(commands: list[list[str]], folder: Path) -> str | None:
+    """Run the commands until one succeeds. If none does, return what the first one said."""
+    logs = []
     for command in commands:
         with running(command, folder, COMPILER_LIMITS, Path(os.devnull)) as compiler:
             try:
@@ -78,11 +92,10 @@ def _compile(commands: list[list[str]], folder: Path) -> None:
             except RejectedError as rejected:
                 if rejected.verdict != RUNTIME_ERROR:
                     raise CompileError(f"the compiler was stopped, as {rejected}") from None
-                log = readable(compiler.output[:_KEPT_LOG] + compiler.errors[:_KEPT_LOG])
-                errors.append(CompileError(_first_error(log) or "the compiler failed", log))
+                logs.append(readable(compiler.output[:_KEPT_LOG] + compiler.errors[:_KEPT_LOG]))
             else:
-                return
-    raise errors[0]
+                return None
+    return logs[0]
 
 
 def _first_error(log: str) -> str:

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 
 from gridbot._games.arguments import items_of
 from gridbot._games.verdicts import NOT_JUDGED, RejectedError
 from gridbot._judge.classroom.building import CompileError, built
 from gridbot._judge.classroom.languages import language_of
-from gridbot._judge.classroom.submissions import Submission, find_submissions
+from gridbot._judge.classroom.submissions import Roster, Submission
 from gridbot._judge.judging import DEFAULT_LIMITS, CaseResult, Judgement, check_arguments, judge
 from gridbot._judge.limits import Limits, require_positive
 from gridbot._judge.stress import stress
 from gridbot._judge.suite import Suite
-from gridbot._text.files import FilePath, file_name
+from gridbot._text.files import FilePath, file_error, file_name
+
+Watch = Callable[[CaseResult], None]
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,9 @@ class SubmissionResult:
 
     submission: Submission
     judgement: Judgement
-    compiler_log: str = field(default="", repr=False)  # after a Compilation Error
+    compiler_log: str = field(default="", repr=False)  # if it could not be built
+    problem: str = ""
+    from_cache: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class ClassProgress:
     total: int  # submissions
     current: Submission | None  # None when all are finished
     cases_run: int  # of the current submission; 0 while it is compiled
+    cases: int = 0  # in its suite
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ def judge_class(
     exclude: Collection[FilePath] = (),
     watch: Callable[[ClassProgress], None] | None = None,
 ) -> ClassResult:
-    """Compile each program in the folder `submissions`, and run it on every case.
+    """Compile each program in the folder or zip `submissions`, and run it on every case.
 
     This is no sandbox. With `stress_seconds`, each is also tried as `stress` does. `exclude`
     names files and folders in there that are not the pupils'.
@@ -60,49 +66,59 @@ def judge_class(
     if stress_seconds is not None:
         require_positive("stress_seconds", stress_seconds)
     excluded = [file_name(path) for path in items_of(exclude, "exclude")]
-    found = find_submissions(file_name(submissions), suite.problem, excluded)
+    roster = Roster(file_name(submissions), excluded)
+    found = [each for pupil in roster.pupils for each in pupil.submissions(suite.problem)]
+    if not found:
+        raise file_error(submissions, f"each program is for another problem than {suite.problem}")
+    results = grade_each(
+        [(submission, suite) for submission in found],
+        lambda submission, _, on_case: grade(submission, suite, limits, on_case, stress_seconds),
+        watch,
+    )
+    return ClassResult(suite.problem, results, roster.skipped(found))
+
+
+def grade_each(
+    jobs: Sequence[tuple[Submission, Suite]],
+    grade_one: Callable[[Submission, Suite, Watch], SubmissionResult],
+    watch: Callable[[ClassProgress], None] | None,
+) -> list[SubmissionResult]:
     finished: list[SubmissionResult] = []
 
-    def tell(current: Submission | None, cases_run: int) -> None:
+    def tell(current: Submission | None, cases_run: int, cases: int) -> None:
         if watch:
-            watch(ClassProgress(tuple(finished), len(found.submissions), current, cases_run))
+            watch(ClassProgress(tuple(finished), len(jobs), current, cases_run, cases))
 
-    for submission in found.submissions:
-        tell(submission, 0)
-        finished.append(
-            _grade(submission, suite, limits, stress_seconds, partial(tell, submission))
-        )
-    tell(None, 0)
-    return ClassResult(suite.problem, finished, found.skipped)
+    def run(submission: Submission, suite: Suite) -> SubmissionResult:
+        runs, cases = count(1), len(suite.cases)
+        tell(submission, 0, cases)
+        return grade_one(submission, suite, lambda _: tell(submission, next(runs), cases))
+
+    for job in jobs:
+        finished.append(run(*job))  # one at a time, since `tell` shows those so far
+    tell(None, 0, 0)
+    return finished
 
 
-def _grade(
+def grade(
     submission: Submission,
     suite: Suite,
     limits: Limits,
-    stress_seconds: float | None,
-    tell: Callable[[int], None],
+    watch: Watch,
+    stress_seconds: float | None = None,
 ) -> SubmissionResult:
-    total = len(suite.cases)
-    language = language_of(submission.path)
-    if submission.error or language is None:
-        return SubmissionResult(submission, Judgement(NOT_JUDGED, submission.error, total))
-    cases_run = 0
-
-    def count(_: CaseResult) -> None:
-        nonlocal cases_run
-        cases_run += 1
-        tell(cases_run)
-
-    interactive = any(not case.FILES for case in suite.cases)
-    run = judge if stress_seconds is None else partial(stress, seconds=stress_seconds)
+    log = ""
     try:
-        with built(submission, language, interactive=interactive) as build:
-            command = language.run_command(build, limits)
+        language = language_of(submission.path)
+        if submission.error or language is None:
+            raise RejectedError(NOT_JUDGED, submission.error)
+        interactive = any(not case.FILES for case in suite.cases)
+        run = judge if stress_seconds is None else partial(stress, seconds=stress_seconds)
+        with built(submission, language, limits, interactive=interactive) as command:
             if limits.memory_mib:
                 limits = replace(limits, memory_mib=limits.memory_mib + language.runtime_mib)
-            judgement = run(suite, command, limits=limits, every_case=True, watch=count)
+            judgement = run(suite, command, limits=limits, every_case=True, watch=watch)
     except RejectedError as rejected:
         log = rejected.log if isinstance(rejected, CompileError) else ""
-        return SubmissionResult(submission, Judgement(rejected.verdict, str(rejected), total), log)
-    return SubmissionResult(submission, judgement)
+        judgement = Judgement(rejected.verdict, str(rejected), len(suite.cases))
+    return SubmissionResult(submission, judgement, log, suite.problem)

@@ -3,12 +3,14 @@
 import re
 import sys
 from abc import ABC, abstractmethod
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import ClassVar, NamedTuple
 
-from gridbot._games.verdicts import COMPILATION_ERROR, RejectedError
-from gridbot._judge.limits import Limits
+from gridbot._games.verdicts import COMPILATION_ERROR, NOT_JUDGED, RejectedError
+from gridbot._judge.limits import MIB, Limits
 
+# In a build's folder: what stands in for headers and units that only some systems have.
+STAND_INS = "gridbot-stand-ins"
 # A pupil's own file name may upset a compiler or, like random.py, hide a library.
 _STEM = "submission"
 _EXECUTABLE = "program.exe" if sys.platform == "win32" else "program"
@@ -25,40 +27,46 @@ class Build(NamedTuple):
     main: Path
     helpers: list[Path]  # sources in the same language that are not programs themselves
     interactive: bool  # will it talk with a jury?
+    limits: Limits
 
 
 class Language(ABC):
     name: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]
+    header_suffixes: ClassVar[tuple[str, ...]] = ()
     compilers: ClassVar[tuple[str, ...]]  # the first that is installed is used
     # What its runtime takes beyond the memory that the program is allowed.
     runtime_mib: ClassVar[int] = 0
 
     @abstractmethod
-    def is_program(self, source: str, stem: str, others: list[str]) -> bool:
-        """Is this source a program, and not just a part of one of the `others` in its folder?"""
+    def is_program(self, source: str, is_imported: bool) -> bool:
+        """Is this source a program, and not just a part of one?"""
 
     def file_name(self, source: str, suffix: str) -> str:
         """The name under which a program's source is compiled."""
         return _STEM + self.suffixes[0]
 
-    def as_utf8(self, source: str) -> str:
-        """The source, made fit to be saved in UTF-8."""
+    def portable(self, source: str) -> str:
+        """The source, made fit for UTF-8 and for this system. Each line keeps its number."""
         return source
+
+    def explain(self, source: str, error: str) -> tuple[str, str]:
+        """The verdict and its reason, when the compiler has refused a source with this error."""
+        return COMPILATION_ERROR, error
 
     @abstractmethod
     def compile_commands(self, build: Build) -> list[list[str]]:
         """Commands to try in turn, until one succeeds."""
 
-    def run_command(self, build: Build, limits: Limits) -> list[str]:
+    def run_command(self, build: Build) -> list[str]:
         return [str(build.folder / _EXECUTABLE)]
 
 
 def _with_and_without_helpers(command: list[str], build: Build, *last: str) -> list[list[str]]:
-    """A helper may be only a broken draft, or already be included by the main file."""
-    alone = [*command, f"./{build.main}"]
-    together = [*alone, *(f"./{helper}" for helper in build.helpers)]
-    return [[*together, *last], [*alone, *last]] if build.helpers else [[*alone, *last]]
+    """A helper may be a broken draft, another version's, or included by the main file."""
+    near = [helper for helper in build.helpers if build.main.parent in helper.parents]
+    choices = dict.fromkeys([tuple(near), tuple(build.helpers), ()])
+    return [[*command, *(f"./{path}" for path in (build.main, *each)), *last] for each in choices]
 
 
 def _code_only(source: str) -> str:
@@ -68,14 +76,29 @@ def _code_only(source: str) -> str:
 class C(Language):
     name: ClassVar[str] = "C"
     suffixes: ClassVar[tuple[str, ...]] = (".c",)
+    header_suffixes = (".h", ".hpp", ".hh", ".inc")
     compilers: ClassVar[tuple[str, ...]] = ("gcc", "clang", "cc")
     standard: ClassVar[str] = "gnu11"
 
-    def is_program(self, source: str, stem: str, others: list[str]) -> bool:
+    def is_program(self, source: str, is_imported: bool) -> bool:
         return re.search(r"\bmain\s*\(", _code_only(source)) is not None
 
+    def portable(self, source: str) -> str:
+        """Windows also finds a system's header as <Windows.h> or <bits\\stdc++.h>."""
+        header = re.compile(r"^[ \t]*# *include *<[^>\n]*\.[hH]>", re.MULTILINE)
+        return header.sub(lambda line: line[0].lower().replace("\\", "/"), source)
+
+    def explain(self, source: str, error: str) -> tuple[str, str]:
+        header = re.search(r"include *<((windows|conio|tchar|dos|io|direct)\.h)>", source)
+        if header and sys.platform != "win32":
+            error += f". It includes <{header[1]}>, most of which only Windows has"
+        return COMPILATION_ERROR, error
+
     def compile_commands(self, build: Build) -> list[list[str]]:
-        command = [build.compiler, f"-std={self.standard}", "-O2", "-w", "-o", _EXECUTABLE]
+        command = [build.compiler, f"-std={self.standard}", "-O2", "-w", "-DONLINE_JUDGE"]
+        command += ["-idirafter", STAND_INS, "-o", _EXECUTABLE]
+        if sys.platform == "win32":
+            command.append(f"-Wl,--stack={build.limits.stack_mib * MIB}")
         return _with_and_without_helpers(command, build, "-lm")
 
 
@@ -97,7 +120,7 @@ class Java(Language):
     compilers = ("javac",)
     runtime_mib = 128
 
-    def is_program(self, source: str, stem: str, others: list[str]) -> bool:
+    def is_program(self, source: str, is_imported: bool) -> bool:
         return re.search(r"\bvoid\s+main\s*\(", _code_only(source)) is not None
 
     def file_name(self, source: str, suffix: str) -> str:
@@ -115,13 +138,14 @@ class Java(Language):
         command = [build.compiler, "-J-XX:-UsePerfData", "-encoding", "UTF-8", "-nowarn"]
         return _with_and_without_helpers([*command, "-d", "classes"], build)
 
-    def run_command(self, build: Build, limits: Limits) -> list[str]:
+    def run_command(self, build: Build) -> list[str]:
         # The `java` on the path may be older than the compiler, so its own is used.
         compiler = Path(build.compiler).resolve()
         java = compiler.with_name("java" + compiler.suffix)
-        options = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss16m"]
-        if limits.memory_mib:
-            options.append(f"-Xmx{max(round(limits.memory_mib), 8)}m")
+        options = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=true"]
+        options.append(f"-Xss{build.limits.stack_mib}m")
+        if build.limits.memory_mib:
+            options.append(f"-Xmx{max(round(build.limits.memory_mib), 8)}m")
         return [str(java), *options, "-cp", str(build.folder / "classes"), self._main_class(build)]
 
     def _main_class(self, build: Build) -> str:
@@ -141,26 +165,47 @@ class Java(Language):
 class Pascal(Language):
     name = "Pascal"
     suffixes = (".pas", ".pp", ".dpr", ".lpr")
+    header_suffixes = (".inc",)
     compilers = ("fpc",)
 
-    # Free Pascal flushes after each writeln only on a terminal, by setting this same field.
-    _FLUSHING_UNIT = (
-        "unit gridbot_flush;\ninterface\nimplementation\nbegin\n"
-        "  TextRec(Output).FlushFunc := TextRec(Output).InOutFunc;\nend.\n"
+    _DELPHI_PREFIX = re.compile(
+        r"(?i)\b(?:System|Winapi)\."
+        r"(?=(?:SysUtils|StrUtils|DateUtils|Math|Classes|Types|Variants|Generics|Windows)\b)"
+    )
+    _COMMENT_OR_STRING = re.compile(r"//.*|\{[^}]*\}?|'[^'\n]*'?")
+    _PASCAL_ABC = re.compile(
+        r"(?im)^##|\b(?:for var|foreach|var \w+ *:=|var *\(|Read(?:ln)?(?:Integer|String|Char)\d?\b"
+        r"|Println\b|new \w+ *[<\[]|GraphABC)"
     )
 
-    def is_program(self, source: str, stem: str, others: list[str]) -> bool:
+    def is_program(self, source: str, is_imported: bool) -> bool:
         return re.search(r"^[ \t]*unit\s+[\w.]+\s*;", source, re.IGNORECASE | re.MULTILINE) is None
 
     def file_name(self, source: str, suffix: str) -> str:
         return _STEM + suffix
 
+    def portable(self, source: str) -> str:
+        """Delphi's units have longer names, and its projects name a file of resources."""
+        source, renamed = self._DELPHI_PREFIX.subn("", source)
+        if renamed and "{$mode" not in source.lower():
+            source = "{$mode delphi}" + source
+        return re.sub(r"(?i)\{\$R +\*\.res *\}", "", source)
+
+    def explain(self, source: str, error: str) -> tuple[str, str]:
+        if found := self._PASCAL_ABC.search(self._COMMENT_OR_STRING.sub(" ", source)):
+            words = " ".join(found[0].split())
+            return NOT_JUDGED, f"it is PascalABC.NET, which Free Pascal cannot build: {words!r}"
+        if re.search(r"(?i)\buses\b[^;]*\bwindows\b", source) and sys.platform != "win32":
+            error += ". It uses the unit Windows, most of which only Windows has"
+        return COMPILATION_ERROR, error
+
     def compile_commands(self, build: Build) -> list[list[str]]:
         command = [build.compiler, "-O2", "-l-", "-v0e", "-FE.", f"-o{_EXECUTABLE}"]
-        command += sorted({f"-Fu{helper.parent}" for helper in build.helpers})
+        # Only Windows takes the stack's size from the file, and fpc allows just under 64 MiB.
+        command += ["-dONLINE_JUDGE", f"-Cs{min(build.limits.stack_mib, 63) * MIB}"]
+        command += [*sorted({f"-Fu{helper.parent}" for helper in build.helpers}), f"-Fu{STAND_INS}"]
         if build.interactive:
-            (build.folder / "gridbot_flush.pas").write_text(self._FLUSHING_UNIT, encoding="ascii")
-            command += ["-Fu.", "-Fagridbot_flush"]
+            command.append("-Fagridbot_flush")
         # The mode decides, among other things, whether `integer` has 16 bits or 32.
         modes = {".dpr": ["delphi"], ".lpr": ["objfpc"]}.get(build.main.suffix, ["fpc", "delphi"])
         return [[*command, f"-M{mode}", str(build.main)] for mode in modes]
@@ -171,11 +216,10 @@ class Python(Language):
     suffixes = (".py", ".py3", ".pyw")
     compilers = (sys.executable,)
 
-    def is_program(self, source: str, stem: str, others: list[str]) -> bool:
-        imported = re.compile(rf"^[ \t]*(?:from|import) .*\b{re.escape(stem)}\b", re.MULTILINE)
-        return stem != "__init__" and not any(imported.search(other) for other in others)
+    def is_program(self, source: str, is_imported: bool) -> bool:
+        return not is_imported or "__main__" in source
 
-    def as_utf8(self, source: str) -> str:
+    def portable(self, source: str) -> str:
         """A declaration of the old encoding, on one of the first two lines, is no longer true."""
         lines = source.split("\n", 2)
         declaration = re.compile(r"^[ \t]*#.*?coding[:=].*")
@@ -184,7 +228,7 @@ class Python(Language):
     def compile_commands(self, build: Build) -> list[list[str]]:
         return [[build.compiler, "-I", "-m", "py_compile", f"./{build.main}"]]
 
-    def run_command(self, build: Build, limits: Limits) -> list[str]:
+    def run_command(self, build: Build) -> list[str]:
         # The statement of an interactive problem promises that `print` flushes.
         unbuffered = ["-u"] if build.interactive else []
         return [build.compiler, "-E", "-X", "utf8", *unbuffered, str(build.folder / build.main)]
@@ -193,10 +237,20 @@ class Python(Language):
 LANGUAGES: tuple[Language, ...] = (C(), Cpp(), Java(), Pascal(), Python())
 
 
-def suffix_of(path: Path) -> str:
+def suffix_of(path: PurePath) -> str:
     """The ending that tells a source's language. Notepad may have added ".txt" after it."""
     return Path(path.name.lower().removesuffix(".txt")).suffix
 
 
-def language_of(path: Path) -> Language | None:
+def language_of(path: PurePath) -> Language | None:
     return next((each for each in LANGUAGES if suffix_of(path) in each.suffixes), None)
+
+
+def is_source(path: PurePath) -> bool:
+    return any(suffix_of(path) in each.suffixes + each.header_suffixes for each in LANGUAGES)
+
+
+def belongs_with(path: PurePath, main: PurePath) -> bool:
+    """Is it a source or a header in the language of `main`?"""
+    language = language_of(main)
+    return language is not None and suffix_of(path) in language.suffixes + language.header_suffixes

@@ -1,26 +1,50 @@
-"""Finding the pupils' programs in a folder."""
+"""Which of the files that were handed in are programs, whose they are, and for which problem.
 
-import os
-import unicodedata
+No program is left out silently. One that may be for a problem is judged as that problem's, and
+any other is listed as skipped.
+"""
+
+import re
+from collections import Counter
 from collections.abc import Collection
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from gridbot._errors import InputError
-from gridbot._judge.classroom.languages import LANGUAGES, language_of
-from gridbot._judge.listing import children, files_below
-from gridbot._text.files import FilePath, file_error, read_bytes
-from gridbot._text.quoting import printable
-from gridbot._text.reader import SMALL_FILE, Text
+from gridbot._judge.classroom.handed_in import (
+    Entry,
+    File,
+    Folder,
+    Unreadable,
+    handed_in,
+    shown,
+    without_suffix,
+)
+from gridbot._judge.classroom.languages import LANGUAGES, belongs_with, is_source, language_of
+from gridbot._judge.problems import PROBLEMS
+from gridbot._text.files import FilePath, file_error
 
-MAX_SOURCE_BYTES = SMALL_FILE
 MAX_SOURCES = 100  # in one pupil's folder
-MAX_DEPTH = 50  # of the folders in one pupil's
-_HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".inc")
-# Archivers, editors and build tools leave these, and some of them hold sources.
-_TOOL_FOLDERS = {"__MACOSX", "__pycache__", "CMakeFiles", "site-packages", "venv", "backup"}
+
+_MOODLE = re.compile(r"(?P<name>.*?)(?P<number>_\d+)?_assignsubmission_")
+# Anywhere but inside a word. A capital starts one, as in SapperTest.
+_EDGE = r"(?:(?<![^\W\d_])|(?![^\W\d_])|(?<=[a-z\u0430-\u045f])(?=[A-Z\u0400-\u042f]))"
+# What pupils and their editors put in names, and is nobody's name.
+_ORDINARY = (
+    r"(?i:main|src|source|code|lib|tests?|solutions?|solver?|program|project|console|app|"
+    r"application|task|problem|my|new|old|final|fixed|copy|version|v|задача|задание|решение|"
+    r"программа|проект|копия|новая|папка|[\W\d_])*"
+)
+_TEST_WORDS = "tests?|conftest|тест|тесты"
+_TEST_LIBRARIES = {"unittest", "pytest", "junit", "gtest", "fpcunit"}
+
+
+def _word(words: str) -> str:
+    return f"{_EDGE}(?i:{words}){_EDGE}"
+
+
+_PROBLEM_WORD = _word("|".join(problem.words for problem in PROBLEMS.values()))
 
 
 @dataclass(frozen=True)
@@ -28,9 +52,10 @@ class Submission:
     """One program to judge."""
 
     name: str  # safe to print
-    path: Path  # its main source, or the pupil's folder if there is an `error`
-    folder: Path  # the one that holds all of its files
-    parts: tuple[Path, ...] = ()  # the headers, units and modules that it may use
+    path: Path  # its main source, or what could not be judged if there is an `error`
+    pupil: str  # safe to print
+    # Its main source, and then the headers, units and modules that it may use.
+    files: tuple[File, ...] = field(default=(), repr=False, compare=False)
     error: str = ""  # why it cannot be judged
 
     @property
@@ -39,89 +64,244 @@ class Submission:
         return language.name if language else None
 
 
-class Found(NamedTuple):
-    submissions: list[Submission]
-    skipped: list[str]  # the names of files that are not judged, though they might be meant to be
+class Program(NamedTuple):
+    """A main source, or else something unreadable that may hold one."""
+
+    main: File | Unreadable
+    parts: tuple[File, ...] = ()
+
+    @property
+    def named_for(self) -> set[str]:
+        """The problems that its own name shows, or else that of the nearest folder."""
+        return next(filter(None, map(_problems_in, reversed(self.main.place.parts))), set())
+
+    @property
+    def shown_for(self) -> set[str]:
+        """The problems that its name or else its text shows. Empty if that is unclear."""
+        if self.named_for or isinstance(self.main, Unreadable):
+            return self.named_for
+        used = [part for part in self.parts if _uses(self.main, part)]
+        text = "".join(file.text for file in (self.main, *used))
+        return {name for name, problem in PROBLEMS.items() if re.search(problem.mark, text)}
+
+    def may_be_for(self, problem: str) -> bool:
+        return problem in (self.shown_for or [problem])
 
 
-def find_submissions(place: FilePath, problem: str, exclude: Collection[FilePath] = ()) -> Found:
-    """Each source in the folder `place` is a submission, and each folder in it is a pupil's."""
-    root = Path(place)
-    if not os.path.exists(root):
-        raise file_error(place, "no such folder. Check the name")
-    paths = children(root) if root.is_dir() else [root]
-    excluded = {os.path.realpath(path) for path in exclude}
-    found = Found([], [])
-    for path in paths:
-        if path.name in _TOOL_FOLDERS or os.path.realpath(path) in excluded:
-            continue
-        if path.is_dir():
-            _add_pupil(found, path, problem)
-        elif path.is_file() and language_of(path):
-            found.submissions.append(Submission(_shown(path.name), path, path.parent))
+@dataclass
+class Pupil:
+    name: str
+    folder: Entry | None = None  # the first, if not all of the files lie among other pupils'
+    programs: list[Program] = field(default_factory=list)
+
+    def candidates(self, problem: str) -> list[Submission]:
+        """Every program that may be for it, each under the name of its file."""
+        return [self._row(program) for program in self.programs if program.may_be_for(problem)]
+
+    def submissions(self, problem: str) -> list[Submission]:
+        """For a class that was set just this problem. A folder always gets a row."""
+        rows = self.candidates(problem)
+        if len(self.programs) == 1 and not self.programs[0].named_for:
+            rows = [self._row(self.programs[0])]  # whatever its text suggests
+        if self.folder is None or len(rows) > 1:
+            return rows
+        if rows:
+            return [replace(rows[0], name=self.name)]
+        missing = f"program for {problem}" if self.programs else "source file"
+        reason = f"the folder holds no {missing} in C, C++, Java, Pascal or Python"
+        return [Submission(self.name, self.folder.path, self.name, error=reason)]
+
+    def _row(self, program: Program) -> Submission:
+        main, parts = program
+        if isinstance(main, Unreadable):
+            return Submission(shown(main.place), main.path, self.name, error=main.reason)
+        return Submission(shown(main.place), main.path, self.name, (main, *parts))
+
+
+class Roster:
+    """The pupils in the folder or zip `place`."""
+
+    def __init__(self, place: FilePath, exclude: Collection[FilePath] = ()) -> None:
+        self._pupils: dict[str, Pupil] = {}
+        self._others: list[Entry] = []  # neither programs nor parts, though they may be meant to be
+        self._add_group(handed_in(place, exclude), "")
+        if not self._pupils:
+            endings = ", ".join(language.suffixes[0] for language in LANGUAGES)
+            raise file_error(
+                place, f"no program to judge. A source file's name must end in {endings}"
+            )
+
+    @property
+    def pupils(self) -> list[Pupil]:
+        return list(self._pupils.values())
+
+    @property
+    def problems(self) -> list[str]:
+        """Those that any program may be for."""
+        programs = [program for pupil in self.pupils for program in pupil.programs]
+        return [name for name in PROBLEMS if any(each.may_be_for(name) for each in programs)]
+
+    def skipped(self, judged: Collection[Submission]) -> list[str]:
+        paths = {submission.path for submission in judged}
+        mains = [program.main for pupil in self.pupils for program in pupil.programs]
+        return sorted(shown(each.place) for each in mains + self._others if each.path not in paths)
+
+    def _add_group(self, group: Folder, prefix: str) -> None:
+        """Add a folder in which each file and folder may be another pupil's."""
+        for entry, owner in _owners(group).items():
+            name = prefix + (owner or entry.name)
+            if isinstance(entry, Folder) and _is_group(entry):
+                self._add_group(entry, f"{name}/" if owner else prefix)
+            elif isinstance(entry, Folder):
+                self._add_own_folder(self._pupil(name), entry)
+            elif isinstance(entry, Unreadable) or (
+                isinstance(entry, File) and language_of(entry.place)
+            ):
+                self._pupil(name).programs.append(Program(entry))
+            else:
+                self._others.append(entry)
+
+    def _add_own_folder(self, pupil: Pupil, folder: Folder) -> None:
+        pupil.folder = pupil.folder or folder
+        if len(_sources(folder)) > MAX_SOURCES:
+            reason = f"the folder holds more than {MAX_SOURCES} source files"
+            pupil.programs.append(Program(Unreadable(folder.place, folder.path, reason)))
         else:
-            found.skipped.append(_shown(path.name))
-    if not found.submissions:
-        endings = ", ".join(language.suffixes[0] for language in LANGUAGES)
-        raise file_error(place, f"no program to judge. A source file's name must end in {endings}")
-    return found
+            pupil.programs += _programs(folder)
+            self._others += _tests(folder)
+
+    def _pupil(self, name: str) -> Pupil:
+        return self._pupils.setdefault(name.casefold(), Pupil(name))
 
 
-def read_source(path: Path) -> str:
-    """The text of a source, however it was saved."""
-    data = read_bytes(path, MAX_SOURCE_BYTES)[1]
-    return Text.decode(_shown(path.name), data).content.removeprefix("\ufeff") + "\n"
+def _is_group(folder: Folder) -> bool:
+    """Does it hold the work of several pupils? In doubt it does: that mixes up nobody's marks."""
+    if any(_MOODLE.match(entry.name) for entry in folder.entries):
+        return True
+    owners = _owners(folder)
+    by_name = {entry.place.name: entry for entry in folder.entries}
+    held: dict[Entry, set[str]] = {}  # the problems of the programs in each entry that has any
+    for main in _mains(folder):
+        entry = by_name[main.place.parts[len(folder.place.parts)]]
+        held.setdefault(entry, set()).update(Program(main).shown_for or PROBLEMS)
+    named = [entry for entry in held if owners[entry]]
+    has_own_file = any(isinstance(entry, File) and not owners[entry] for entry in held)
+
+    def are_two_pupils(one: Entry, other: Entry) -> bool:
+        if owners[one].casefold() == owners[other].casefold():
+            return False
+        one_problem = bool(held[one] & held[other])
+        # A pupil may call the problems A and B, or 1 and 2.
+        like_names = len(owners[one]) > 1 and len(owners[other]) > 1
+        if isinstance(one, File) or isinstance(other, File):
+            return one_problem and like_names and not has_own_file
+        return one_problem or like_names
+
+    if any(are_two_pupils(*pair) for pair in combinations(named, 2)):
+        return True
+    if has_own_file:
+        return False
+    # As in boat/anna.py beside sapper/anna.py.
+    is_for_a_problem = len(folder.place.parts) == 1 and re.fullmatch(_PROBLEM_WORD, folder.name)
+    return bool(named and is_for_a_problem) or any(
+        isinstance(entry, Folder) and _is_group(entry) for entry in folder.entries
+    )
 
 
-def _add_pupil(found: Found, folder: Path, problem: str) -> None:
-    try:
-        programs, parts = _programs_and_parts(folder)
-    except InputError as error:
-        reason = printable(str(error)).removesuffix(".")
-        found.submissions.append(Submission(_shown(folder.name), folder, folder, error=reason))
-        return
-
-    def full_name(path: Path) -> str:
-        return _shown(path.relative_to(folder.parent).as_posix())
-
-    def named_for_problem(path: Path) -> bool:
-        return problem in [part.lower().split(".")[0] for part in path.relative_to(folder).parts]
-
-    # At a contest, a pupil's folder holds a program for each problem.
-    chosen = [path for path in programs if named_for_problem(path)] or programs
-    found.skipped.extend(full_name(path) for path in programs if path not in chosen)
-    for path in chosen:
-        name = _shown(folder.name) if len(chosen) == 1 else full_name(path)
-        found.submissions.append(Submission(name, path, folder, tuple(parts)))
+def _owners(folder: Folder) -> dict[Entry, str]:
+    """For each entry, the part of its name that may be a pupil's. It can be empty."""
+    moodle = {entry: found for entry in folder.entries if (found := _MOODLE.match(entry.name))}
+    # Moodle's number differs between assignments, so it is kept only to tell namesakes apart.
+    namesakes = Counter(name for name, _ in {found.groups("") for found in moodle.values()})
+    owners = {}
+    for entry in folder.entries:
+        if found := moodle.get(entry):
+            owners[entry] = found["name"] + (found["number"] or "") * (namesakes[found["name"]] > 1)
+        else:
+            owners[entry] = _personal_part(without_suffix(entry))
+    return owners
 
 
-def _programs_and_parts(folder: Path) -> tuple[list[Path], list[Path]]:
-    def enter(inner: Path) -> bool:
-        if len(inner.parts) - len(folder.parts) > MAX_DEPTH:
-            raise InputError(f"its folders are nested more than {MAX_DEPTH} deep.")
-        return inner.name not in _TOOL_FOLDERS
+def _personal_part(name: str) -> str:
+    if name.isdigit():
+        return name
+    # What follows the problem's name tells its versions apart, as in "sapper (2)".
+    name = re.sub(rf"[ _.-]*{_PROBLEM_WORD}({_ORDINARY}$)?", "", name).strip(" _-")
+    return "" if re.fullmatch(_ORDINARY, name) else name
 
-    files = files_below(folder, enter)
-    sources = {path: language for path in files if (language := language_of(path))}
-    if not sources:
-        raise InputError("the folder holds no source file in C, C++, Java, Pascal or Python.")
-    if len(sources) > MAX_SOURCES:
-        raise InputError(f"the folder holds more than {MAX_SOURCES} source files.")
-    texts = dict.fromkeys(sources, "")
-    for path in sources:
-        with suppress(InputError):  # building it will say what is wrong
-            texts[path] = read_source(path)
+
+def _problems_in(name: str) -> set[str]:
+    return {key for key, each in PROBLEMS.items() if re.search(_word(each.words), shown(name))}
+
+
+def _programs(folder: Folder) -> list[Program]:
+    """The programs in one pupil's folder, each with the files that it may need."""
+    mains = _mains(folder)
+    left_out = {*mains, *_tests(folder)}
     programs = []
-    for path, language in sources.items():
-        others = [texts[other] for other in sources if other != path and sources[other] is language]
-        if not texts[path] or language.is_program(texts[path], path.stem, others):
-            programs.append(path)
-    programs = programs or list(sources)
-    headers = [path for path in files if path.suffix.lower() in _HEADER_SUFFIXES]
-    return programs, [*headers, *(path for path in sources if path not in programs)]
+    for main in mains:
+        if isinstance(main, Unreadable):
+            programs.append(Program(main))
+            continue
+        kin = [file for file in _files(folder) if belongs_with(file.place, main.place)]
+        files = [main, *(file for file in kin if file not in left_out)]
+        for user in files:  # which grows, for one program may import another
+            files += [file for file in kin if file not in files and _imports(user, file)]
+        programs.append(Program(main, tuple(files[1:])))
+    return programs
 
 
-def _shown(name: str) -> str:
-    # An archive from Windows may leave a name in bytes that are not UTF-8.
-    text = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
-    return printable(unicodedata.normalize("NFC", text))
+def _mains(folder: Folder) -> list[File | Unreadable]:
+    """The sources that are programs. If none looks like one, each is tried."""
+    tests = _tests(folder)
+    sources = [file for file in _sources(folder) if file not in tests]
+    users = [file for file in sources if not _is_named_as_test(file, folder)]
+
+    def is_main(file: File) -> bool:
+        language = language_of(file.place)
+        if not (language and file.text):
+            return file.place.stem != "__init__"  # building it will say what is wrong
+        is_used = file.place.stem == "__init__" or any(_imports(user, file) for user in users)
+        return language.is_program(file.text, is_used)
+
+    unreadable = [each for each in folder.below() if isinstance(each, Unreadable)]
+    return [*unreadable, *(list(filter(is_main, sources)) or sources)]
+
+
+def _tests(folder: Folder) -> list[File]:
+    """A pupil may well call a solution test.py, so a test must also test something."""
+    named = [file for file in _sources(folder) if _is_named_as_test(file, folder)]
+    others = [file for file in _sources(folder) if file not in named]
+
+    def tests(file: File, other: File) -> bool:
+        checks = "assert" in file.text or other.place.stem in file.place.stem
+        return bool(file.imports & _TEST_LIBRARIES) or (checks and _uses(file, other))
+
+    return [file for file in named if any(tests(file, other) for other in others)]
+
+
+def _is_named_as_test(file: File, folder: Folder) -> bool:
+    inner = file.place.parts[len(folder.place.parts) :]
+    return re.search(_word(_TEST_WORDS), "/".join(inner)) is not None
+
+
+def _imports(user: File, file: File) -> bool:
+    """A file is looked for in its user's folder and below, and never in another pupil's."""
+    names = {file.place.stem, f"{file.place.parent.name}.{file.place.stem}"}
+    return (
+        bool(names & user.imports) and user is not file and user.place.parent in file.place.parents
+    )
+
+
+def _uses(file: File, other: File) -> bool:
+    """Does it import the other, or name it as in Sapper.solve() or "sapper.py"?"""
+    stem = other.place.stem
+    return stem in file.imports or bool(re.search(rf"\b{re.escape(stem)}\.\w", file.text))
+
+
+def _sources(folder: Folder) -> list[File]:
+    return [file for file in _files(folder) if language_of(file.place)]
+
+
+def _files(folder: Folder) -> list[File]:
+    return [each for each in folder.below() if isinstance(each, File) and is_source(each.place)]

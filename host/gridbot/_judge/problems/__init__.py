@@ -1,1 +1,5 @@
-"""What each problem gives to the judge: its cases, its verdicts and its pictures."""
+"""The problems: each one's cases, and how it reaches a verdict. A new one is added here."""
+
+from gridbot._judge.problems import boat, chips, sapper
+
+PROBLEMS = {each.name: each for each in (boat.PROBLEM, sapper.PROBLEM, chips.PROBLEM)}

@@ -17,7 +17,7 @@ from gridbot._games.boat.model import NO_SOLUTION, BoatCommand, Field
 from gridbot._games.boat.plan import plan_boat
 from gridbot._judge.batch import BatchCase
 from gridbot._judge.case_files import built_in_rows, case_files
-from gridbot._judge.suite import Outcome, Suite, without_parts
+from gridbot._judge.suite import Outcome, Problem, Suite, without_parts
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture
 from gridbot._text.files import FilePath
@@ -128,3 +128,11 @@ def voyage_seconds(program: list[BoatCommand]) -> int:
     """The seconds that a program takes if each command ends at its target."""
     cells = pairwise([START, *(command[1:] for command in program)])
     return sum(abs(x - from_x) + abs(y - from_y) for (from_x, from_y), (x, y) in cells)
+
+
+PROBLEM = Problem(
+    "boat",
+    words="boat|ship|kater|lodka|korabl|катер|лодка|корабль|кораблик",
+    mark=r"(?i)boat\.(dat|sol)|no solution",
+    suite=boat_suite,
+)

@@ -11,11 +11,11 @@ from gridbot._games.chips import faults
 from gridbot._games.chips.game import ChipsGame, explain
 from gridbot._games.chips.generate import generate_chips
 from gridbot._games.chips.knowledge import Placement
-from gridbot._games.chips.transcript import Transcript
+from gridbot._games.chips.transcript import Transcript, parse_transcript
 from gridbot._games.verdicts import RejectedError
 from gridbot._judge.case_files import built_in_rows, case_files
 from gridbot._judge.program import Program, readable
-from gridbot._judge.suite import Case, Outcome, Suite
+from gridbot._judge.suite import Case, Outcome, Problem, Suite
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture
 from gridbot._text.files import FilePath
@@ -47,6 +47,9 @@ class ChipsCase(Case):
 
     def draw(self, outcome: Outcome) -> Picture:
         return draw_chips(cast(Transcript, outcome.record))
+
+    def read_record(self, text: str) -> Transcript:
+        return parse_transcript(Text(self.name, text))
 
     def smaller(self) -> Iterator["ChipsCase"]:
         """The same game without a column and a row that no chip stands on."""
@@ -159,3 +162,11 @@ def _case(name: str, row: Row) -> ChipsCase:
     with row.reporting_errors():
         rules.check_placement(n, chips)
     return ChipsCase(name, n, chips)
+
+
+PROBLEM = Problem(
+    "chips",
+    words="chips?|fishk[ai]|фишки|фишка",
+    mark=r"""["'][ 012]*(U|[UDLR]{4})(\\n)?["']""",  # only chips move up
+    suite=chips_suite,
+)

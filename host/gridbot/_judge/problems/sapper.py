@@ -14,7 +14,7 @@ from gridbot._games.sapper.generate import generate_sapper
 from gridbot._games.sapper.model import MAX_COMMANDS, STATEMENT_COMMANDS, SapperCommand
 from gridbot._judge.batch import BatchCase
 from gridbot._judge.case_files import built_in_rows, case_files
-from gridbot._judge.suite import Outcome, Suite, without_parts
+from gridbot._judge.suite import Outcome, Problem, Suite, without_parts
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.sapper import draw_sapper
 from gridbot._text.files import FilePath
@@ -125,3 +125,12 @@ def _smaller_programs(program: list[SapperCommand]) -> Iterator[list[SapperComma
                 command._replace(cells=command.cells - cut) if index in chosen else command
                 for index, command in enumerate(program)
             ]
+
+
+PROBLEM = Problem(
+    "sapper",
+    words="sapper|saper|sapyor|сапер|сапёр",
+    mark=r"""["'](O|[NOSW]{4})["']""",  # only the sapper calls east O
+    suite=sapper_suite,
+    settings=("trail",),
+)
