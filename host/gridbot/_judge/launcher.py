@@ -87,12 +87,11 @@ def exec_program(command: list[str], stack_bytes: int, error_out: int) -> None:
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
         # A core dump would count as the program's output.
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        most = resource.getrlimit(resource.RLIMIT_STACK)[1]
-        if most != resource.RLIM_INFINITY:
-            stack_bytes = min(stack_bytes, most)
-        # macOS refuses a size that is not a whole number of pages.
-        stack_bytes -= stack_bytes % resource.getpagesize()
-        resource.setrlimit(resource.RLIMIT_STACK, (stack_bytes, most))
+        # macOS refuses this to a Python that was linked with a stack of its own size.
+        if sys.platform == "linux":
+            most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+            size = stack_bytes if most == resource.RLIM_INFINITY else min(stack_bytes, most)
+            resource.setrlimit(resource.RLIMIT_STACK, (size, most))
         os.execv(command[0], command)
     except OSError as error:
         os.write(error_out, b"%d" % (error.errno or 0))

@@ -107,7 +107,7 @@ def handed_in(place: FilePath, exclude: Collection[FilePath] = ()) -> Folder:
 
 def shown(name: str | PurePosixPath) -> str:
     # An archive from Windows may leave a name on the disk in bytes that are not UTF-8.
-    text = os.fsencode(name).decode(errors="backslashreplace")
+    text = str(name).encode(errors="surrogateescape").decode(errors="backslashreplace")
     return printable(unicodedata.normalize("NFC", text))
 
 

@@ -99,6 +99,8 @@ class C(Language):
         command += ["-idirafter", STAND_INS, "-o", _EXECUTABLE]
         if sys.platform == "win32":
             command.append(f"-Wl,--stack={build.limits.stack_mib * MIB}")
+        elif sys.platform == "darwin":
+            command.append(f"-Wl,-stack_size,{min(build.limits.stack_mib, 512) * MIB:#x}")
         return _with_and_without_helpers(command, build, "-lm")
 
 

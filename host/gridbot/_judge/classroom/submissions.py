@@ -5,7 +5,7 @@ any other is listed as skipped.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -255,12 +255,17 @@ def _mains(folder: Folder) -> list[File | Unreadable]:
     """The sources that are programs. If none looks like one, each is tried."""
     tests = _tests(folder)
     sources = [file for file in _sources(folder) if file not in tests]
-    users = [file for file in sources if not _is_named_as_test(file, folder)]
+    importers = defaultdict(list)
+    for user in sources:
+        if not _is_named_as_test(user, folder):
+            for name in user.imports:
+                importers[name].append(user)
 
     def is_main(file: File) -> bool:
         language = language_of(file.place)
         if not (language and file.text):
             return file.place.stem != "__init__"  # building it will say what is wrong
+        users = (user for name in _import_names(file) for user in importers[name])
         is_used = file.place.stem == "__init__" or any(_imports(user, file) for user in users)
         return language.is_program(file.text, is_used)
 
@@ -287,10 +292,13 @@ def _is_named_as_test(file: File, folder: Folder) -> bool:
 
 def _imports(user: File, file: File) -> bool:
     """A file is looked for in its user's folder and below, and never in another pupil's."""
-    names = {file.place.stem, f"{file.place.parent.name}.{file.place.stem}"}
-    return (
-        bool(names & user.imports) and user is not file and user.place.parent in file.place.parents
-    )
+    if user is file or user.imports.isdisjoint(_import_names(file)):
+        return False
+    return user.place.parent in file.place.parents
+
+
+def _import_names(file: File) -> tuple[str, str]:
+    return file.place.stem, f"{file.place.parent.name}.{file.place.stem}"
 
 
 def _uses(file: File, other: File) -> bool:
