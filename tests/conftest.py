@@ -20,6 +20,7 @@ if os.name == "posix":
 # No test, nor any command that it starts, may see the user's own robots or send a broadcast.
 _CONFIG = tempfile.TemporaryDirectory(prefix="gridbot-config-")
 os.environ |= {"GRIDBOT_CONFIG": _CONFIG.name, "GRIDBOT_WIFI_SEARCH": "127.0.0.1"}
+os.environ["GRIDBOT_CACHE"] = os.path.join(_CONFIG.name, "cache")
 os.environ.pop("GRIDBOT_WIFI_PASSWORD", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

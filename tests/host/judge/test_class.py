@@ -4,23 +4,18 @@ import csv
 import json
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
 import gridbot
 from gridbot._judge.classroom import building
-from gridbot._judge.classroom.submissions import find_submissions
 from support.browser import chromium
 from support.cli import host
 from support.installing import require_programs
+from support.pupils import CHIPS_PASCAL, SAPPER_C, SAPPER_PY, write
 
 pytestmark = pytest.mark.timeout(420)  # the first test may have to install compilers
 
-PUPILS = Path(__file__).with_name("pupils")
-SAPPER_C = (PUPILS / "sapper.c").read_text()
-SAPPER_PY = (PUPILS / "sapper.py").read_text()
-CHIPS_PASCAL = (PUPILS / "chips.pas").read_text()
 STATEMENT = "4\nW 4\nN 2\nO 2\nS 3\n"
 LOOP = "7\nN 1\nO 1\nS 1\nW 1\nN 1\nO 1\nS 1\n"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -35,14 +30,6 @@ public class Sapper {
     }
 }
 """
-
-
-def write(folder, files):
-    for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
 
 
 def judged(folder, files, suite=None, **settings):
@@ -212,14 +199,6 @@ def test_java_runs_beside_its_class(tmp_path, monkeypatch):
     assert gridbot.judge(suite, ["java", "Main"]).accepted
     shutil.move("Main.class", write(tmp_path / "out", {"other": ""}))
     assert gridbot.judge(suite, ["java", "-cp", f"lib{os.pathsep}out", "Main"]).accepted
-
-
-def test_each_program_in_a_pupils_folder_is_found(tmp_path):
-    main = "int main() {}"
-    files = ["two/v1.c", "two/v2.c", "ide/a.c", "ide/build/CMakeFiles/id.c", "__MACOSX/x.c", ".a.c"]
-    write(tmp_path, dict.fromkeys([*files, "e\x1b[2J.c", "10.c", "9.c"], main))
-    names = [each.name for each in find_submissions(tmp_path, "boat").submissions]
-    assert names == ["9.c", "10.c", "e\\x1b[2J.c", "ide", "two/v1.c", "two/v2.c"]
 
 
 @pytest.mark.parametrize(

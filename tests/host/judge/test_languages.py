@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import gridbot
-from support import compilers
+from support.installing import require_programs
 from support.pupils import write
 
 pytestmark = pytest.mark.timeout(420)  # the first test may have to install compilers
@@ -43,7 +43,7 @@ RIGHT = {
 
 def judged(folder, name, source):
     compiler = {".pas": "fpc", ".c": "gcc", ".cpp": "g++", ".java": "javac"}.get(Path(name).suffix)
-    compilers.require(*filter(None, [compiler]))
+    require_programs(*filter(None, [compiler]))
     suite, limits = gridbot.sapper_suite().only("statement"), gridbot.Limits(60, memory_mib=256)
     path = write(folder, {name: source}) / name
     (result,) = gridbot.judge_class(suite, path, limits=limits).results
@@ -79,7 +79,7 @@ def test_what_cannot_be_built_has_its_cause_named(tmp_path, name, source, verdic
 @pytest.mark.skipif(sys.platform != "linux", reason="hides a header of GCC's by links")
 def test_a_compiler_with_no_header_of_everything(tmp_path, monkeypatch):
     """As Clang on macOS. Here g++ gets its own folders of headers, less that one file."""
-    compilers.require("g++")
+    require_programs("g++")
     said = subprocess.run(
         ["g++", "-xc++", "-E", "-v", os.devnull], capture_output=True, text=True, check=True
     ).stderr

@@ -89,6 +89,7 @@ def test_a_title_may_have_numbers_in_it(title):
         (gridbot.read_sapper_program, "1\nN 1\n"),
         (gridbot.read_transcript, "gridbot chips transcript 1\nn 2\n"),
         (gridbot.read_world, "S.\n"),
+        (gridbot.chips_suite, "2 1 1 2 2\n"),
     ],
 )
 def test_no_format_takes_a_setting_for_a_title(read, content, setting, tmp_path):

@@ -145,9 +145,11 @@ class Java(Language):
         compiler = Path(build.compiler).resolve()
         java = compiler.with_name("java" + compiler.suffix)
         options = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=true"]
-        options.append(f"-Xss{build.limits.stack_mib}m")
-        if build.limits.memory_mib:
-            options.append(f"-Xmx{max(round(build.limits.memory_mib), 8)}m")
+        if memory_mib := build.limits.memory_mib:
+            options += [f"-Xss{build.limits.stack_mib}m", f"-Xmx{max(round(memory_mib), 8)}m"]
+        else:
+            # An overflow takes seven times the stack's size, and here nothing would stop that.
+            options.append("-Xss64m")
         return [str(java), *options, "-cp", str(build.folder / "classes"), self._main_class(build)]
 
     def _main_class(self, build: Build) -> str:

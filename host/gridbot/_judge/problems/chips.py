@@ -151,6 +151,7 @@ def _read_cases(text: Text) -> list[ChipsCase]:
 
 def _is_title(row: Row) -> bool:
     """No count would show that a game is missing, so one with a mistyped number is not skipped."""
+    row.refuse_setting()
     looks_like_a_game = len(row.words) == 5 and sum(map(rules.is_number, row.words)) == 4
     return row.is_title() and not looks_like_a_game
 
