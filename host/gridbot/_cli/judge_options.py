@@ -85,7 +85,8 @@ def _needs_building(word: str) -> bool:
     if shutil.which(word):
         return False
     is_source = os.path.isfile(word) and language_of(Path(word)) is not None
-    return os.path.isdir(word) or (is_source and not os.access(word, os.X_OK))
+    is_script = os.name != "nt" and os.access(word, os.X_OK)  # Windows says so of every file
+    return os.path.isdir(word) or (is_source and not is_script)
 
 
 _LIMITS = (

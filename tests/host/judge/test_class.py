@@ -12,7 +12,7 @@ from gridbot._judge.classroom import building
 from support.browser import chromium
 from support.cli import host
 from support.installing import require_programs
-from support.pupils import CHIPS_PASCAL, SAPPER_C, SAPPER_PY, write
+from support.pupils import CHIPS_PASCAL, SAPPER_C, SAPPER_PY, write, zipped
 
 pytestmark = pytest.mark.timeout(420)  # the first test may have to install compilers
 
@@ -223,3 +223,10 @@ def test_the_table_on_stdout_starts_with_its_headings(tmp_path):
     done = host("judge", "sapper", "--submissions", ".", "--csv", "-", cwd=tmp_path)
     (row,) = csv.DictReader(done.stdout.splitlines())
     assert (row["submission"], row["verdict"]) == ("anna", "Not Judged")
+
+
+def test_no_page_has_the_name_of_a_windows_device(tmp_path):
+    write(tmp_path, {"class.zip": zipped({"Con/notes.txt": "", "index/notes.txt": ""})})
+    results = gridbot.judge_class(gridbot.sapper_suite(), tmp_path / "class.zip")
+    gridbot.write_report(results, tmp_path / "pages")
+    assert set(os.listdir(tmp_path / "pages")) == {"Con-2.html", "index-2.html", "index.html"}

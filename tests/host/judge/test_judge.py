@@ -46,7 +46,7 @@ def verdict(*judge, script):
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        (f"cmp -s - input.txt && test $(ls | wc -l) = 1 && {RIGHT}", "Accepted"),
+        (f"cmp -s - input.txt && ! ls | grep -qivx input.txt && {RIGHT}", "Accepted"),
         (f"echo thinking; {RIGHT} > OUTPUT.TXT", "Accepted"),
         ("cat", "Wrong Answer: the route is 8 cells too long"),
         (f"echo Answer:; {RIGHT}", "Presentation Error: stdout, line 1: 'Answer:' is not"),

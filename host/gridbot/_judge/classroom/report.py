@@ -24,6 +24,9 @@ from gridbot._text.quoting import printable
 INDEX = "index.html"
 # The pages of 1.1.0 name no generator, and are known by their style.
 _SIGNATURE = rb'<meta name="generator" content="gridbot">|max-width: 76rem; color: #1c2733'
+_WINDOWS_DEVICES = {"con", "prn", "aux", "nul"} | {
+    f"{port}{number}" for port in ("com", "lpt") for number in range(10)
+}
 _SHOWN_LINES = 1000
 _SHOWN_CHARACTERS = 20_000
 
@@ -78,7 +81,7 @@ def make_report_folder(folder: FilePath) -> None:
 
 def _page_names(titles: Iterable[str], folder: FilePath) -> list[str]:
     """Names that are safe in a link, are no user's file, and differ by more than their case."""
-    taken = {"index"}
+    taken = {"index", *_WINDOWS_DEVICES}
     names = []
     for title in titles:
         stem = name = re.sub(r"\W+", "-", title).strip("-")[:50] or "submission"
