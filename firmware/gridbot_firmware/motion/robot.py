@@ -6,7 +6,7 @@ from gridbot_firmware.drivers.clock import Clock
 from gridbot_firmware.drivers.hardware import Hardware
 from gridbot_firmware.drivers.panel import Panel
 from gridbot_firmware.loading import load
-from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING
+from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING, DriveError
 from gridbot_firmware.motion.drives import make_drive
 
 TYPE_CHECKING = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from gridbot_firmware.drivers.heap import Heap
     from gridbot_firmware.motion.drive import Drive
+    from gridbot_firmware.motion.kinematics import Leg
 
 _SIDES = ("north", "east", "south", "west")
 
@@ -73,6 +74,9 @@ class Robot:
         self.senses_obstacles = "bumper" in profile or "sonar" in profile
         self.turning_circle_mm: int = profile.get("body", {}).get("turning_circle_mm", 0)
         self.heading = "N"
+        self.motion = MOVED  # of the latest move, turn or look
+        self.fault = ""  # that has stopped the robot and lost its position, until `prepare`
+        self._looking = False
         self.chosen_light: bool | None = None  # what a script has set, in place of the blinking
         self.instruments = instruments = make_instruments(profile, hardware)
         if "gyro" in instruments or "line" in instruments:
@@ -92,7 +96,7 @@ class Robot:
             raise ValueError
         self.stop()
         own_beat_us = self.drive.prepare(cell_mm or self.cell_mm, beat_us)
-        self.heading = "N"
+        self.heading, self.fault = "N", ""
         for sensor in self._sensors:
             sensor.prepare()
         return own_beat_us
@@ -105,12 +109,29 @@ class Robot:
         """One of calibration's motions begins. A simulated robot sets its floor up for it."""
         self.prepare(0, 0)
 
+    def sense(self, now: int) -> None:
+        """The first of the three steps that each pass of the loop takes."""
+        if not self.hardware.powered:
+            self.stand()
+
+    def estimate(self, now: int) -> None:
+        if self.drive.fault:
+            self.fault = self.drive.fault
+
+    def control(self, now: int) -> None:
+        if self.motion == MOVING and not self.hardware.cut:
+            try:
+                self.motion = self.look(now) if self._looking else self.poll(now)
+            except DriveError as fault:
+                self.fault = str(fault)
+
     def stand(self) -> None:
         """Call this on every pass of the loop in which no motor is powered."""
         self.drive.stand()
 
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
         self.heading, rolling = direction, self.rolling
+        self.motion, self._looking = MOVING, False
         try:
             if self.heap and self.heap.large:
                 if rolling:
@@ -127,14 +148,21 @@ class Robot:
             raise
 
     def turn(self, direction: str, now: int) -> None:
-        self.heading = direction
+        self.heading, self.motion, self._looking = direction, MOVING, False
         try:
             self.drive.turn(direction, now)
         except BaseException:
             self.stop()
             raise
 
+    def begin_legs(self, legs: "list[Leg]", now: int, feedback: bool) -> None:
+        """See MotorDrive.begin_legs."""
+        drive: Any = self.drive
+        self.motion, self._looking = MOVING, False
+        drive.begin_legs(legs, now, feedback)
+
     def begin_look(self) -> None:
+        self.motion, self._looking = MOVING, True
         for sensor in self._sensors:
             sensor.begin_move(0)
 
@@ -164,6 +192,7 @@ class Robot:
 
     def stop(self) -> None:
         """The one routine that stops every motor. It raises nothing but a Ctrl-C."""
+        self.motion = MOVED
         try:
             self.drive.stop()
         except Exception:  # noqa: BLE001, S110 - the pins are made safe regardless
