@@ -1,16 +1,15 @@
-"""Which of the files that were handed in are programs, whose they are, and for which problem.
+"""Whose each program is that was handed in.
 
 No program is left out silently. One that may be for a problem is judged as that problem's, and
 any other is listed as skipped.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
 
 from gridbot._judge.classroom.handed_in import (
     Entry,
@@ -21,30 +20,28 @@ from gridbot._judge.classroom.handed_in import (
     shown,
     without_suffix,
 )
-from gridbot._judge.classroom.languages import LANGUAGES, belongs_with, is_source, language_of
+from gridbot._judge.classroom.languages import LANGUAGES, language_of
+from gridbot._judge.classroom.programs import (
+    Program,
+    mains_in,
+    programs_in,
+    sources_in,
+    tests_in,
+    whole_word,
+)
 from gridbot._judge.problems import PROBLEMS
 from gridbot._text.files import FilePath, file_error
 
 MAX_SOURCES = 100  # in one pupil's folder
 
 _MOODLE = re.compile(r"(?P<name>.*?)(?P<number>_\d+)?_assignsubmission_")
-# Anywhere but inside a word. A capital starts one, as in SapperTest.
-_EDGE = r"(?:(?<![^\W\d_])|(?![^\W\d_])|(?<=[a-z\u0430-\u045f])(?=[A-Z\u0400-\u042f]))"
 # What pupils and their editors put in names, and is nobody's name.
 _ORDINARY = (
     r"(?i:main|src|source|code|lib|tests?|solutions?|solver?|program|project|console|app|"
     r"application|task|problem|my|new|old|final|fixed|copy|version|v|задача|задание|решение|"
     r"программа|проект|копия|новая|папка|[\W\d_])*"
 )
-_TEST_WORDS = "tests?|conftest|тест|тесты"
-_TEST_LIBRARIES = {"unittest", "pytest", "junit", "gtest", "fpcunit"}
-
-
-def _word(words: str) -> str:
-    return f"{_EDGE}(?i:{words}){_EDGE}"
-
-
-_PROBLEM_WORD = _word("|".join(problem.words for problem in PROBLEMS.values()))
+_PROBLEM_WORD = whole_word("|".join(problem.words for problem in PROBLEMS.values()))
 
 
 @dataclass(frozen=True)
@@ -62,30 +59,6 @@ class Submission:
     def language(self) -> str | None:
         language = None if self.error else language_of(self.path)
         return language.name if language else None
-
-
-class Program(NamedTuple):
-    """A main source, or else something unreadable that may hold one."""
-
-    main: File | Unreadable
-    parts: tuple[File, ...] = ()
-
-    @property
-    def named_for(self) -> set[str]:
-        """The problems that its own name shows, or else that of the nearest folder."""
-        return next(filter(None, map(_problems_in, reversed(self.main.place.parts))), set())
-
-    @property
-    def shown_for(self) -> set[str]:
-        """The problems that its name or else its text shows. Empty if that is unclear."""
-        if self.named_for or isinstance(self.main, Unreadable):
-            return self.named_for
-        used = [part for part in self.parts if _uses(self.main, part)]
-        text = "".join(file.text for file in (self.main, *used))
-        return {name for name, problem in PROBLEMS.items() if re.search(problem.mark, text)}
-
-    def may_be_for(self, problem: str) -> bool:
-        return problem in (self.shown_for or [problem])
 
 
 @dataclass
@@ -163,12 +136,12 @@ class Roster:
 
     def _add_own_folder(self, pupil: Pupil, folder: Folder) -> None:
         pupil.folder = pupil.folder or folder
-        if len(_sources(folder)) > MAX_SOURCES:
+        if len(sources_in(folder)) > MAX_SOURCES:
             reason = f"the folder holds more than {MAX_SOURCES} source files"
             pupil.programs.append(Program(Unreadable(folder.place, folder.path, reason)))
         else:
-            pupil.programs += _programs(folder)
-            self._others += _tests(folder)
+            pupil.programs += programs_in(folder)
+            self._others += tests_in(folder)
 
     def _pupil(self, name: str) -> Pupil:
         return self._pupils.setdefault(name.casefold(), Pupil(name))
@@ -181,7 +154,7 @@ def _is_group(folder: Folder) -> bool:
     owners = _owners(folder)
     by_name = {entry.place.name: entry for entry in folder.entries}
     held: dict[Entry, set[str]] = {}  # the problems of the programs in each entry that has any
-    for main in _mains(folder):
+    for main in mains_in(folder):
         entry = by_name[main.place.parts[len(folder.place.parts)]]
         held.setdefault(entry, set()).update(Program(main).shown_for or PROBLEMS)
     named = [entry for entry in held if owners[entry]]
@@ -228,88 +201,3 @@ def _personal_part(name: str) -> str:
     # What follows the problem's name tells its versions apart, as in "sapper (2)".
     name = re.sub(rf"[ _.-]*{_PROBLEM_WORD}({_ORDINARY}$)?", "", name).strip(" _-")
     return "" if re.fullmatch(_ORDINARY, name) else name
-
-
-def _problems_in(name: str) -> set[str]:
-    return {key for key, each in PROBLEMS.items() if re.search(_word(each.words), shown(name))}
-
-
-def _programs(folder: Folder) -> list[Program]:
-    """The programs in one pupil's folder, each with the files that it may need."""
-    mains = _mains(folder)
-    left_out = {*mains, *_tests(folder)}
-    programs = []
-    for main in mains:
-        if isinstance(main, Unreadable):
-            programs.append(Program(main))
-            continue
-        kin = [file for file in _files(folder) if belongs_with(file.place, main.place)]
-        files = [main, *(file for file in kin if file not in left_out)]
-        for user in files:  # which grows, for one program may import another
-            files += [file for file in kin if file not in files and _imports(user, file)]
-        programs.append(Program(main, tuple(files[1:])))
-    return programs
-
-
-def _mains(folder: Folder) -> list[File | Unreadable]:
-    """The sources that are programs. If none looks like one, each is tried."""
-    tests = _tests(folder)
-    sources = [file for file in _sources(folder) if file not in tests]
-    importers = defaultdict(list)
-    for user in sources:
-        if not _is_named_as_test(user, folder):
-            for name in user.imports:
-                importers[name].append(user)
-
-    def is_main(file: File) -> bool:
-        language = language_of(file.place)
-        if not (language and file.text):
-            return file.place.stem != "__init__"  # building it will say what is wrong
-        users = (user for name in _import_names(file) for user in importers[name])
-        is_used = file.place.stem == "__init__" or any(_imports(user, file) for user in users)
-        return language.is_program(file.text, is_used)
-
-    unreadable = [each for each in folder.below() if isinstance(each, Unreadable)]
-    return [*unreadable, *(list(filter(is_main, sources)) or sources)]
-
-
-def _tests(folder: Folder) -> list[File]:
-    """A pupil may well call a solution test.py, so a test must also test something."""
-    named = [file for file in _sources(folder) if _is_named_as_test(file, folder)]
-    others = [file for file in _sources(folder) if file not in named]
-
-    def tests(file: File, other: File) -> bool:
-        checks = "assert" in file.text or other.place.stem in file.place.stem
-        return bool(file.imports & _TEST_LIBRARIES) or (checks and _uses(file, other))
-
-    return [file for file in named if any(tests(file, other) for other in others)]
-
-
-def _is_named_as_test(file: File, folder: Folder) -> bool:
-    inner = file.place.parts[len(folder.place.parts) :]
-    return re.search(_word(_TEST_WORDS), "/".join(inner)) is not None
-
-
-def _imports(user: File, file: File) -> bool:
-    """A file is looked for in its user's folder and below, and never in another pupil's."""
-    if user is file or user.imports.isdisjoint(_import_names(file)):
-        return False
-    return user.place.parent in file.place.parents
-
-
-def _import_names(file: File) -> tuple[str, str]:
-    return file.place.stem, f"{file.place.parent.name}.{file.place.stem}"
-
-
-def _uses(file: File, other: File) -> bool:
-    """Does it import the other, or name it as in Sapper.solve() or "sapper.py"?"""
-    stem = other.place.stem
-    return stem in file.imports or bool(re.search(rf"\b{re.escape(stem)}\.\w", file.text))
-
-
-def _sources(folder: Folder) -> list[File]:
-    return [file for file in _files(folder) if language_of(file.place)]
-
-
-def _files(folder: Folder) -> list[File]:
-    return [each for each in folder.below() if isinstance(each, File) and is_source(each.place)]

@@ -1,0 +1,127 @@
+"""Which of the sources in a folder are programs, what each needs, and which problem it is for."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from gridbot._judge.classroom.handed_in import File, Folder, Unreadable, shown
+from gridbot._judge.classroom.languages import belongs_with, is_source, language_of
+from gridbot._judge.problems import PROBLEMS
+
+# Anywhere but inside a word. A capital starts one, as in SapperTest.
+_EDGE = r"(?:(?<![^\W\d_])|(?![^\W\d_])|(?<=[a-z\u0430-\u045f])(?=[A-Z\u0400-\u042f]))"
+_TEST_WORDS = "tests?|conftest|тест|тесты"
+_TEST_LIBRARIES = {"unittest", "pytest", "junit", "gtest", "fpcunit"}
+
+
+class Program(NamedTuple):
+    """A main source, or else something unreadable that may hold one."""
+
+    main: File | Unreadable
+    parts: tuple[File, ...] = ()
+
+    @property
+    def named_for(self) -> set[str]:
+        """The problems that its own name shows, or else that of the nearest folder."""
+        return next(filter(None, map(_problems_in, reversed(self.main.place.parts))), set())
+
+    @property
+    def shown_for(self) -> set[str]:
+        """The problems that its name or else its text shows. Empty if that is unclear."""
+        if self.named_for or isinstance(self.main, Unreadable):
+            return self.named_for
+        used = [part for part in self.parts if _uses(self.main, part)]
+        text = "".join(file.text for file in (self.main, *used))
+        return {name for name, problem in PROBLEMS.items() if re.search(problem.mark, text)}
+
+    def may_be_for(self, problem: str) -> bool:
+        return problem in (self.shown_for or [problem])
+
+
+def whole_word(words: str) -> str:
+    return f"{_EDGE}(?i:{words}){_EDGE}"
+
+
+def _problems_in(name: str) -> set[str]:
+    return {key for key, each in PROBLEMS.items() if re.search(whole_word(each.words), shown(name))}
+
+
+def programs_in(folder: Folder) -> list[Program]:
+    """The programs in one pupil's folder, each with the files that it may need."""
+    mains = mains_in(folder)
+    left_out = {*mains, *tests_in(folder)}
+    programs = []
+    for main in mains:
+        if isinstance(main, Unreadable):
+            programs.append(Program(main))
+            continue
+        kin = [file for file in _files(folder) if belongs_with(file.place, main.place)]
+        files = [main, *(file for file in kin if file not in left_out)]
+        for user in files:  # which grows, for one program may import another
+            files += [file for file in kin if file not in files and _imports(user, file)]
+        programs.append(Program(main, tuple(files[1:])))
+    return programs
+
+
+def mains_in(folder: Folder) -> list[File | Unreadable]:
+    """The sources that are programs. If none looks like one, each is tried."""
+    tests = tests_in(folder)
+    sources = [file for file in sources_in(folder) if file not in tests]
+    importers = defaultdict(list)
+    for user in sources:
+        if not _is_named_as_test(user, folder):
+            for name in user.imports:
+                importers[name].append(user)
+
+    def is_main(file: File) -> bool:
+        language = language_of(file.place)
+        if not (language and file.text):
+            return file.place.stem != "__init__"  # building it will say what is wrong
+        users = (user for name in _import_names(file) for user in importers[name])
+        is_used = file.place.stem == "__init__" or any(_imports(user, file) for user in users)
+        return language.is_program(file.text, is_used)
+
+    unreadable = [each for each in folder.below() if isinstance(each, Unreadable)]
+    return [*unreadable, *(list(filter(is_main, sources)) or sources)]
+
+
+def tests_in(folder: Folder) -> list[File]:
+    """A pupil may well call a solution test.py, so a test must also test something."""
+    named = [file for file in sources_in(folder) if _is_named_as_test(file, folder)]
+    others = [file for file in sources_in(folder) if file not in named]
+
+    def tests(file: File, other: File) -> bool:
+        checks = "assert" in file.text or other.place.stem in file.place.stem
+        return bool(file.imports & _TEST_LIBRARIES) or (checks and _uses(file, other))
+
+    return [file for file in named if any(tests(file, other) for other in others)]
+
+
+def _is_named_as_test(file: File, folder: Folder) -> bool:
+    inner = file.place.parts[len(folder.place.parts) :]
+    return re.search(whole_word(_TEST_WORDS), "/".join(inner)) is not None
+
+
+def _imports(user: File, file: File) -> bool:
+    """A file is looked for in its user's folder and below, and never in another pupil's."""
+    if user is file or user.imports.isdisjoint(_import_names(file)):
+        return False
+    return user.place.parent in file.place.parents
+
+
+def _import_names(file: File) -> tuple[str, str]:
+    return file.place.stem, f"{file.place.parent.name}.{file.place.stem}"
+
+
+def _uses(file: File, other: File) -> bool:
+    """Does it import the other, or name it as in Grid(), Grid.read() or "grid.py"?"""
+    stem = other.place.stem
+    return stem in file.imports or bool(re.search(rf"\b{re.escape(stem)}(\.\w|\()", file.text))
+
+
+def sources_in(folder: Folder) -> list[File]:
+    return [file for file in _files(folder) if language_of(file.place)]
+
+
+def _files(folder: Folder) -> list[File]:
+    return [each for each in folder.below() if isinstance(each, File) and is_source(each.place)]
