@@ -99,7 +99,7 @@ def test_the_commands_and_snippets_do_what_the_page_shows(page, tmp_path):
 
 def test_the_commands_mean_the_same_in_sh_cmd_and_powershell():
     """They hold only such words as all three leave alone. tests/windows tries the real shells."""
-    option = r"--?[a-z][a-z-]*|--"  # PowerShell splits one that holds a dot or a comma
+    option = r"--?[a-z][a-z\d-]*|--"  # PowerShell splits one that holds a dot or a comma
     plain = r"(?:-(?=\d)|~/)?[\w./][\w.,:/-]*|[+-]|:[\w./]+"
     quoted = r'"[^"$`%!\\]+"'
     word = f"(?:{option}|{plain}|{quoted})"
