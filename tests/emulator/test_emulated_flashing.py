@@ -4,8 +4,7 @@ import json
 import time
 
 import pytest
-from release import uses
-from release.boards import recorded, released_files, released_profile, users_data
+from release.boards import each_release, recorded, released_files
 
 import gridbot
 from support.emulator import PORT, XRP, booted, flashed, holding, image
@@ -64,19 +63,19 @@ def test_a_refused_flash_stops_every_pin_but_the_radios():
     assert {pin for pin in pins if levels[pin]} == radio
 
 
-def test_an_xrp_as_the_first_release_left_it_is_upgraded_and_loses_nothing():
-    files = released_files()
+@each_release
+def test_an_xrp_as_a_release_left_it_is_upgraded_and_loses_nothing(release):
+    files = released_files(release)
     for name in files:
         if name.endswith("gridbot_profile.json"):
-            files[name] = json.dumps(released_profile(XRP), sort_keys=True)
+            files[name] = json.dumps(recorded("profiles")[XRP], sort_keys=True)
+    kept = {name: data for name, data in files.items() if name.startswith("gridbot/data/")}
     with holding(files, XRP) as emu:
-        assert gridbot.flash(PORT).profile == XRP
-        log = uses.results(uses.stored_data, PORT)[1]
-        assert uses.holds_all_of(log, recorded("conversations")["stored_data returned"][1])
+        assert kept and gridbot.flash(PORT).profile == XRP
         with emu.connect() as board:
-            assert board.go("N")
+            assert board.log().result.steps and board.go("N")
         assert emu.world()["y"] == pytest.approx(150, abs=10)
-        for name, data in users_data().items():
+        for name, data in kept.items():
             assert emu.python(f"print(open({name!r}, 'rb').read().hex())").strip() == data.hex()
 
 
