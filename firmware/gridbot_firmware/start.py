@@ -81,7 +81,7 @@ def assemble() -> "Loop":
     if not robot.simulated:
         from gridbot_firmware.drivers.heap import Heap
 
-        robot.heap = Heap(gc, (robot.drive, robot))
+        robot.heap = Heap(gc, robot.hardware.make_safe, (robot.drive, robot))
     return loop
 
 

@@ -47,4 +47,5 @@ def test_the_loop_keeps_time_on_lines_and_with_the_most_radars_and_mines():
             trials.driving(emu, lambda board: trials.set_sail(board, MAX_RADARS), lines=True),
             trials.driving(emu, lambda board: board.run_sapper([("N", 2)], mines=mines)),
         ):
-            assert driving.collections and max(driving.periods) <= 20
+            assert max(driving.periods) <= 20
+            assert bool(driving.collections) == (XRP == "xrp-beta")  # a large heap waits for a rest

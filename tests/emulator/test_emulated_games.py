@@ -30,9 +30,11 @@ def test_the_readmes_command_brings_an_xrp_that_is_not_calibrated_to_the_goal():
     with booted() as emu:
         emu.wire(XRP, **trials.FLAWS)
         assert command("flash", "--port", PORT, "--board", XRP)[0] == 0
-        code, _, said = command("plan", "boat", ROOT / "examples/BOAT.DAT", "--send", PORT)
+        field = ROOT / "examples/BOAT.DAT"
+        code, _, said = command("plan", "boat", field, "--send", PORT, "--at-start")
         world, cell = emu.world(), emu.profile["cell_mm"]
     assert code == 0 and "arrived" in said.lower(), said
+    print(world["x"] / cell, world["y"] / cell, emu.now, said)
     assert math.dist((world["x"] / cell, world["y"] / cell), (39, 39)) < 0.5
     assert world["powers"] == [0, 0]
 

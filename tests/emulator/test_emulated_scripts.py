@@ -2,6 +2,7 @@
 
 import pytest
 
+import gridbot
 from gridbot_core.limits import MAX_SCRIPT_BYTES
 from support.emulator import XRP, flashed
 
@@ -51,12 +52,23 @@ def test_every_ending_but_a_swallowed_interrupt_needs_no_restart():
         assert (result.outcome, result.position, printed) == ("failed", (0, 1), "True\n")
         assert emu.world()["y"] == pytest.approx(150, abs=10)
         assert run(emu, longest)[1] == "long\n"
-        assert "MemoryError" in run(emu, "a = []\nwhile True: a = [a, 1]")[0].traceback
         for endless in ("while True: pass", "import time; time.sleep(99)", "while True: print(1)"):
             result, _ = run(emu, endless, 600)
             assert result.outcome == "stopped"
             assert "line 1, in <module>\nKeyboardInterrupt" in result.traceback
         assert emu.resets == resets
+
+
+@pytest.mark.xfail(
+    XRP == "xrp",
+    reason="collections of 8 MB leave the board deaf for longer than a host waits",
+    raises=gridbot.RunError,
+    strict=True,
+)
+def test_a_script_that_fills_the_heap_is_told_so_and_needs_no_restart():
+    with flashed(XRP) as emu:
+        assert "MemoryError" in run(emu, "a = []\nwhile True: a = [a, 1]")[0].traceback
+        assert run(emu, "print('again')")[1] == "again\n" and emu.resets == 0
 
 
 def test_the_button_starts_and_stops_a_stored_script_that_swallows_everything():

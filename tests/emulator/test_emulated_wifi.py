@@ -46,11 +46,11 @@ def test_a_robot_drives_on_signed_requests_and_its_script_is_stopped_by_one():
 
 
 def test_a_send_that_stalls_cuts_the_motors_and_restarts_nothing():
-    with flashed_with_wifi("xrp-beta") as pico:
-        pico.python(STALLING)
-        pico.serve()
-        resets = pico.resets
-        with pico.connect() as board, pytest.raises(gridbot.RunError, match="radio") as error:
+    with flashed_with_wifi(XRP) as emu:
+        emu.python(STALLING)
+        emu.serve()
+        resets = emu.resets
+        with emu.connect() as board, pytest.raises(gridbot.RunError, match="radio") as error:
             board.go("N", 5)
-        assert pico.resets == resets and not any(pico.world()["powers"])
+        assert emu.resets == resets and not any(emu.world()["powers"])
         assert not error.value.result.position_known

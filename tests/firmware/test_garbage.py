@@ -1,4 +1,4 @@
-"""When garbage is collected. How long that takes is for the emulated Pico's benchmark."""
+"""When garbage is collected. How long that takes is for the emulator's benchmark."""
 
 import sys
 from itertools import pairwise
@@ -14,12 +14,12 @@ from support.rig_cable import RigCable, profile
 BYTES_A_MS = 350  # more than a board allocates while it drives
 
 
-def with_heap(monkeypatch, folder, free, collect):
+def with_heap(monkeypatch, folder, free, collect, robot="hbridge"):
     monkeypatch.setattr(heap, "sys", SimpleNamespace(modules={"sys": sys}))
     monkeypatch.setattr(heap, "_modules_used_by", lambda module: set())
-    cable = RigCable(profile("hbridge"), folder)
+    cable = RigCable(profile(robot), folder)
     gc = SimpleNamespace(collect=lambda: collect(cable), mem_free=lambda: free)
-    cable.robot.heap = heap.Heap(gc)
+    cable.robot.heap = heap.Heap(gc, cable.robot.hardware.make_safe)
     return cable
 
 
@@ -53,6 +53,17 @@ def test_a_robot_with_a_large_heap_halts_on_a_cell_to_collect_it(monkeypatch, tm
     assert len(collections) > 2 and not any(powered for _, powered in collections)
 
 
+def test_a_gantry_lets_go_while_a_large_heap_is_collected(monkeypatch, tmp_path):
+    powered = []
+
+    def collect(cable):
+        powered.append(cable.robot.hardware.powered)
+
+    with with_heap(monkeypatch, tmp_path, 1_200_000, collect, "gantry").connect() as board:
+        assert board.go("N", 15)
+    assert len(powered) > 2 and not any(powered)
+
+
 def test_an_idle_board_hardly_collects(monkeypatch, tmp_path):
     times = []
     with_heap(monkeypatch, tmp_path, 60_000, lambda cable: times.append(cable.now())).wait(20_000)
@@ -79,5 +90,6 @@ def test_a_heap_too_full_to_put_the_modules_in_order_is_still_collected(monkeypa
 
     monkeypatch.setattr(heap, "_modules_in_order", no_room)
     collections = []
-    heap.Heap(SimpleNamespace(collect=lambda: collections.append(1), mem_free=lambda: 9000))
+    gc = SimpleNamespace(collect=lambda: collections.append(1), mem_free=lambda: 9000)
+    heap.Heap(gc, make_safe=lambda: None)
     assert collections == [1]

@@ -4,6 +4,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 # Asking how much is free takes half as long as a collection, so the garbage is estimated from the
@@ -18,11 +19,15 @@ _HOLD_THE_LOOP = ("__main__", "gridbot", "gridbot_firmware", "gridbot_firmware.s
 class Heap:
     """A `large` heap, as in an XRP's PSRAM, takes too long to collect for a robot that moves.
 
+    No stop is heard for that long, so `make_safe` first unpowers motors that hold their place.
     `objects` are lasting ones that hold many others, each after those that it holds.
     """
 
-    def __init__(self, gc: "Any", objects: "tuple[object, ...]" = ()) -> None:
-        self._gc, self._objects = gc, objects
+    def __init__(
+        self, gc: "Any", make_safe: "Callable[[], None]", objects: "tuple[object, ...]" = ()
+    ) -> None:
+        self._gc, self._make_safe, self._objects = gc, make_safe, objects
+        self.large = False
         self._call = compile("collect()", "heap", "exec")
         self._names = {"collect": gc.collect, "chain": _chain(objects)}
         self._module_count = len(sys.modules)
@@ -48,6 +53,8 @@ class Heap:
         self._garbage += ms * (_BUSY_BYTES_A_MS if busy else _IDLE_BYTES_A_MS)
 
     def collect(self, activity: object = None) -> None:
+        if self.large:
+            self._make_safe()
         # The collector starts from the local names of the code that calls it, and goes on with the
         # global ones. So it takes the chain first, and then the activity with an empty stack.
         exec(self._call, {"activity": activity}, self._names)  # noqa: S102
