@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from gridbot._cli.main import cli
 from support.cable import plug_in
-from support.cli import ROOT
+from support.cli import ROOT, host
 from support.rig_cable import RigCable, profile
 
 GRIDBOT = shutil.which("gridbot", path=sysconfig.get_path("scripts"))
@@ -64,3 +64,10 @@ def test_the_library_names_commands_and_flags_only_through_its_hints():
         if re.search(r"--[a-z]|(`|: )host ", text)
     ]
     assert strays == []
+
+
+@pytest.mark.parametrize("name", ["field[1].dat", "$$ 100%%.dat", "~old.dat"])
+def test_a_word_is_taken_as_typed(tmp_path, name):
+    (tmp_path / name).write_text("0")
+    (tmp_path / "field1.dat").write_text("another file")
+    assert host("plan", "boat", name, cwd=tmp_path).returncode == 0

@@ -162,6 +162,14 @@ cli = LazyGroup(
 click.version_option(__version__, prog_name="gridbot")(cli)
 
 
+def _arguments() -> list[str]:
+    """Windows' shells do not expand ~. click would, but would also change $$, %% and [1]."""
+    words = sys.argv[1:]
+    if os.name != "nt":
+        return words
+    return [os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word for word in words]
+
+
 def run() -> NoReturn:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # it was closed
@@ -171,7 +179,7 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        cli.main(prog_name=use_typed_name())
+        cli.main(_arguments(), prog_name=use_typed_name())
     except OSError as error:
         # Most likely stdout is on a full disk. What is still buffered must not fail again at exit.
         with suppress(OSError):
