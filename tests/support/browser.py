@@ -9,7 +9,7 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from support.installing import install_lock, unavailable
+from support.installing import UNDER_WINE, install_lock, unavailable
 
 SETTING = "GRIDBOT_CHROMIUM"  # names the browser's executable
 NAMES = (
@@ -43,7 +43,7 @@ def find():
 @functools.cache
 def executable():
     """The browser's path, or None for Playwright's own build."""
-    if sys.platform == "win32" and "WINEPREFIX" in os.environ:
+    if UNDER_WINE:
         raise NoBrowserError("Playwright does not start under Wine 8.")
     with install_lock("chromium"):
         if find() is None and _can_use_apt():

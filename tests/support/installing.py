@@ -23,6 +23,7 @@ DEBIAN_PACKAGES = {
     "wine": ["wine", "wine64"],
 }
 APT_SECONDS = 240
+UNDER_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
 
 
 def needs_posix(part: str) -> None:

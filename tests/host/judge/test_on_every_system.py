@@ -9,6 +9,7 @@ import pytest
 
 import gridbot
 from support.cli import host
+from support.installing import UNDER_WINE
 
 RIGHT = r"print('2\nW 2\nS 1')"
 # The child ends at once, and leaves a grandchild with no parent.
@@ -74,7 +75,9 @@ def test_a_program_that_never_ends_is_stopped(entry):
     assert judged(entry("while True: pass"), seconds=1).verdict == "Time Limit Exceeded"
 
 
-def test_a_player_that_waits_is_idle(entry):
+def test_a_player_that_waits_is_idle(entry, monkeypatch):
+    if UNDER_WINE:  # which gives the caller's processor time, whatever process is asked about
+        monkeypatch.setattr(psutil.Process, "cpu_times", lambda _: (0.0, 0.0, 0.0, 0.0))
     suite = gridbot.chips_suite().only("smallest-1")
     result = gridbot.judge(suite, entry("input(); input()"), limits=gridbot.Limits(20, 1))
     assert result.verdict == "Idleness Limit Exceeded"

@@ -13,6 +13,7 @@ from gridbot._games.boat.formats import parse_field, parse_solution
 from gridbot._text.files import write_whole
 from gridbot._text.reader import Text
 from support.cli import EXAMPLES, HOST, host, host_json
+from support.installing import needs_posix
 
 CLEAN = (EXAMPLES / "BOAT.DAT").read_text()
 PROGRAM = (EXAMPLES / "BOAT.SOL").read_text()
@@ -180,9 +181,10 @@ def test_a_refusal_leaves_the_output_as_it_was(tmp_path):
     assert host("plan", "boat", "BOAT.DAT", "-o", "BOAT.DAT", cwd=tmp_path).returncode == 2
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full and a POSIX shell")
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize(("redirect", "code"), [(">/dev/full", 2), ("2>&-", 0), ("<&-", 0)])
 def test_a_full_or_closed_stream_is_no_traceback_and_no_verdict(redirect, code):
+    needs_posix("a POSIX shell")
     command = ["sh", "-c", f'"$@" {redirect}', "sh", *HOST, "check", "boat", "BOAT.DAT", "BOAT.SOL"]
     done = subprocess.run(command, cwd=EXAMPLES, capture_output=True, timeout=60, check=False)
     assert (done.returncode, b"Traceback" in done.stderr) == (code, False)
