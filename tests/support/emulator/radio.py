@@ -30,7 +30,9 @@ class Mailboxes:
 
     def transport(self):
         robot = Found(Pairing("ada", KEY), "127.0.0.1", HostEnvelope(KEY, os.urandom(8)))
-        return WifiTransport(robot, may_move=False, network=self)
+        transport = WifiTransport(robot, may_move=False, network=self)
+        transport.lockstep = True
+        return transport
 
     def flood(self, datagram):
         """From now on this is there to be read, whenever the host's own datagram is not."""
