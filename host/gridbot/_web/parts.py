@@ -54,19 +54,20 @@ class Parts:
     def wheels(self) -> list[Path]:
         return sorted((self._folder / "wheels").glob("*.whl"))
 
-    def editor_modules(self) -> dict[str, bytes]:
-        """CodeMirror's modules and those that they import, by the names that they are imported as.
+    def modules(self) -> dict[str, bytes]:
+        """The libraries that the page imports, and theirs, by the names that they are imported as.
 
         Each begins with its licence, which asks to be passed on.
         """
-        wanted = [name for name in _dependencies(PINNED) if name.startswith("@codemirror/")]
+        wanted = [name for name in _dependencies(PINNED) if name != "pyodide"]
         modules = {}
         while wanted:
             name = wanted.pop()
             if name not in modules:
                 folder = self._packages / name
                 licence = (folder / "LICENSE").read_bytes()
-                source = (folder / _manifest(folder)["exports"]["import"]).read_bytes()
+                exports = _manifest(folder)["exports"]
+                source = (folder / exports.get(".", exports)["import"]).read_bytes()
                 modules[name] = b"/*\n" + licence + b"*/\n" + source
                 wanted += _dependencies(folder)
         return modules

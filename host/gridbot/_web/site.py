@@ -37,15 +37,15 @@ _VERSION_FOLDER = re.compile(r"gridbot-[0-9a-f]{12}")
 
 def build_site(examples: Path, progress: Callable[[str], None]) -> Site:
     parts = gather(progress)
-    runtime, editor = _runtime(parts, progress), parts.editor_modules()
+    runtime, modules = _runtime(parts, progress), parts.modules()
     files = archives.files_under(_PAGE, (".js", ".css", ".svg"))
     files |= _in_folder("player", archives.files_under(_PLAYER, (".js", ".css")))
     files |= _in_folder("runtime", runtime)
-    files |= {_editor_path(name): module for name, module in editor.items()}
+    files |= {_module_path(name): module for name, module in modules.items()}
     worker = files.pop(_SERVICE_WORKER)
 
     folder = f"gridbot-{_digest(*files.values(), worker)}"
-    imports = {name: f"./{folder}/{_editor_path(name)}" for name in editor}
+    imports = {name: f"./{folder}/{_module_path(name)}" for name in modules}
     import_map = json.dumps({"imports": imports | {"player/": f"./{folder}/player/"}})
     index = render(
         f"_web/page/{INDEX}",
@@ -93,8 +93,8 @@ def _runtime(parts: Parts, progress: Callable[[str], None]) -> Site:
     }
 
 
-def _editor_path(module: str) -> str:
-    return f"editor/{module.removeprefix('@').replace('/', '-')}.js"
+def _module_path(module: str) -> str:
+    return f"libraries/{module.removeprefix('@').replace('/', '-')}.js"
 
 
 def _in_folder(folder: str, files: Site) -> Site:
