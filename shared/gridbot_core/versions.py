@@ -9,4 +9,4 @@ LOG = 2
 WIFI_SETTINGS = 1
 PAIRING = 1
 TRANSCRIPT = 1
-WORLD = 1  # a map that names no version is of version 1, and always will be
+WORLD = 2  # it adds thin walls, goals and paint to version 1, and a map need not name either

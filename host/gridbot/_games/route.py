@@ -68,7 +68,7 @@ class Route:
         for when, cell, ahead in self.first_steps():
             (driven if when + 1 <= steps else rest).add((min(cell, ahead), max(cell, ahead)))
         part = [(self.place_at(int(steps)), self.place_at(steps))] if steps % 1 else []
-        return _straights(driven) + part, _straights(rest - driven)
+        return straights(driven) + part, straights(rest - driven)
 
     def corners(self) -> list[Cell]:
         return [(0, 0), *(leg.end for leg in self.legs)]
@@ -79,7 +79,7 @@ class Route:
         return {b.start for a, b in pairs if b.cells and b.direction == OPPOSITE[a.direction]}
 
 
-def _straights(steps: set[tuple[Cell, Cell]]) -> list[Line]:
+def straights(steps: set[tuple[Cell, Cell]]) -> list[Line]:
     """Join steps that continue one another. Each runs north or east."""
     starts: dict[tuple[Cell, bool], Cell] = {}  # by the end reached so far, and the axis
     for cell, ahead in sorted(steps):

@@ -1,4 +1,4 @@
-"""An unwired robot in a world: it goes from cell to cell, unless the next one is taken."""
+"""An unwired robot in a world: it goes from cell to cell, unless the way is blocked."""
 
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World
@@ -21,7 +21,8 @@ class GridDrive(VirtualDrive):
 
     def is_free(self, direction: str) -> bool:
         ahead = moved(self.cell, direction)
-        return not (self.world.blocks(ahead) or any(other.cell == ahead for other in self.others))
+        is_taken = any(other.cell == ahead for other in self.others)
+        return self.world.is_open(self.cell, direction) and not is_taken
 
     def turn(self, direction: str, now: int) -> None:
         if direction != self.heading:

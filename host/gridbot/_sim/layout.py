@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from gridbot._games.route import Cell
-from gridbot._games.world.model import World
+from gridbot._games.route import Cell, Point
+from gridbot._games.world.model import THIN_WALL_MM, World, wall_lines
 from gridbot._sim.rig.world import World as RigWorld
 
 Area = tuple[float, float, float, float]  # west, south, east, north
@@ -17,11 +17,13 @@ _MINE_PATCH = 0.47  # floor sensors are well ahead of the axle, and must still s
 def lay_out(rig_world: RigWorld, world: World, cell_mm: int) -> None:
     """Replace all that stands in `rig_world`. The cell 0 0 is at its origin."""
 
-    def area(low: Cell, high: Cell, reach: float) -> Area:
+    def area(low: Point, high: Point, reach: float) -> Area:
         west, south, east, north = low[0] - reach, low[1] - reach, high[0] + reach, high[1] + reach
         return west * cell_mm, south * cell_mm, east * cell_mm, north * cell_mm
 
     rig_world.boxes = [area(low, high, 0.5) for low, high in _walls(world)]
+    thin_walls = wall_lines(world, world.low, world.high)
+    rig_world.boxes += [area(*line, THIN_WALL_MM / 2 / cell_mm) for line in thin_walls]
     rig_world.boxes += [area(cell, cell, _OBSTACLE) for cell in world.obstacles]
     rig_world.mines = [(x * cell_mm, y * cell_mm) for x, y in world.mines]
     rig_world.mine_mm = _MINE_INPUT * cell_mm

@@ -82,10 +82,10 @@ def test_a_map_as_word_processors_save_it(encoding, tmp_path):
         ("# # # #\n# S   #\n", "line 1: the spaces could be floor, or only gaps"),
         ("S  *\n  \n*  #\n", "line 2: this could be a blank line or a row of floor"),
         ("size 6x6\nS..\n", "line 1: 'size 6x6' looks like a setting"),
-        ("S\n" + " \n" * 49 + "*\n", "line 51: .* limit of 50 rows"),
-        ("version 2\nS\n", "line 1: .*version 2.* Upgrade"),
-        ("S" + "." * 50, "line 1: this row's 51 cells are past the limit of 50"),
-        ("S\n" + ".\n" * 50, "line 51: .* limit of 50 rows"),
+        ("S\n" + " \n" * 63 + "*\n", "line 65: .* limit of 64 rows"),
+        ("version 3\nS\n", "line 1: .*version 3.* Upgrade"),
+        ("S" + "." * 64, "line 1: this row's 65 cells are past the limit of 64"),
+        ("S\n" + ".\n" * 64, "line 65: .* limit of 64 rows"),
     ],
 )
 def test_a_bad_map_is_refused_with_its_line_and_cause(text, message):
@@ -107,4 +107,4 @@ def test_a_row_of_spaces_inside_a_map_is_floor(text):
 
 
 def test_the_largest_map_is_read():
-    assert World.parse("S" + "." * 49 + ("\n" + "#" * 50) * 49).high == (49, 0)
+    assert World.parse("S" + "." * 63 + ("\n" + "#" * 64) * 63).high == (63, 0)

@@ -5,12 +5,24 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from gridbot._games.world.layout import (
+    COMMENT,
+    FLOOR,
+    GOAL,
+    MARK,
+    MAX_SIDE,
+    MINE,
+    OBSTACLE,
+    PAINTED,
+    START,
+    WALL,
+    Layout,
+    is_version,
+)
 from gridbot._text.quoting import quoted
-from gridbot._text.reader import CODE_FENCE, MalformedError, Row, Text
-from gridbot_core import versions
+from gridbot._text.reader import MalformedError, Row, Text
 
-WALL, OBSTACLE, MINE, FLOOR, START = "#O*.S"
-MAX_SIDE = 50  # cells
+_VERSION_1_SIDE = 50
 
 # Each sign, and what is taken for it. The last for an obstacle is the Cyrillic letter.
 _SPELLINGS = {
@@ -20,15 +32,14 @@ _SPELLINGS = {
     FLOOR: ". _\N{MIDDLE DOT}",
     START: "Ss",
 }
-_SIGNS = {spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings}
+_VERSION_1 = {spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings}
+_SIGNS = _VERSION_1 | {sign: sign for sign in (GOAL, MARK, PAINTED)}
 _KEY = (
-    "Use # for a wall, O for an obstacle, * for a mine, . for floor and S for the start,"
-    " and put // before a comment"
+    "Use # for a wall, O for an obstacle, * for a mine, . for floor, S for the start, G for a"
+    " goal, ! for a cell to paint and % for a painted one, and put // before a comment"
 )
 
-_COMMENT = re.compile(f"//|{CODE_FENCE}")
 _SEPARATOR = re.compile(r"[,;\t]")
-_VERSION = re.compile(r"\W*version\W+([0-9]{1,9})\W*", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _HEADING_MARK = re.compile(r"#+ +")
 # A wall but for a heading's or a number's #, or symbols in a run.
@@ -38,8 +49,43 @@ _NOT_A_NAME = re.compile(r"[#.*_].*[^0-9]|([^\W\d])\1\1")
 Line = tuple[int, str]  # its number, and its text
 
 
-def parse_map(text: Text) -> list[str]:
-    """The rows from north to south, of equal length, in the five signs, with one start."""
+def is_map(lines: list[str]) -> bool:
+    """Was this meant as a map, even if it has a slip? Most of its lines are all symbols."""
+    return 2 * sum(_is_all_signs(_SEPARATOR.sub("", line)) for line in lines) > len(lines)
+
+
+def read_map(text: Text) -> Layout:
+    rows = _parse(text)
+    layout = Layout(len(rows[0]), len(rows))
+    for y, row in enumerate(reversed(rows)):
+        for x, sign in enumerate(row):
+            if sign == START:
+                layout.start = x, y
+            elif sign != FLOOR:
+                layout.signs[x, y] = sign
+    return layout
+
+
+def fits(layout: Layout) -> bool:
+    """Is one sign for each cell enough?"""
+    crowded = any(len(layout.signs_at(cell)) > 1 for cell in layout.signs)
+    return not (crowded or layout.thin_walls or layout.labels)
+
+
+def fits_version_1(layout: Layout) -> bool:
+    is_small = max(layout.width, layout.height) <= _VERSION_1_SIDE
+    return is_small and fits(layout) and set(layout.signs.values()) <= _SPELLINGS.keys()
+
+
+def map_text(layout: Layout) -> str:
+    return "".join(
+        "".join(layout.signs_at((x, y)) or FLOOR for x in range(layout.width)) + "\n"
+        for y in reversed(range(layout.height))
+    )
+
+
+def _parse(text: Text) -> list[str]:
+    """The rows from north to south, of equal length, in the plain signs, with one start."""
     drawn, empty, titles = _sort_lines(text)
     if not drawn:
         raise MalformedError(f"{text.name}, line 1: there is no map in the file. {_KEY}.")
@@ -70,13 +116,20 @@ def _sort_lines(text: Text) -> tuple[list[Line], list[Line], list[Row]]:
     drawn: list[Line] = []
     empty: list[Line] = []
     titles: list[Row] = []
-    for number, whole in text.plain_lines(with_spaces=True):
-        line, *comment = _COMMENT.split(whole.removesuffix("\n").replace('"', ""))
-        if version := _VERSION.fullmatch(line):
-            _check_version(Row(text.name, number, []), int(version[1]))
-        elif not _SEPARATOR.sub("", line).strip():
+    lines = [
+        (number, COMMENT.split(whole.removesuffix("\n").replace('"', "")))
+        for number, whole in text.plain_lines(with_spaces=True)
+    ]
+    # "GO" may be a word or a row. It is a row if it is as long as the row with the start.
+    in_signs = {line.strip() for _, (line, *_) in lines if _is_all_signs(line.strip())}
+    widths = {len(line) for line in in_signs if START in line.upper()}
+    surely_rows = {line for line in in_signs if len(line) in widths}
+    for number, (line, *comment) in lines:
+        if is_version(Row(text.name, number, []), line):
+            continue
+        if not _SEPARATOR.sub("", line).strip():
             empty.append((number, line.rstrip() if comment else line))
-        elif _is_title(line.strip()):
+        elif line.strip() not in surely_rows and _is_title(line.strip()):
             titles.append(Row(text.name, number, [line.strip()]))
         elif drawn and titles and titles[-1].line > drawn[-1][0]:
             raise _not_a_row(next(title for title in titles if title.line > drawn[-1][0]))
@@ -85,6 +138,10 @@ def _sort_lines(text: Text) -> tuple[list[Line], list[Line], list[Row]]:
             if len(drawn) > MAX_SIDE:
                 break
     return drawn, empty, titles
+
+
+def _is_all_signs(line: str) -> bool:
+    return set(line) <= _SIGNS.keys()
 
 
 def _is_title(line: str) -> bool:
@@ -100,11 +157,11 @@ def _check_title(title: Row, size: tuple[int, int]) -> None:
     """Refuse one that could be a row with a slip or a label in it, or that could be a setting."""
     (line,), width = title.words, size[0]
     first_word = line.split()[0]
-    begins_with_symbols = set(first_word) <= _SIGNS.keys() and not re.match("[A-Z][a-z]", line)
+    begins_with_symbols = set(first_word) <= _VERSION_1.keys() and not re.match("[A-Z][a-z]", line)
     if begins_with_symbols and len(first_word) == width > 2:
         raise _not_a_row(title)
     words = _without_heading_mark(line)
-    has_one_slip = len(set(words.lower()) - _SIGNS.keys()) == 1
+    has_one_slip = len(set(words.lower()) - _VERSION_1.keys()) == 1
     if len(line) == width and (has_one_slip or words[0] in "#.*_"):
         raise _not_a_row(title)
     title = title._replace(words=_SEPARATOR.sub(" ", line).split())
@@ -142,14 +199,6 @@ def _floor_rows(
             raise Row(text.name, number, []).error(
                 "this could be a blank line or a row of floor. Remove it, or fill it with dots"
             )
-
-
-def _check_version(row: Row, version: int) -> None:
-    if version != versions.WORLD:
-        raise row.error(
-            f"this map is marked as version {version}, but this gridbot reads version"
-            f" {versions.WORLD}. Upgrade gridbot, or remove the line"
-        )
 
 
 def _split(lines: list[str]) -> list[list[str]]:

@@ -1,17 +1,41 @@
-"""What stands on each cell of a world."""
+"""What stands on each cell of a world, and between the cells."""
 
 import os
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, replace
 
 from gridbot._errors import InputError
 from gridbot._games.arguments import read_named, require_kind
-from gridbot._games.route import Cell
-from gridbot._games.world.map_format import FLOOR, MINE, OBSTACLE, START, WALL, parse_map
+from gridbot._games.route import Cell, Line, straights
+from gridbot._games.world.formats import layout_text, read_layout, world_file_text
+from gridbot._games.world.layout import (
+    GOAL,
+    MARK,
+    MINE,
+    OBSTACLE,
+    PAINTED,
+    WALL,
+    Edge,
+    Layout,
+    edge,
+)
 from gridbot._text.files import FilePath
 from gridbot._text.quoting import described
 from gridbot._text.reader import Text
+from gridbot_core.rules.grid import DIRECTIONS, moved
 
 CLEARANCE_MM = 40  # by which a cell among walls must be larger than the robot's turning circle
+THIN_WALL_MM = 12  # as thick as a micromouse maze's
+
+# Each of a world's sets of cells, and its sign in a map.
+KINDS = {
+    "walls": WALL,
+    "obstacles": OBSTACLE,
+    "mines": MINE,
+    "goals": GOAL,
+    "marks": MARK,
+    "painted": PAINTED,
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,36 +50,60 @@ class World:
     walls: frozenset[Cell] = frozenset()
     obstacles: frozenset[Cell] = frozenset()
     mines: frozenset[Cell] = frozenset()
+    goals: frozenset[Cell] = frozenset()
+    marks: frozenset[Cell] = frozenset()  # the cells that are to be painted
+    painted: frozenset[Cell] = frozenset()  # before the robot starts
+    thin_walls: frozenset[Edge] = frozenset()
+    labels: frozenset[tuple[Cell, str]] = frozenset()  # only pictures show them
 
     @staticmethod
     def parse(text: str, name: str = "the map") -> "World":
         """The world of a map in a string. An error calls the map by `name`."""
         require_kind(text, str, "a map")
-        return _world_of(Text(name, text))
+        return world_of(read_layout(Text(name, text)))
+
+    def holds(self, cell: Cell) -> bool:
+        return self.low[0] <= cell[0] <= self.high[0] and self.low[1] <= cell[1] <= self.high[1]
 
     def blocks(self, cell: Cell) -> bool:
         """Is there a wall or an obstacle on this cell?"""
-        (x, y), (west, south), (east, north) = cell, self.low, self.high
-        inside = west <= x <= east and south <= y <= north
-        return not inside or (x, y) in self.walls or (x, y) in self.obstacles
+        x, y = cell
+        return not self.holds(cell) or (x, y) in self.walls or (x, y) in self.obstacles
+
+    def is_open(self, cell: Cell, direction: str) -> bool:
+        """Can a robot drive from this cell to the next one, to the N, E, S or W?"""
+        x, y = cell
+        ahead = moved(cell, direction)
+        return not self.blocks(ahead) and edge((x, y), direction) not in self.thin_walls
+
+    def shortest_path(self) -> list[Cell] | None:
+        """The cells from the start to the nearest goal, both included. None if there is no way."""
+        came_from: dict[Cell, Cell] = {(0, 0): (0, 0)}
+        queue = deque(came_from)
+        while queue:
+            cell = queue.popleft()
+            if cell in self.goals:
+                path = [cell]
+                while path[-1] != (0, 0):
+                    path.append(came_from[path[-1]])
+                return path[::-1]
+            for direction in DIRECTIONS:
+                ahead = moved(cell, direction)
+                if ahead not in came_from and self.is_open(cell, direction):
+                    came_from[ahead] = cell
+                    queue.append(ahead)
+        return None
 
     def __str__(self) -> str:
-        signs = {(0, 0): START}
-        for sign, cells in ((WALL, self.walls), (OBSTACLE, self.obstacles), (MINE, self.mines)):
-            signs |= dict.fromkeys(cells, sign)
-        (west, south), (east, north) = self.low, self.high
-        return "".join(
-            "".join(signs.get((x, y), FLOOR) for x in range(west, east + 1)) + "\n"
-            for y in range(north, south - 1, -1)
-        )
+        return layout_text(layout_of(self))
 
     def __repr__(self) -> str:
         return f"World.parse({str(self)!r})"
 
 
 def read_world(path: FilePath) -> World:
-    """Read a map. A bad one raises an InputError with its line and cause."""
-    return _world_of(Text.read(path))
+    """Read a world in any of its formats. A bad one raises an InputError with line and cause."""
+    return world_of(read_layout(world_file_text(path)))
 
 
 def checked_world(world: object) -> World:
@@ -69,12 +117,45 @@ def checked_world(world: object) -> World:
     return world
 
 
-def _world_of(text: Text) -> World:
-    rows = parse_map(text)
-    top = next(index for index, row in enumerate(rows) if START in row)
-    left = rows[top].index(START)
-    signs = {(x - left, top - y): sign for y, row in enumerate(rows) for x, sign in enumerate(row)}
-    walls, obstacles, mines = (
-        frozenset(cell for cell in signs if signs[cell] == sign) for sign in (WALL, OBSTACLE, MINE)
+def wall_lines(world: World, low: Cell, high: Cell) -> list[Line]:
+    """Each straight stretch of the thin walls among some cells, from corner to corner."""
+    among = World(low, high)
+    walls = (side for side in world.thin_walls if all(map(among.holds, side)))
+    # Here a corner goes by the cell to its north-east.
+    pieces = {(b, moved(b, "N" if a[1] == b[1] else "E")) for a, b in walls}
+    return [((x - 0.5, y - 0.5), (u - 0.5, v - 0.5)) for (x, y), (u, v) in straights(pieces)]
+
+
+def world_of(layout: Layout) -> World:
+    def place(cell: Cell) -> Cell:
+        return cell[0] - layout.start[0], cell[1] - layout.start[1]
+
+    def cells(sign: str) -> frozenset[Cell]:
+        return frozenset(place(cell) for cell, signs in layout.signs.items() if sign in signs)
+
+    world = World(
+        place((0, 0)),
+        place((layout.width - 1, layout.height - 1)),
+        thin_walls=frozenset((place(a), place(b)) for a, b in layout.thin_walls),
+        labels=frozenset((place(cell), label) for cell, label in layout.labels.items()),
+        **{kind: cells(sign) for kind, sign in KINDS.items()},
     )
-    return World(min(signs), max(signs), walls, obstacles, mines)
+    if layout.goal_at_centre:
+        # A small practice maze in the corner of a full-size file has no way to the centre.
+        centred = replace(world, goals=frozenset(map(place, layout.centre())))
+        return centred if centred.shortest_path() else world
+    return world
+
+
+def layout_of(world: World) -> Layout:
+    def place(cell: Cell) -> Cell:
+        return cell[0] - world.low[0], cell[1] - world.low[1]
+
+    east, north = place(world.high)
+    layout = Layout(east + 1, north + 1, place((0, 0)))
+    layout.thin_walls = {(place(a), place(b)) for a, b in world.thin_walls}
+    layout.labels = {place(cell): label for cell, label in world.labels}
+    for kind, sign in KINDS.items():
+        for cell in map(place, getattr(world, kind)):
+            layout.signs[cell] = layout.signs.get(cell, "") + sign
+    return layout

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from gridbot._games.route import Cell, Point, Route
+from gridbot._games.route import Cell, Line, Point, Route
 from gridbot._render.live.rows import Room, Row, braille
 
 Spot = tuple[int, int]  # a character's column and row
@@ -50,11 +50,13 @@ class Canvas:
         self._rows = int(self._place((0, low[1]))[1] + self._scale / 4 - 1e-6) + 1
         self._marks: dict[Spot, tuple[str, str]] = {}
         self._dots: dict[Spot, int] = {}
+        self._underlined: set[Spot] = set()
         self._traces: dict[Route, list[tuple[int, Spot, int]]] = {}
 
     def clear(self) -> None:
         self._marks.clear()
         self._dots.clear()
+        self._underlined.clear()
 
     def put(self, point: Point, letter: str, style: str) -> None:
         self._marks[self._spot(point)] = letter, style
@@ -78,6 +80,21 @@ class Canvas:
             self._dots[column, row] = dots
             self._marks[column, row] = chr(0x2800 + dots) if self._room.unicode else ".", style
 
+    def walls(self, lines: list[Line], style: str) -> None:
+        """Lines between the cells, each running north or east, as finely as there is room for."""
+        if self._scale == 4:
+            self._join((arm for line in lines for arm in self._arms(*line)), HEAVY, style)
+            return
+        for start, end in lines:
+            (left, bottom), (right, top) = self._spot(start), self._spot(end)
+            if self._scale < 2:
+                self.beam(start, end, style)
+            elif left == right:
+                upright = HEAVY.letters(self._room)[1 + 4]  # north and south
+                self._marks.update(((left, row), (upright, style)) for row in range(top, bottom))
+            else:  # A cell has one row of characters, so its southern wall is a line under them.
+                self._underlined.update((column, top - 1) for column in range(left, right + 1))
+
     def route(self, route: Route, steps: int, pen: Pen, style: str) -> None:
         """The first `steps` of a route."""
         if route not in self._traces:
@@ -91,10 +108,16 @@ class Canvas:
     def rows(self) -> list[Row]:
         rows = []
         for row in range(self._rows):
-            marks = (self._marks.get((column, row), (" ", "")) for column in range(self._columns))
+            marks = (self._mark((column, row)) for column in range(self._columns))
             runs = groupby(marks, itemgetter(1))
             rows.append([("".join(letter for letter, _ in run), style) for style, run in runs])
         return rows
+
+    def _mark(self, spot: Spot) -> tuple[str, str]:
+        letter, style = self._marks.get(spot, (" ", ""))
+        if spot not in self._underlined:
+            return letter, style
+        return ("_", style) if letter == " " else (letter, f"{style} underline")
 
     def _trace(self, route: Route) -> list[tuple[int, Spot, int]]:
         """When each arm is first driven. Frames then cost the same however long the route is."""
@@ -104,7 +127,7 @@ class Canvas:
                 first.setdefault(spot_and_arm, when)
         return [(when, spot, arm) for (spot, arm), when in first.items()]
 
-    def _arms(self, cell: Cell, ahead: Cell) -> Iterator[tuple[Spot, int]]:
+    def _arms(self, cell: Point, ahead: Point) -> Iterator[tuple[Spot, int]]:
         """The arms that a step draws. One that leaves its row and its column draws none."""
         (x, y), (end_x, end_y) = self._spot(cell), self._spot(ahead)
         if x == end_x or y == end_y:
@@ -126,4 +149,4 @@ class Canvas:
 
     def _spot(self, point: Point) -> Spot:
         column, row = self._place(point)
-        return int(column), int(row)
+        return math.floor(column), math.floor(row)

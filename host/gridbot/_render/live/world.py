@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from gridbot._games.world.model import World
+from gridbot._games.route import Cell
+from gridbot._games.world.model import World, wall_lines
 from gridbot._games.world.track import START, TrackStep
-from gridbot._render.live.canvas import LIGHT, Canvas
+from gridbot._render.live.canvas import HEAVY, LIGHT, Canvas
 from gridbot._render.live.rows import Room, Row, framed
 from gridbot._render.world_scene import driven, summary
 from gridbot_core.rules.grid import DIRECTIONS
@@ -12,6 +13,9 @@ from gridbot_core.rules.grid import DIRECTIONS
 _ROBOT = "bold reverse cyan"
 _OBSTACLE = "O", "bold yellow"
 _MINE = "*", "bold red"
+_GOAL = "G", "bold green"
+_MARK = "!", "bold magenta"
+_PAINTED = "%", "magenta"
 
 
 class WorldView:
@@ -29,22 +33,45 @@ class WorldView:
         world = self._world
         label = max(len(str(y)) for _, y in (world.low, world.high))
         inside = Room(room.columns - label - 2, room.rows - 4 - len(self._heading), room.unicode)
-        canvas = Canvas(world.low, world.high, inside)
+        low, high = _part_in_view(world, track[-1].position, inside)
+        canvas = Canvas(low, high, inside)
         draw_walls(canvas, world, room)
         canvas.lines(driven(track), LIGHT, "cyan")
-        for mine in world.mines:
-            canvas.put(mine, *_MINE)
+        things = [
+            (world.marks, _MARK, "to paint"),
+            (world.painted, _PAINTED, "painted"),
+            (world.goals, _GOAL, "goal"),
+            (world.mines, _MINE, "mine"),
+        ]
+        for cells, mark, _ in things:
+            for cell in cells:
+                canvas.put(cell, *mark)
         canvas.put((0, 0), "S", "bold")
         arrow = "^>v<"[DIRECTIONS.index(track[-1].heading)]
         canvas.put(track[-1].position, arrow, _ROBOT)
 
         marks = [(arrow, _ROBOT, "robot"), (LIGHT.sample(room), "cyan", "track")]
         marks += wall_legend(world, room)
-        if world.mines:
-            marks.append((*_MINE, "mine"))
+        marks += [(*mark, name) for cells, mark, name in things if cells]
         legend = [p for mark, style, name in marks for p in ((mark, style), (f" {name}  ", "dim"))]
-        chart = framed(canvas.rows(), "World", world.low, world.high, room.unicode)
+        chart = framed(canvas.rows(), "World", low, high, room.unicode)
         return [*self._heading, *chart, legend, [(summary(world, track), "")]]
+
+
+def _part_in_view(world: World, robot: Cell, room: Room) -> tuple[Cell, Cell]:
+    """Thin walls need two characters for a cell, so of a large maze the robot's part is shown."""
+    if not world.thin_walls:
+        return world.low, world.high
+    spans = []
+    for low, high, at, fit in zip(
+        world.low, world.high, robot, (room.columns // 2, room.rows), strict=True
+    ):
+        cells = min(high - low + 1, max(fit, 1))
+        jump = max(cells // 2, 1)  # so that the view does not move with each step
+        first = max(min((at - low - cells // 4) // jump * jump + low, high - cells + 1), low)
+        spans.append((first, first + cells - 1))
+    (west, east), (south, north) = spans
+    return (west, south), (east, north)
 
 
 def draw_walls(canvas: Canvas, world: World, room: Room) -> None:
@@ -56,10 +83,13 @@ def draw_walls(canvas: Canvas, world: World, room: Room) -> None:
                 canvas.put((x, y), *_OBSTACLE)
             elif world.blocks((x, y)):
                 canvas.fill((x, y), *_wall(room))
+    canvas.walls(wall_lines(world, canvas.low, canvas.high), "")
 
 
 def wall_legend(world: World, room: Room) -> list[tuple[str, str, str]]:
     marks = [(*_wall(room), "wall")] if world.walls else []
+    if world.thin_walls:
+        marks.append((HEAVY.sample(room), "", "thin wall" if marks else "wall"))
     return [*marks, (*_OBSTACLE, "obstacle")] if world.obstacles else marks
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
+from gridbot._games.arguments import cells_of
 from gridbot._games.route import Cell
-from gridbot._games.world.model import World, checked_world
+from gridbot._games.world.model import World, checked_world, wall_lines
 from gridbot._games.world.track import TrackStep, checked_track
 from gridbot._render.pictures import symbols
-from gridbot._render.pictures.markup import BLUE, RED, WHITE, stroke, tag
+from gridbot._render.pictures.markup import BLUE, GREEN, INK, RED, WHITE, Value, stroke, tag, text
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.plot import Plot
 from gridbot._render.pictures.scene import Command, Layers, Piece, Scene, check_labels
@@ -18,6 +19,9 @@ from gridbot_core.rules.grid import DIRECTIONS, STEP
 
 _WALL = "#55626f"
 _OBSTACLE = "#b9854a"
+_GOAL = "#b5e6c0"
+_PAINT = "#c9b8ea"
+_ROOMY = 34  # the pixels of a cell in which a symbol has its full size
 _BUMP = stroke("M-5-5 5 5M-5 5 5-5", RED, 3)
 _MAX_TURNS = 400  # that a replay shows. Each needs a mark of its own.
 
@@ -28,17 +32,24 @@ def draw_world(
     *,
     title: str = "World",
     caption: str | None = None,
+    painted: Iterable[Cell] = (),
 ) -> Picture:
-    """Draw a world and a robot's `track` in it, such as `board.track`. A step is one tick."""
+    """Draw a world, a robot's `track` such as `board.track`, and the cells that it has `painted`.
+
+    A step is one tick.
+    """
     check_labels(title, caption)
     world, steps = checked_world(world), checked_track(track)
     plot = Plot(world.low, world.high)
-    layers = Layers(plot.ground("#f7f9f3"), plot.grid("#dde3d3", tiles=True), plot.axes())
+    layers = Layers(plot.ground("#f7f9f3"))
+    _add_paint(layers, plot, world, set(cells_of(painted, "painted cell")), steps)
+    layers.add(plot.grid("#dde3d3", tiles=True) + plot.axes())
+    _add_task(layers, plot, world)
     add_walls(layers, plot, world)
     _add_track(layers, plot, steps)
-    mines = "".join(plot.put(mine, symbols.MINE) for mine in sorted(world.mines))
+    mines = "".join(plot.put(mine, _fitted(plot, symbols.MINE)) for mine in sorted(world.mines))
     layers.add(mines, symbols.MINE, "mine")
-    layers.add(plot.put((0, 0), symbols.START), symbols.START, "start")
+    layers.add(plot.put((0, 0), _fitted(plot, symbols.START)), symbols.START, "start")
     _add_robot(layers, plot, steps)
     commands = _commands(steps)
     scene = Scene(
@@ -63,12 +74,55 @@ def add_walls(layers: Layers, plot: Plot, world: World) -> None:
     kinds = (world.walls, 0.5, _WALL, "wall"), (world.obstacles, 0.3, _OBSTACLE, "obstacle")
     for cells, half, colour, meaning in kinds:
         if taken := sorted((x, y) for x, y in cells if west <= x <= east and south <= y <= north):
-            boxes = (plot.box((x - half, y - half), (x + half, y + half)) for x, y in taken)
-            sample = tag("rect", x=-8, y=-8, width=16, height=16, fill=colour)
-            layers.add(tag("path", d="".join(boxes), fill=colour), sample, meaning)
+            layers.add(_squares(plot, taken, colour, half), _swatch(colour), meaning)
     low = max(west, world.low[0]) - 0.5, max(south, world.low[1]) - 0.5
     high = min(east, world.high[0]) + 0.5, min(north, world.high[1]) + 0.5
     layers.add(stroke(plot.box(low, high), _WALL, 4))
+    if lines := wall_lines(world, (west, south), (east, north)):
+        thin = stroke(plot.lines(lines), _WALL, min(max(plot.scale / 8, 1.5), 4))
+        layers.add(thin, stroke(symbols.SAMPLE, _WALL, 4), "thin wall" if world.walls else "wall")
+
+
+def _add_paint(
+    layers: Layers, plot: Plot, world: World, painted: set[Cell], steps: Sequence[TrackStep]
+) -> None:
+    """A replay shows a cell's paint from the robot's first visit."""
+    first_visit = {step.position: tick for tick, step in reversed(list(enumerate(steps)))}
+    fresh = (
+        tag("g", _squares(plot, [cell], _PAINT), data_from=first_visit.get(cell, 0))
+        for cell in sorted(painted - world.painted)
+    )
+    layers.add(_squares(plot, world.painted, _PAINT) + "".join(fresh), _swatch(_PAINT), "painted")
+
+
+def _add_task(layers: Layers, plot: Plot, world: World) -> None:
+    """The goals, and in the corners of the cells their marks and labels."""
+    goal: dict[str, Value] = {"stroke": GREEN, "stroke_width": 1.5}
+    goals = _squares(plot, world.goals, _GOAL, 0.33)
+    layers.add(goals and tag("g", goals, **goal), tag("g", _swatch(_GOAL), **goal), "goal")
+    mark = tag("circle", r=3.5, fill=WHITE, stroke=INK, stroke_width=1.5)
+    marks = (plot.put((x + 0.3, y - 0.3), _fitted(plot, mark)) for x, y in sorted(world.marks))
+    layers.add("".join(marks), mark, "to paint")
+    size = min(plot.scale / 3, 18)
+    for (x, y), label in sorted(world.labels):
+        left, top = plot.pixel((x - 0.42, y + 0.45))
+        layers.add(text(left, top + size, label, font_size=size))
+
+
+def _squares(plot: Plot, cells: Iterable[Cell], colour: str, half: float = 0.5) -> str:
+    boxes = "".join(plot.box((x - half, y - half), (x + half, y + half)) for x, y in sorted(cells))
+    return boxes and tag("path", d=boxes, fill=colour)
+
+
+def _swatch(colour: str) -> str:
+    return tag("rect", x=-8, y=-8, width=16, height=16, fill=colour)
+
+
+def _fitted(plot: Plot, symbol: str, roomy: float = _ROOMY) -> str:
+    """Made smaller where it would hide the walls round its cell."""
+    if plot.scale >= roomy:
+        return symbol
+    return tag("g", symbol, transform=f"scale({max(plot.scale / roomy, 0.3):.2f})")
 
 
 def _add_track(layers: Layers, plot: Plot, steps: Sequence[TrackStep]) -> None:
@@ -81,8 +135,9 @@ def _add_track(layers: Layers, plot: Plot, steps: Sequence[TrackStep]) -> None:
     for tick, step in enumerate(steps):
         if step.blocked:
             first_met.setdefault((step.position, step.heading), tick)
+    bump = _fitted(plot, _BUMP, 2 * _ROOMY)
     bumps = (
-        plot.put((x + 0.4 * STEP[way][0], y + 0.4 * STEP[way][1]), _BUMP, data_from=tick)
+        plot.put((x + 0.4 * STEP[way][0], y + 0.4 * STEP[way][1]), bump, data_from=tick)
         for ((x, y), way), tick in first_met.items()
     )
     layers.add("".join(bumps), _BUMP, "blocked")
@@ -98,6 +153,7 @@ def _add_robot(layers: Layers, plot: Plot, steps: Sequence[TrackStep]) -> None:
     )
     body = tag("circle", r=11, fill=BLUE, stroke=WHITE, stroke_width=2)
     robot = body + "".join(earlier) + _arrow(turns[-1][1], data_from=turns[-1][0])
+    robot = _fitted(plot, robot)
     layers.add(plot.put(steps[-1].position, robot, data_piece=0), body + _arrow("N"), "robot")
 
 
