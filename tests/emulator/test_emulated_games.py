@@ -34,8 +34,7 @@ def test_the_readmes_command_brings_an_xrp_that_is_not_calibrated_to_the_goal():
         code, _, said = command("plan", "boat", field, "--send", PORT, "--at-start")
         world, cell = emu.world(), emu.profile["cell_mm"]
     assert code == 0 and "arrived" in said.lower(), said
-    print(world["x"] / cell, world["y"] / cell, emu.now, said)
-    assert math.dist((world["x"] / cell, world["y"] / cell), (39, 39)) < 0.5
+    assert math.dist((world["x"] / cell, world["y"] / cell), (39, 39)) < 0.2
     assert world["powers"] == [0, 0]
 
 
