@@ -17,6 +17,7 @@ class Activity:
 
     hosted = True  # a host directs it. If not, a host may only hold, resume or stop it.
     is_due = False  # it is a script, whose code is to be run now
+    final_status = ""  # once it is over, every poll has this same reply
 
     def __init__(self, robot: "Robot", number: int) -> None:
         self.number = number
@@ -82,9 +83,7 @@ class Activity:
         """Queue commands."""
 
     def status(self) -> Status:
-        if self._detail:
-            return Status(self.number, self._reported_state(), 0, 0, False, 0, 0, 0, self._detail)
-        return Status(self.number, self._reported_state(), 0, 0, False, 0, 0, 0)
+        return Status(self.number, self._reported_state(), 0, 0, False, 0, 0, 0, self._detail)
 
     def info(self) -> RunInfo:
         """What a host needs to resume it. No program has this label."""

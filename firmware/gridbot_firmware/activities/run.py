@@ -76,15 +76,12 @@ class Run(Activity):
         return self.status_as(self._reported_state(), self._detail, self.room)
 
     def status_as(self, state: str, detail: "Sequence[str]", room: int) -> Status:
-        """Each value that is left out makes a poll's reply quicker."""
         run, (x, y), on_cell = self.number, self._cell, not self._between_cells
         steps, done = self._steps, self._done
-        if self.outcome and (self._seen or self._warning):
-            seen, warning = self._seen, self._warning
-            return Status(run, state, x, y, on_cell, steps, done, room, detail, seen, warning)
-        if detail:
-            return Status(run, state, x, y, on_cell, steps, done, room, detail)
-        return Status(run, state, x, y, on_cell, steps, done, room)
+        if not (self.outcome or detail):
+            return Status(run, state, x, y, on_cell, steps, done, room)  # the quickest to encode
+        warning = self._warning if self.outcome else ""
+        return Status(run, state, x, y, on_cell, steps, done, room, detail, self._seen, warning)
 
     def info(self) -> RunInfo:
         return RunInfo(self._request.game, self._request.label, self._taken, self.beat_us)

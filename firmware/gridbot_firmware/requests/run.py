@@ -90,7 +90,12 @@ class RunRequests:
         return self._status(words)
 
     def _status(self, words: list[str]) -> str:
-        return self._supervisor.activity.status().encode()
+        activity = self._supervisor.activity
+        if not activity.outcome:
+            return activity.status().encode()
+        if not activity.final_status:
+            activity.final_status = activity.status().encode()
+        return activity.final_status
 
     def _describe(self, words: list[str]) -> str:
         return self._supervisor.require_host_in_charge().info().encode()
