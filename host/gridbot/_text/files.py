@@ -120,7 +120,10 @@ def write_whole(path: FilePath, text: str) -> None:
         else:
             _replace(os.path.realpath(name), text)
     except OSError as error:
-        raise file_error(name, f"cannot write it: {error.strerror}") from None
+        cause = f"cannot write it: {error.strerror}"
+        if os.name == "nt" and isinstance(error, PermissionError) and os.path.isfile(name):
+            cause += ". If another program has it open, such as a spreadsheet, close it there"
+        raise file_error(name, cause) from None
 
 
 def _refuse_read_only(name: str) -> None:

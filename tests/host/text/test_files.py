@@ -149,3 +149,12 @@ def test_a_real_bitmap_or_pdf_is_refused():
     for data in (bitmap, b"%PDF-1.4\n1 0 obj\n"):
         with pytest.raises(InputError, match="binary data"):
             Text.decode("f", data)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems replace a file that is open")
+def test_a_file_that_another_program_has_open_is_kept_and_the_cause_is_named(tmp_path):
+    table = tmp_path / "class.csv"
+    table.write_text("old")
+    with open(table), pytest.raises(InputError, match="has it open"):
+        write_whole(table, "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
