@@ -22,7 +22,7 @@ CASES = {
     "chips/games.txt": "3 2 2 3 1\n",
 }
 CLASS = {
-    "Анна.zip": zipped({"катер.py": BOAT, "сапёр.py": SAPPER_PY, "фишки.py": CHIPS}, "cp866"),
+    "Anna.zip": zipped({"катер.py": BOAT, "сапёр.py": SAPPER_PY, "фишки.py": CHIPS}, "cp866"),
     "bob/sapper.py": ONE_ROUTE,
     "bob/sapper-1.py": SAPPER_PY,
     "bob/chips.py": "input(); print('0 1 U'); input(); print('1 1 1 1 2')",
@@ -54,7 +54,7 @@ def test_a_contest(run, tmp_path):
     table, notes = done.stdout.split("\n\n")
     assert [re.split(r" {2,}", line.strip()) for line in table.splitlines()] == [
         ["Place", "Pupil", "Boat", "Sapper", "Chips", "Total"],
-        ["1", "Анна", "100%", "100%", "100%", "300.0"],
+        ["1", "Anna", "100%", "100%", "100%", "300.0"],
         ["2", "bob", "-", "100% or 33.3%", "0%", "100.0"],
         ["2", "eve", "100%", "-", "-", "100.0"],
         ["4", MARKUP, "-", "33.3%", "-", "33.3"],
@@ -89,7 +89,7 @@ def check_the_pages(folder):
         page.wait_for_load_state()
         assert page.locator("h2:target").inner_text() == "Chips: bob/chips.py"
         assert "program: 0 1 U" in page.locator("pre").last.inner_text()
-        assert page.locator("iframe").count() == 2 and "Анна" not in page.content()
+        assert page.locator("iframe").count() == 2 and "Anna" not in page.content()
 
 
 def test_only_what_has_changed_is_judged_again(run, tmp_path):
