@@ -110,11 +110,12 @@ def test_a_flashed_gantry_keeps_its_calibration_and_asks_before_it_moves(on_the_
         robot.drive_straight()
         robot.correct(east=8, north=10)
     real.power_cycle()
+    since = len(real.output)
     (tmp_path / "input.txt").write_text("1\nO 1\n")
     run = ("run", "sapper", tmp_path / "input.txt", "--port", real.port)
     refused = host(*run)
     assert (refused.returncode, "10 mm right (east)" in refused.stderr) == (2, True)
-    assert b"powered" not in real.output
+    assert b"powered" not in real.output[since:]
     assert host_json(*run, "--at-start")["simulated"] is False
     real.wait_for(b"off at 12.50 0.00")
 
