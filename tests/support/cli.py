@@ -24,7 +24,7 @@ def host(*args, stdin="", cwd=None, timeout=60):
         cwd=cwd,
         timeout=timeout,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         check=False,
     )
 

@@ -13,6 +13,7 @@ from gridbot import BoardError
 from gridbot._flash import patience, repl, usb_drive
 from gridbot._flash.bundle import MAIN, main_script
 from support.flashing import IDLING, flash, info, posing_as, refusal
+from support.installing import needs_posix
 from support.micropython_board import FLASH_BYTES
 from support.micropython_image import read_image, write_image
 
@@ -44,7 +45,9 @@ def repeating(action):
 
 
 def test_a_port_that_keeps_printing_is_quoted(impatient):
-    tty = pytest.importorskip("tty")
+    needs_posix("a pseudo-terminal")
+    import tty
+
     near, far = os.openpty()
     tty.setraw(far)
     os.set_blocking(near, False)

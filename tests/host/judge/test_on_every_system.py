@@ -96,7 +96,7 @@ def test_a_class_with_cyrillic_names_and_messages(tmp_path):
     (pupils / "Петрова.py").write_text("raise ValueError('нет пути')", encoding="utf-8")
     files = "--submissions", pupils, "--csv", tmp_path / "итог.csv"
     done = host("judge", "sapper", "--case", "statement", *files)
-    assert "Traceback" not in done.stderr
+    assert "Иванов" in done.stdout
     rows = (tmp_path / "итог.csv").read_text(encoding="utf-8-sig").splitlines()
     assert "Иванов" in rows[1] and "Accepted" in rows[1]
     assert "Петрова" in rows[2] and "нет пути" in rows[2]
