@@ -46,9 +46,12 @@ from ._games.sapper.generate import generate_sapper as generate_sapper
 from ._games.sapper.model import SapperCommand as SapperCommand
 from ._games.sapper.plan import SapperPlan as SapperPlan
 from ._games.sapper.plan import plan_sapper as plan_sapper
+from ._games.world.generate import generate_world as generate_world
 from ._games.world.model import World as World
 from ._games.world.model import read_world as read_world
 from ._games.world.track import TrackStep as TrackStep
+from ._games.world.verdict import WorldVerdict as WorldVerdict
+from ._games.world.verdict import check_track as check_track
 from ._judge.classroom.grading import ClassProgress as ClassProgress
 from ._judge.classroom.grading import ClassResult as ClassResult
 from ._judge.classroom.grading import SubmissionResult as SubmissionResult

@@ -8,7 +8,7 @@ import gridbot
 from gridbot._cli.options import output_option
 from gridbot._cli.output import deliver, result, say
 from gridbot._cli.picture import save_picture, worksheet_picture_option
-from gridbot._cli.problem_options import parse_size
+from gridbot._cli.problem_options import parse_sides, parse_size
 from gridbot._errors import InputError
 from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.model import MAX_COMMANDS
@@ -139,6 +139,41 @@ def chips(
         say(f"The worksheet's answer: chip 1 started on {first_start}, chip 2 on {second_start}.")
         game = gridbot.solve_chips(gridbot.ChipsGame(size, chips=cells))
         save_picture(picture, gridbot.chips_worksheet(game, title=f"Chips, exercise {seed}"))
+
+
+@click.command(epilog="Example: host generate world --seed 7 --kind loops -o maze.txt")
+@_seed_option
+@click.option(
+    "--kind",
+    type=click.Choice(["perfect", "loops", "rooms"]),
+    default="perfect",
+    show_default=True,
+    help="One way to each cell, loops that defeat a wall follower, or rooms with doors.",
+)
+@click.option(
+    "--size",
+    type=parse_sides,
+    default="16x16",
+    show_default=True,
+    metavar="WxH",
+    help="From 3x3 to 64x64.",
+)
+@output_option
+@worksheet_picture_option
+def world(
+    seed: int | None, kind: str, size: tuple[int, int], output: str | None, picture: str | None
+) -> None:
+    """Make a maze with a goal in its centre, as micromouse text."""
+    from gridbot._games.world.micromouse import micromouse_text
+
+    seed = _chosen_seed(seed)
+    maze = gridbot.generate_world(seed, kind=kind, size=size)
+    result(deliver(micromouse_text(maze), output))
+    if picture:
+        task = "Find a way from the robot to the goal."
+        save_picture(
+            picture, gridbot.draw_world(maze, title=f"Maze, exercise {seed}", caption=task)
+        )
 
 
 def _chosen_seed(seed: int | None) -> int:

@@ -131,7 +131,7 @@ cli = LazyGroup(
             boat="show:boat",
             sapper="show:sapper",
             chips="show:chips",
-            world="show:world",
+            world="world:show",
             floor="show:floor",
         ),
         "generate": _verb(
@@ -140,6 +140,7 @@ cli = LazyGroup(
             boat="generate:boat",
             sapper="generate:sapper",
             chips="generate:chips",
+            world="generate:world",
         ),
         "demo": "demo:demo",
         "examples": "examples:examples",

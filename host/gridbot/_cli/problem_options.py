@@ -18,7 +18,12 @@ trail_option = click.option(
 
 
 def parse_size(text: str) -> tuple[int, int]:
+    """The size of a boat's field."""
+    return field_size(parse_sides(text))
+
+
+def parse_sides(text: str) -> tuple[int, int]:
     sides = re.fullmatch(r"\s*([0-9]{1,9})\s*[x\u00d7\u0445,]\s*([0-9]{1,9})\s*", text.lower())
     if sides is None:
         raise ValueError(f"{text!r} is not a width and a height, as in 6x6.")
-    return field_size((int(sides[1]), int(sides[2])))
+    return int(sides[1]), int(sides[2])

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import asdict
 from pathlib import Path
 from types import FrameType
 from typing import NoReturn
@@ -64,9 +65,12 @@ def run(file: str, settings: RunSettings, picture: str | None) -> None:
         ):
             outcome = board.run_script(source.text, source.name, output=output, watch=watch)
     report(outcome)
+    if verdict := board.verdict:
+        say(str(verdict))
+        result(verdict=asdict(verdict))
     if picture and board.world:
         save_picture(picture, gridbot.draw_world(board.world, board.track, title=source.name))
-    if outcome.outcome != states.FINISHED:
+    if outcome.outcome != states.FINISHED or (verdict and not verdict.passed):
         raise click.exceptions.Exit(1)
 
 

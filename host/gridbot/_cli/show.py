@@ -22,7 +22,7 @@ _output_option = click.option(
     required=True,
     help="A picture (.svg), or an animated replay for a browser (.html).",
 )
-_title_option = click.option("--title", help="The heading.  [default: the names of the files]")
+title_option = click.option("--title", help="The heading.  [default: the names of the files]")
 _worksheet_option = click.option(
     "--worksheet", is_flag=True, help="Draw an exercise to print, with the rules and no answer."
 )
@@ -35,7 +35,7 @@ _NO_ANSWER_ON_A_WORKSHEET = (
 @click.argument("field", type=FILE)
 @click.argument("solution", type=FILE, required=False)
 @_output_option
-@_title_option
+@title_option
 @_worksheet_option
 def boat(field: str, solution: str | None, output: str, title: str | None, worksheet: bool) -> None:
     """Draw the radars, and what a program does among them.
@@ -45,7 +45,7 @@ def boat(field: str, solution: str | None, output: str, title: str | None, works
     if worksheet and solution:
         raise click.UsageError(_NO_ANSWER_ON_A_WORKSHEET)
     radars = gridbot.read_field(field)
-    title = title or _title("Boat", field, solution)
+    title = title or title_of("Boat", field, solution)
     if worksheet:
         save_picture(output, gridbot.boat_worksheet(radars, title=title))
         return
@@ -58,7 +58,7 @@ def boat(field: str, solution: str | None, output: str, title: str | None, works
 @click.argument("program", type=FILE)
 @click.argument("answer", type=FILE, required=False)
 @_output_option
-@_title_option
+@title_option
 @_worksheet_option
 @trail_option
 def sapper(
@@ -69,7 +69,7 @@ def sapper(
         raise click.UsageError(_NO_ANSWER_ON_A_WORKSHEET)
     reported = gridbot.read_sapper_program(program)
     rescue = gridbot.read_sapper_program(answer) if answer else None
-    title = title or _title("Sapper", program, answer)
+    title = title or title_of("Sapper", program, answer)
     if worksheet:
         save_picture(output, gridbot.sapper_worksheet(reported, trail=trail, title=title))
     else:
@@ -79,23 +79,13 @@ def sapper(
 @click.command(epilog="Example: host show chips chips-game.txt -o chips.html")
 @click.argument("transcript", type=FILE)
 @_output_option
-@_title_option
+@title_option
 @_worksheet_option
 def chips(transcript: str, output: str, title: str | None, worksheet: bool) -> None:
     """Draw a game: where each chip may have started, move by move."""
     game = gridbot.read_transcript(transcript)
     draw = gridbot.chips_worksheet if worksheet else gridbot.draw_chips
-    save_picture(output, draw(game, title=title or _title("Chips", transcript)))
-
-
-@click.command(epilog="Example: host show world maze.world -o maze.svg")
-@click.argument("map_file", metavar="MAP", type=FILE)
-@_output_option
-@_title_option
-def world(map_file: str, output: str, title: str | None) -> None:
-    """Draw a world's map, with the robot at its start."""
-    shown = gridbot.read_world(map_file)
-    save_picture(output, gridbot.draw_world(shown, title=title or _title("World", map_file)))
+    save_picture(output, draw(game, title=title or title_of("Chips", transcript)))
 
 
 @click.command(epilog="Example: host show floor --size 6x6 --board xrp -o floor.svg")
@@ -139,6 +129,6 @@ def floor(
         save_picture(output, plan)
 
 
-def _title(problem: str, *paths: str | None) -> str:
+def title_of(problem: str, *paths: str | None) -> str:
     names = ", ".join(os.path.basename(path) for path in paths if path and path != STDIN)
     return f"{problem}: {names}" if names else problem

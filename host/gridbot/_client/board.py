@@ -26,7 +26,8 @@ from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._games.sapper.job import SapperJob
 from gridbot._games.sapper.model import SapperCommand
 from gridbot._games.world.model import World
-from gridbot._games.world.track import TrackStep
+from gridbot._games.world.track import Tally, TrackStep
+from gridbot._games.world.verdict import WorldVerdict, verdict_of
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED
@@ -97,6 +98,12 @@ class Board:
     def track(self) -> tuple[TrackStep, ...]:
         """Where the robot has been in its world since its run began. Empty without a world."""
         return getattr(self._link.transport, "track", ())
+
+    @property
+    def verdict(self) -> WorldVerdict | None:
+        """Has the robot done what its world asks, since its run began? None without a world."""
+        tally: Tally = getattr(self._link.transport, "tally", Tally())
+        return verdict_of(self.world, tally) if self.world else None
 
     def run_boat(
         self,

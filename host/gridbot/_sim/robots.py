@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from gridbot._clock import monotonic_ms
 from gridbot._games.route import Cell
-from gridbot._games.world.model import CLEARANCE_MM, World
+from gridbot._games.world.model import CLEARANCE_MM, THIN_WALL_MM, World
 from gridbot._games.world.track import START, Track, TrackStep
 from gridbot._sim.grid_drive import GridDrive, GridSensor
 from gridbot_core.limits import MAX_FLOOR_READING
@@ -104,13 +104,16 @@ class RiggedRobot(Robot):
 
     def enter(self, world: World) -> None:
         """Stand at a world's start. If the profile's cells are too small there, they grow."""
+        self.world = world
+        if self.cell_mm < self.roomy_cell_mm():
+            self.cell_mm = math.ceil(self.roomy_cell_mm() / _ROUND_MM) * _ROUND_MM
+        self._lay_out(world, self.cell_mm)
+
+    def roomy_cell_mm(self) -> int:
+        """The smallest cell of its world in which it can turn, and its sonar hears the walls."""
         from gridbot._sim.rig.sensors import BLIND_MM
 
-        self.world = world
-        roomy_mm = self._smallest_cell_mm() + (2 * BLIND_MM if self._has_sonar else 0)
-        if self.cell_mm < roomy_mm:
-            self.cell_mm = math.ceil(roomy_mm / _ROUND_MM) * _ROUND_MM
-        self._lay_out(world, self.cell_mm)
+        return math.ceil(self._smallest_cell_mm() + (2 * BLIND_MM if self._has_sonar else 0))
 
     def prepare(self, cell_mm: int, beat_us: int) -> int:
         if self.world and 0 < cell_mm < self._smallest_cell_mm():
@@ -186,7 +189,8 @@ class RiggedRobot(Robot):
         driver.learn(LineCalibration(TAPE_MM, sensors).encode().split())
 
     def _smallest_cell_mm(self) -> float:
-        return 2 * self.rig.body.radius_mm + CLEARANCE_MM
+        walls_mm = THIN_WALL_MM if self.world and self.world.thin_walls else 0
+        return 2 * self.rig.body.radius_mm + CLEARANCE_MM + walls_mm
 
     def _lay_out(self, world: World, cell_mm: int) -> None:
         from gridbot._sim.layout import lay_out

@@ -6,7 +6,7 @@ from gridbot._clock import monotonic_ms
 from gridbot._errors import InputError
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World
-from gridbot._games.world.track import TrackStep
+from gridbot._games.world.track import Tally, TrackStep
 from gridbot._sim.board import SimBoard
 from gridbot._sim.robots import UnwiredRobot
 from gridbot._transports.base import READ_WAIT_MS
@@ -25,6 +25,10 @@ class SimulatedTransport:
     @property
     def track(self) -> tuple[TrackStep, ...]:
         return self._board.robot.track.steps() if self.world else ()
+
+    @property
+    def tally(self) -> Tally:
+        return self._board.robot.track.tally
 
     def share_world(
         self, other: "SimulatedTransport", world: World, starts: tuple[Cell, Cell]

@@ -36,7 +36,7 @@ SHOWS = {
     "minefield.world": "arrived at -2 -1 after 3 steps",
     "find_wall.py": "The wall is just past (0, 4)",
     "follow_wall.py": "Back at the start after 44 steps.",
-    "explore_maze.py": "#.#####.#.#.#\n#S....#...#.#\n",
+    "explore_maze.py": "| S                 | # |           | # |   |\n",
     "square.py": "N to (0, 2)\nE to (2, 2)\nS to (2, 0)\nW to (0, 0)\n",
     "sail.py": "arrived at 39 39 after 86 steps",
     "rescue.py": "4\nO 6\nN 8\nO 3\nS 2\nThe simulated robot arrived at 9 6",

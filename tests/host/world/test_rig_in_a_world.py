@@ -1,6 +1,7 @@
 """Profiles' robots in a world: whole bodies, pushing, bumpers and the sonar."""
 
 from contextlib import contextmanager
+from itertools import pairwise
 from math import pi
 
 import pytest
@@ -9,6 +10,7 @@ import gridbot
 from gridbot._sim.board import SimBoard
 from gridbot._sim.rig import Rig
 from gridbot._transports.simulated import SimulatedTransport
+from gridbot_core.rules.grid import moved
 from gridbot_firmware.motion.drive import MOVED
 from support.cli import EXAMPLES
 from support.driving import Driver
@@ -33,6 +35,17 @@ def test_the_real_drivers_meet_walls_obstacles_and_the_edge(name, cell_mm):
         assert board.position == (1, 2)
         met = [(step.position, step.heading) for step in board.track if step.blocked]
         assert met == [((0, 1), "N"), ((1, 1), "E"), ((1, 2), "N")]
+
+
+@pytest.mark.parametrize("name", ["xrp", "3pi-2040"])
+def test_the_sonar_and_the_bumpers_meet_each_thin_wall_and_no_other(name):
+    maze, simulated = gridbot.generate_world(3, size=(3, 3)), SimBoard(profile(name))
+    simulated.robot.enter(maze)
+    with gridbot.connect(SimulatedTransport(simulated)) as board:
+        for cell, ahead in pairwise(maze.shortest_path()):
+            assert not any(board.go(way) for way in "NESW" if not maze.is_open(cell, way))
+            assert board.go(next(way for way in "NESW" if moved(cell, way) == ahead))
+        assert board.verdict.cells_to_goal == board.verdict.fewest_cells
 
 
 def test_a_robot_with_only_bumpers_follows_the_wall_all_the_way_round():

@@ -23,6 +23,12 @@ def edge(cell: Cell, direction: str) -> Edge:
     return min(cell, ahead), max(cell, ahead)
 
 
+def posts_of(side: Edge) -> tuple[Cell, Cell]:
+    """The two ends of a cell's side. A post goes by the cell to its north-east."""
+    first, second = side
+    return second, moved(second, "N" if first[1] == second[1] else "E")
+
+
 @dataclass
 class Layout:
     """A world as its file has it, with the cell 0 0 in the south-west corner."""

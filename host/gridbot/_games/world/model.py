@@ -18,6 +18,7 @@ from gridbot._games.world.layout import (
     Edge,
     Layout,
     edge,
+    posts_of,
 )
 from gridbot._text.files import FilePath
 from gridbot._text.quoting import described
@@ -120,9 +121,7 @@ def checked_world(world: object) -> World:
 def wall_lines(world: World, low: Cell, high: Cell) -> list[Line]:
     """Each straight stretch of the thin walls among some cells, from corner to corner."""
     among = World(low, high)
-    walls = (side for side in world.thin_walls if all(map(among.holds, side)))
-    # Here a corner goes by the cell to its north-east.
-    pieces = {(b, moved(b, "N" if a[1] == b[1] else "E")) for a, b in walls}
+    pieces = {posts_of(side) for side in world.thin_walls if all(map(among.holds, side))}
     return [((x - 0.5, y - 0.5), (u - 0.5, v - 0.5)) for (x, y), (u, v) in straights(pieces)]
 
 

@@ -44,12 +44,12 @@ def draw_world(
     layers = Layers(plot.ground("#f7f9f3"))
     _add_paint(layers, plot, world, set(cells_of(painted, "painted cell")), steps)
     layers.add(plot.grid("#dde3d3", tiles=True) + plot.axes())
-    _add_task(layers, plot, world)
+    add_task(layers, plot, world)
     add_walls(layers, plot, world)
     _add_track(layers, plot, steps)
-    mines = "".join(plot.put(mine, _fitted(plot, symbols.MINE)) for mine in sorted(world.mines))
+    mines = "".join(plot.put(mine, fitted(plot, symbols.MINE)) for mine in sorted(world.mines))
     layers.add(mines, symbols.MINE, "mine")
-    layers.add(plot.put((0, 0), _fitted(plot, symbols.START)), symbols.START, "start")
+    layers.add(plot.put((0, 0), fitted(plot, symbols.START)), symbols.START, "start")
     _add_robot(layers, plot, steps)
     commands = _commands(steps)
     scene = Scene(
@@ -95,13 +95,13 @@ def _add_paint(
     layers.add(_squares(plot, world.painted, _PAINT) + "".join(fresh), _swatch(_PAINT), "painted")
 
 
-def _add_task(layers: Layers, plot: Plot, world: World) -> None:
+def add_task(layers: Layers, plot: Plot, world: World) -> None:
     """The goals, and in the corners of the cells their marks and labels."""
     goal: dict[str, Value] = {"stroke": GREEN, "stroke_width": 1.5}
     goals = _squares(plot, world.goals, _GOAL, 0.33)
     layers.add(goals and tag("g", goals, **goal), tag("g", _swatch(_GOAL), **goal), "goal")
     mark = tag("circle", r=3.5, fill=WHITE, stroke=INK, stroke_width=1.5)
-    marks = (plot.put((x + 0.3, y - 0.3), _fitted(plot, mark)) for x, y in sorted(world.marks))
+    marks = (plot.put((x + 0.3, y - 0.3), fitted(plot, mark)) for x, y in sorted(world.marks))
     layers.add("".join(marks), mark, "to paint")
     size = min(plot.scale / 3, 18)
     for (x, y), label in sorted(world.labels):
@@ -118,7 +118,7 @@ def _swatch(colour: str) -> str:
     return tag("rect", x=-8, y=-8, width=16, height=16, fill=colour)
 
 
-def _fitted(plot: Plot, symbol: str, roomy: float = _ROOMY) -> str:
+def fitted(plot: Plot, symbol: str, roomy: float = _ROOMY) -> str:
     """Made smaller where it would hide the walls round its cell."""
     if plot.scale >= roomy:
         return symbol
@@ -135,7 +135,7 @@ def _add_track(layers: Layers, plot: Plot, steps: Sequence[TrackStep]) -> None:
     for tick, step in enumerate(steps):
         if step.blocked:
             first_met.setdefault((step.position, step.heading), tick)
-    bump = _fitted(plot, _BUMP, 2 * _ROOMY)
+    bump = fitted(plot, _BUMP, 2 * _ROOMY)
     bumps = (
         plot.put((x + 0.4 * STEP[way][0], y + 0.4 * STEP[way][1]), bump, data_from=tick)
         for ((x, y), way), tick in first_met.items()
@@ -153,7 +153,7 @@ def _add_robot(layers: Layers, plot: Plot, steps: Sequence[TrackStep]) -> None:
     )
     body = tag("circle", r=11, fill=BLUE, stroke=WHITE, stroke_width=2)
     robot = body + "".join(earlier) + _arrow(turns[-1][1], data_from=turns[-1][0])
-    robot = _fitted(plot, robot)
+    robot = fitted(plot, robot)
     layers.add(plot.put(steps[-1].position, robot, data_piece=0), body + _arrow("N"), "robot")
 
 
