@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World
-from gridbot._games.world.track import TrackStep
+from gridbot._games.world.track import MAX_STEPS, TrackStep
 from gridbot._text.wording import large_count_of
 
 HEADINGS = {"N": "north", "E": "east", "S": "south", "W": "west"}
@@ -27,4 +27,5 @@ def summary(world: World, track: Sequence[TrackStep]) -> str:
     cells = sum(a.position != b.position for a, b in pairwise(track))
     blocked = sum(step.blocked for step in track)
     met = {0: "", 1: " and was blocked once"}.get(blocked, f" and was blocked {blocked:,} times")
-    return f"The robot drove {large_count_of(cells, 'cell')}{met}. It is {where}."
+    who = "The robot" if len(track) != MAX_STEPS else f"In its last {MAX_STEPS:,} steps, the robot"
+    return f"{who} drove {large_count_of(cells, 'cell')}{met}. It is {where}."

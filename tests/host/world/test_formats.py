@@ -44,7 +44,7 @@ TYPED = {
     "lower case": TEXT.lower(),
     "narrow": "+--+--+--+\n|   G |  |\n+  +--+  +\n|S       |\n+--+--+--+\n",
     "box drawing": TEXT.replace("o", "┼").replace("-", "─").replace("|", "│"),
-    "titles": f"Final, 2026\n\n{TEXT}Drawn from a photo.\n",
+    "titles": f"Final, 2026\n-----------\n\n{TEXT}Drawn from a photo.\n",
     "indented": "".join(f"\t{line} \r\n\r\n" for line in TEXT.splitlines()),
     "comments": "```\n// o---o\n" + TEXT.replace("\n", " // a row\n") + "```\n",
 }
@@ -139,7 +139,8 @@ def test_a_map_of_cells_may_have_a_goal_and_paint():
     world = World.parse("GO!\nS%#\n")
     assert (world.goals, world.marks, world.painted) == ({(0, 1)}, {(2, 1)}, {(1, 0)})
     assert str(world) == "version 2\nGO!\nS%#\n"
-    assert str(World.parse("Go!\nS...\n")) == "S...\n"
+    assert World.parse("SG").goals == {(1, 0)}
+    assert str(World.parse("Go!\nMSG\nS...\n")) == "S...\n"
 
 
 def test_the_stored_sample_of_version_2_still_opens():

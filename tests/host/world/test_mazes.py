@@ -140,6 +140,11 @@ def test_the_picture_names_what_it_shows():
     assert {"wall", "goal", "to paint", "painted", "7"} <= words
 
 
+def test_the_picture_of_a_track_that_was_cut_says_so():
+    steps = [TrackStep((step % 2, 0), "N") for step in range(track.MAX_STEPS)]
+    assert "In its last 10,000 steps, the robot drove" in repr(gridbot.draw_world(MAZE, steps))
+
+
 def chart(world, steps, room):
     rows = WorldView(world).frame(steps, room)
     return ["".join(text for text, _ in row) for row in rows[1:-3]]

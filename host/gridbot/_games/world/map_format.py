@@ -120,10 +120,7 @@ def _sort_lines(text: Text) -> tuple[list[Line], list[Line], list[Row]]:
         (number, COMMENT.split(whole.removesuffix("\n").replace('"', "")))
         for number, whole in text.plain_lines(with_spaces=True)
     ]
-    # "GO" may be a word or a row. It is a row if it is as long as the row with the start.
-    in_signs = {line.strip() for _, (line, *_) in lines if _is_all_signs(line.strip())}
-    widths = {len(line) for line in in_signs if START in line.upper()}
-    surely_rows = {line for line in in_signs if len(line) in widths}
+    surely_rows = _rows_like_words([line.strip() for _, (line, *_) in lines])
     for number, (line, *comment) in lines:
         if is_version(Row(text.name, number, []), line):
             continue
@@ -138,6 +135,15 @@ def _sort_lines(text: Text) -> tuple[list[Line], list[Line], list[Row]]:
             if len(drawn) > MAX_SIDE:
                 break
     return drawn, empty, titles
+
+
+def _rows_like_words(lines: list[str]) -> set[str]:
+    """A line such as "GO" is a row if it is as long as the row with the start, and else a title."""
+    in_signs = set(filter(_is_all_signs, lines))
+    starts = {line for line in lines if START in line.upper()}
+    plain_starts = {line for line in starts if not _is_title(line)}
+    widths = {len(line) for line in plain_starts or starts & in_signs}
+    return {line for line in in_signs - (starts if plain_starts else set()) if len(line) in widths}
 
 
 def _is_all_signs(line: str) -> bool:

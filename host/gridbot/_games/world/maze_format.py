@@ -125,6 +125,8 @@ def _drawing(text: Text) -> tuple[list[Row], bool]:
         elif row.words[0]:
             rows.append(row)
     walls = [index for index, row in enumerate(rows) if _is_whole_wall(row.words[0].strip())]
+    # A plain rule under a title is no wall, where other walls have posts.
+    walls = [index for index in walls if len(set(rows[index].words[0].strip())) > 1] or walls
     first, last = (walls[0], walls[-1]) if walls else (0, len(rows) - 1)
     for title in rows[:first] + rows[last + 1 :]:
         if _PART_OF_A_MAZE.match(title.words[0].strip()):
