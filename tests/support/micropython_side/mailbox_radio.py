@@ -1,4 +1,4 @@
-"""A boot.py for the emulated Pico, which has no radio. Datagrams come and go through its memory.
+"""A boot.py for the emulator, which has no radio. Datagrams come and go through its memory.
 
 Each mailbox is a length and then the bytes. The one in `flood` is read again and again.
 """
