@@ -7,6 +7,8 @@ import { Translator } from './translator.mjs';
 
 const { words } = m;
 const SIO = 0xd0000000 | 0, APB = 0x4;
+const READERS = { 1: 'readUint8', 2: 'readUint16', 4: 'readUint32' };
+const WRITERS = { 1: 'writeUint8', 2: 'writeUint16', 4: 'writeUint32' };
 
 /** Is this a register of the divider, an interpolator or a spinlock, or the core's number? */
 const isTimeless = (address) => address === SIO || (address >= SIO + 0x60 && address < SIO + 0x180);
@@ -111,10 +113,8 @@ export class Core {
     this.catchUp();
     const at = address >>> 0;
     let result = 0;
-    if (!writes) result = size === 4 ? mcu.readUint32(at) : size === 2 ? mcu.readUint16(at) : mcu.readUint8(at);
-    else if (size === 4) mcu.writeUint32(at, value);
-    else if (size === 2) mcu.writeUint16(at, value & 0xffff);
-    else mcu.writeUint8(at, value & 0xff);
+    if (writes) mcu[WRITERS[size]](at, (value & (-1 >>> (32 - 8 * size))) >>> 0);
+    else result = mcu[READERS[size]](at);
     if (this.slow.interruptsUpdated) words[m.PENDING] = 1;
     // A write may have set an alarm, so the run ends and the next is measured out afresh.
     if (writes || this.slow.interruptsUpdated) words[m.BUDGET] = words[m.CYCLES_LEFT] = 0;

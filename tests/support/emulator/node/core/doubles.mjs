@@ -16,7 +16,8 @@ export function executeForDoubles(regs, op, rest) {
   const { r } = regs, low = rest >> 12, high = op & 15, form = rest & 255;
   if ((op & 0xfff0) === 0xec40) return write(form, r[low], r[high]);
   if ((op & 0xfff0) === 0xec50) {
-    double[0] = { 0x10: x + y, 0x30: x - y, 0x50: x * y, 0x70: x / y, 0x90: Math.sqrt(x), 0xb0: x }[form] ?? 0;
+    const results = { 0x10: x + y, 0x30: x - y, 0x50: x * y, 0x70: x / y, 0x90: Math.sqrt(x), 0xb0: x };
+    double[0] = results[form] ?? 0; // The other forms only feed the steps.
     [r[low], r[high]] = halves;
   } else if (rest & 16) {
     const word = op === 0xfe10 && form === 0x30 ? 0 : op === 0xee10 ? readWord(form) : undefined;

@@ -92,7 +92,8 @@ function oneOperand(it, { rest, n, s }, d, b) {
   if (!(rest & 64)) { // VMOV of a constant
     return setBits(d, ((n >> 3) << 31) | (n & 4 ? 0x3e000000 : 0x40000000) | ((n & 3) << 23) | (s << 19));
   }
-  const toWhole = n & 1 ? f32.toUnsigned : f32.toSigned, fromWhole = n & 1 ? f32.fromUnsigned : f32.fromSigned;
+  const toWhole = n & 1 ? f32.toUnsigned : f32.toSigned;
+  const fromWhole = n & 1 ? f32.fromUnsigned : f32.fromSigned;
   const scale = f32.constant(2 ** (32 - b)); // of a fixed-point number
   switch (n) {
     case 0: return setFloat(d, bit7 ? f32.abs(x) : x);
@@ -112,6 +113,7 @@ function oneOperand(it, { rest, n, s }, d, b) {
 
 function compare(x, y) {
   const [less, equal, greater, unordered] = [0b1000, 0b0110, 0b0010, 0b0011].map((nzcv) => nzcv << 28);
-  const flags = choose(f32.lt(x, y), less, choose(f32.eq(x, y), equal, choose(f32.gt(x, y), greater, unordered)));
+  const notLess = choose(f32.eq(x, y), equal, choose(f32.gt(x, y), greater, unordered));
+  const flags = choose(f32.lt(x, y), less, notLess);
   return setState(FPSCR, or(and(state(FPSCR), 0x0fffffff), flags));
 }

@@ -140,7 +140,9 @@ function decode(pc, isConditional, exits) {
 
 function blockCode(steps, number) {
   const start = steps[0].pc, end = steps.at(-1).next, code = [];
-  if (m.isWritable(start)) code.push(when(hasChanged(start, end), m.setState(m.STALE, number), m.END_RUN, give(start)));
+  if (m.isWritable(start)) {
+    code.push(when(hasChanged(start, end), m.setState(m.STALE, number), m.END_RUN, give(start)));
+  }
   code.push(m.spend(steps.reduce((cycles, step) => cycles + step.cycles, 0)));
   let line = start & ~7;
   for (const step of steps) {
