@@ -1,30 +1,34 @@
-"""The board's loop: watch the button, answer the host, move the robot."""
+"""The board's loop. A pass is a short list of steps, and each is called from the top.
 
-from gridbot_core.protocol import frame, states, verbs
+A script's calls make passes too, on what is left of a small stack, so no step may go deep. While
+the robot moves a pass leaves next to no garbage, so that no collection delays a stop.
+"""
+
+from gridbot_core.protocol import states
 from gridbot_core.protocol.board_end import BoardLink
 from gridbot_firmware.activities.supervisor import Supervisor
 from gridbot_firmware.drivers.button import CONTACT, PRESS, Button
+from gridbot_firmware.loading import load
+from gridbot_firmware.receiver import Receiver
 from gridbot_firmware.requests.handler import RequestHandler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_firmware.drivers.clock import Clock
-    from gridbot_firmware.drivers.heap import Heap
+    from gridbot_firmware.heap import Heap
     from gridbot_firmware.motion.robot import Robot
-    from gridbot_firmware.requests.terminal import Terminal
     from gridbot_firmware.transports import Transport
     from gridbot_firmware.transports.stream import StreamTransport
 
-_LONGEST_TYPED_LINE = 80
 _RESTING_SLEEP_MS = 10
-_BUSY_AFTER_INPUT_MS = 50
-_STOP_IN_A_FRAME = f" {verbs.STOP}*".encode()
+_LOOK_AHEAD_MS = 4  # what that takes a Pico at most
 
 
 class Loop:
     """`clock` times the link, and the robot has its own. Users' data lives in `folder`."""
 
     usb: "StreamTransport"  # on a board, whatever the link is on
+    heap: "Heap | None" = None
 
     def __init__(
         self, robot: "Robot", transport: "Transport", clock: "Clock", boot_id: str, folder: str
@@ -38,19 +42,20 @@ class Loop:
         self.verbs = self.requests.verbs
         self._link = BoardLink(boot_id, self.verbs, self.requests.for_onlookers)
         self._button = Button()
-        self._lines = frame.Lines()
-        self._unanswered = b""
-        self._last_input = 0
+        self._receiver = Receiver(transport, self._link, self.requests, self.supervisor)
+        self._had_request = False  # in the last pass, so that the next may have work to do
 
     @property
     def moving(self) -> bool:
         return self.supervisor.activity.moving
 
+    def watch_heap(self) -> None:
+        """For a board with motors, once all is loaded."""
+        self.heap = load("heap").Heap(self.supervisor, self._clock.now())
+
     def serve(self) -> None:
         """Loop until a script is due. Ctrl-C or a crash stops the motors, and leads to the REPL."""
         try:
-            if self._robot.heap:
-                self._robot.heap.collect(self.supervisor.activity)  # whatever was done at the REPL
             while not self.supervisor.activity.is_due:
                 self.tick()
                 self.sleep()
@@ -73,103 +78,69 @@ class Loop:
     def sleep_ms(self) -> int:
         """How long the loop may sleep, unless input comes."""
         activity = self.supervisor.activity
-        if self._unanswered or activity.behind:
+        if self._had_request or activity.behind:
             return 0
         if activity.moving:
-            return self._robot.drive.idle_ms(self._robot.clock.now())
-        return _RESTING_SLEEP_MS if activity.over else 1
+            ms = self._robot.drive.idle_ms(self._robot.clock.now())
+            return min(ms, 1) if self._receiver.inbox else ms
+        return _RESTING_SLEEP_MS if activity.over and not self._receiver.inbox else 1
 
     def tick(self) -> None:
-        """One pass. While a motor is powered, the watchdog requires one every 0.4 s."""
-        supervisor, robot = self.supervisor, self._robot
-        now = self._clock.now()
-        if robot.hardware.watchdog:
-            robot.hardware.watchdog.feed()
-        self._watch_button(now)
-        self._receive(now)
-        if self._unanswered or self._lines.pending:
-            self._answer_all(now)
-        self._transport.flush(supervisor.activity.over)
-        self._move(now)
-        if robot.heap:
-            self._collect_garbage(robot.heap, now)
+        """One pass. While a motor is powered, the watchdog requires one every 0.4 s.
+
+        Once a stop or an interrupt has cut the power, nothing may restore it before the activity
+        has been ended.
+        """
+        supervisor, robot, receiver = self.supervisor, self._robot, self._receiver
+        hardware, now = robot.hardware, self._clock.now()
+        if hardware.watchdog:
+            hardware.watchdog.feed()
+        if not hardware.cut:
+            robot_now = robot.clock.now()
+            robot.sense(robot_now)
+            robot.estimate(robot_now)
+            robot.control(robot_now)
+
+        receiver.listen(now)
+        if reason := self._watch_button(now):
+            supervisor.stop(reason)
+
+        activity = supervisor.activity
+        supervisor.host_alive = self._link.alive(now)
+        if not (activity.over or hardware.cut):
+            activity.tick(now, supervisor.host_alive)
+        if self.heap and self.heap.collect_if_due(now):
+            receiver.listen(now)
+        if activity.about_to_move and not hardware.cut:
+            activity.begin_step()
+        elif activity.looks_ahead and supervisor.spare_ms() >= _LOOK_AHEAD_MS:
+            activity.look_ahead()
+        supervisor.end_pass(now)
+
+        if activity.over and self.requests.runs.is_silent():
+            self._link.muted = True
+        self._had_request = receiver.answer(now)
+        if self._had_request and self.heap:
+            self.heap.count_requests(1)
+        self._transport.flush(activity.over)
         self.end_pass()
 
     def end_pass(self) -> None:
         """For a subclass. Wrapping `tick` would take a level of calls from a script's stack."""
 
-    def _watch_button(self, now: int) -> None:
+    def _watch_button(self, now: int) -> str:
+        """Returns the reason to stop, if there is one: the button's, or that of a cut."""
         supervisor, panel = self.supervisor, self._robot.panel
-        button = self._button.poll(self._robot.button_down(), now)
+        button = self._button.poll(panel.button_down(), now)
         panel.button_cuts_power = self._button.at_rest
         wait = supervisor.button_wait
-        if wait and not (wait.pressed or self.moving or self._robot.hardware.cut):
+        if wait and not (wait.pressed or supervisor.activity.moving or self._robot.hardware.cut):
             panel.button_cuts_power = False  # the next press is for whoever waits
             wait.follow(button, self._button.at_rest, now)
         elif reason := panel.take_cut():
-            supervisor.stop(reason)
+            return reason
         elif button == CONTACT and not supervisor.activity.over:
-            supervisor.stop(states.BY_BUTTON)
+            return states.BY_BUTTON
         elif button == PRESS and supervisor.button_may_start(now) and not self._link.has_owner(now):
             self.requests.stored().start_countdown(now)
-
-    def _move(self, now: int) -> None:
-        if self._robot.hardware.cut:
-            return  # The power was cut during this pass, and the next will end the activity.
-        self.supervisor.tick(now, self._link.alive(now))
-        if self.requests.runs.silent:
-            self._link.muted = True
-
-    def _collect_garbage(self, heap: "Heap", now: int) -> None:
-        activity = self.supervisor.activity
-        heap.count_time(now, now - self._last_input < _BUSY_AFTER_INPUT_MS or not activity.over)
-        if not self._robot.hardware.powered:
-            heap.collect_at_rest(activity)
-        elif heap.due and not activity.moving:
-            heap.collect(activity)
-        elif heap.due and not heap.large:
-            self._collect_on_the_way(heap, now)
-
-    def _collect_on_the_way(self, heap: "Heap", now: int) -> None:
-        """A collection outlasts a control period, so the motors are updated on each side of it."""
-        self._robot.update_motors()
-        if self._receive(now) and not heap.overdue:
-            return  # Reading took time, and it may be a stop. The next pass tries again.
-        heap.collect(self.supervisor.activity)
-        self._receive(now)
-        if _STOP_IN_A_FRAME in self._unanswered:
-            # It has waited long enough. Checking the frame, and answering it, can come later.
-            self._robot.hardware.make_safe()
-            self.supervisor.stop(states.BY_HOST)
-        self._robot.update_motors()
-
-    def _receive(self, now: int) -> bool:
-        """Says whether anything has come."""
-        data = self._transport.read()
-        if data:
-            self._last_input = now
-            self._unanswered += data
-        return bool(data)
-
-    def _answer_all(self, now: int) -> None:
-        if self._unanswered:
-            data, self._unanswered = self._unanswered, b""
-            for line in self._lines.feed(data):
-                self._transport.write(self._answer(line, now))
-        pending = self._lines.pending
-        if pending and (terminal := self._terminal_for(pending)):
-            self._transport.write(terminal.typing(pending, now - self._last_input))
-
-    def _answer(self, line: bytes, now: int) -> bytes:
-        if frame.mark_of(line) == frame.TO_BOARD:
-            return self._link.answer(line, now)
-        terminal = self._terminal_for(line)
-        return terminal.line(line) if terminal else b""
-
-    def _terminal_for(self, text: bytes) -> "Terminal | None":
-        """Text is for a person's game, which must not take time from a moving robot."""
-        if self._link.muted or self.moving or b"#" in text or len(text) > _LONGEST_TYPED_LINE:
-            return None
-        if not self.supervisor.activity.busy:
-            self.supervisor.let_go()  # the game's code may have to be loaded
-        return self.requests.terminal()
+        return ""

@@ -66,6 +66,7 @@ def assemble() -> "Loop":
     profile: dict[str, Any] = _profile() or PICO
     robot = Robot(profile, machine, time)
     # Loading the rest takes a board seconds, so it waits until the motor pins are safe.
+    load("activities.run")  # the largest first, while there is most room to compile it
     from gridbot_firmware.drivers.clock import Clock
     from gridbot_firmware.loop import Loop
     from gridbot_firmware.transports import make_transport
@@ -79,9 +80,7 @@ def assemble() -> "Loop":
     loop.usb, loop.requests.on_a_board, loop.requests.link_is_usb = usb, True, transport is usb
     gc.threshold(threshold)
     if not robot.simulated:
-        from gridbot_firmware.drivers.heap import Heap
-
-        robot.heap = Heap(gc, robot.hardware.make_safe, (robot.drive, robot))
+        loop.watch_heap()
     return loop
 
 

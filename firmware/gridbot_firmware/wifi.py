@@ -7,6 +7,7 @@ from gridbot_firmware.drivers.radio import Radio
 from gridbot_firmware.drivers.radio_watchdog import allow_for_stalls
 from gridbot_firmware.loop import Loop
 from gridbot_firmware.transports.udp import UdpTransport
+from gridbot_firmware.wifi_heap import WifiHeap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ RADIO_VERBS = (
 _HERE = verbs.HERE.encode()
 _CHECK_MS = 250  # between two looks at the radio's state
 _STILL_MS = 500  # a robot that has stood for this long is not merely between two steps
-_IDLE_TO_READ_MS = 3  # a datagram is read if the drive has nothing to do for this long
+_IDLE_TO_READ_MS = 6  # a datagram is read if the drive has nothing to do for this long
 _LONGEST_DEAF_MS = 20  # or if none could be for this long
 _EXPECT_MORE_MS = 100  # for this long after a datagram, a robot at rest hardly sleeps
 
@@ -47,16 +48,24 @@ class WifiLoop(Loop):
         self.requests.link_features.append(WIFI)
         self.verbs[WIFI] = self.requests.for_onlookers[WIFI] = self._wifi_status
 
+    def watch_heap(self) -> None:
+        self.heap = WifiHeap(self.supervisor, self._clock.now())
+
     def end_pass(self) -> None:
         now = self._clock.now()
         if self.moving:
             self._moved_at = now
-            if now - self._read_at < _LONGEST_DEAF_MS and self._drive_is_due():
+            if (
+                now - self._read_at < _LONGEST_DEAF_MS
+                and self.supervisor.spare_ms() < _IDLE_TO_READ_MS
+            ):
                 return
         self._read_at = now
         request = self._udp.read()
         if request is not None:
-            self._heard_at = self._last_input = now
+            self._heard_at = now
+            if self.heap:
+                self.heap.count_requests(2)  # Its signatures leave as much garbage again.
             if request and (answer := self._answer_datagram(request, now)):
                 self._udp.answer(answer)
         if now >= self._next_check:
@@ -73,9 +82,6 @@ class WifiLoop(Loop):
             return 0 if self._heard_at == self._read_at else 1
         return ms
 
-    def _drive_is_due(self) -> bool:
-        return not self._robot.simulated and self.sleep_ms() < _IDLE_TO_READ_MS
-
     def _answer_datagram(self, request: bytes, now: int) -> bytes:
         envelope = self._envelope
         if not envelope.is_fresh(request, now):
@@ -88,6 +94,7 @@ class WifiLoop(Loop):
         if verb not in RADIO_VERBS:
             reply = _reply_to(frame.decode(line), verbs.NO + " " + refusals.USB_ONLY)
         else:
+            self._receiver.notice_stop(line)
             session = self._link.session
             reply = self._link.answer(line, now, True)
             if self._link.session != session:

@@ -188,5 +188,5 @@ def test_a_robot_left_rolling_is_stopped():
     data = profile("xrp")
     driver = Driver(data)
     driver.step("N", onward=True)
-    Supervisor(driver.robot).tick(driver.now(), True)
+    Supervisor(driver.robot).end_pass(driver.now())
     assert motors_are_safe(driver.rig, data)

@@ -189,9 +189,10 @@ def test_a_ctrl_c_in_the_middle_of_a_request_still_gives_the_position(cable, mon
 
 def test_a_stop_as_the_robot_rolls_over_a_cell_leaves_its_position_unknown(cable):
     board = cable.connect()
-    board.go("N")
     drive = cable.robot.drive
-    drive.rolling, drive.stop = True, lambda: setattr(drive, "rolling", False)
+    board.go("N")
+    drive.rolling, drive.stop = True, lambda: None
+    board.go("N")
     cable.firmware.stop("interrupt")
     assert not board.status().on_cell
 

@@ -4,6 +4,7 @@ from gridbot_core.protocol import refusals, states
 from gridbot_core.protocol.messages import RunInfo, Status
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities import transitions
+from gridbot_firmware.motion.drive import MOVING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,18 +18,18 @@ class Activity:
 
     hosted = True  # a host directs it. If not, a host may only hold, resume or stop it.
     is_due = False  # it is a script, whose code is to be run now
-    final_status = ""  # once it is over, every poll has this same reply
+    stop_reason = ""  # it is a script that has been stopped, and whose code may still run
 
     def __init__(self, robot: "Robot", number: int) -> None:
         self.number = number
         self.state = states.READY
         self.outcome = ""
+        self.over = False
+        self.moving = False  # it is between two cells, or turns or looks on one
+        self.about_to_move = False  # as its last `tick` found
+        self.looks_ahead = False  # it has work for `look_ahead`
         self._detail: Sequence[str] = ()
         self._robot = robot
-
-    @property
-    def over(self) -> bool:
-        return self.state == transitions.OVER
 
     @property
     def busy(self) -> bool:
@@ -36,10 +37,6 @@ class Activity:
         if self.hosted:
             return self.state in (states.RUNNING, states.HOLDING)
         return not self.over
-
-    @property
-    def moving(self) -> bool:
-        return False
 
     @property
     def behind(self) -> bool:
@@ -64,13 +61,23 @@ class Activity:
     def end(self, outcome: str, detail: "Sequence[str]" = ()) -> None:
         """Stop the motors, and be over. Only the first call counts."""
         if not self.over:
-            self._robot.stop()
+            if self._robot.hardware.powered or self._robot.motion == MOVING:
+                self._robot.stop()
+            else:
+                self._robot.hardware.make_safe()  # which takes less of a script's stack
             self._robot.light(False)
+            self.moving = self.about_to_move = self.looks_ahead = False
             self.outcome, self._detail = outcome, detail
             self._handle(transitions.END)
 
     def tick(self, now: int, host_alive: bool) -> None:
-        """One pass of the loop. `now` is on the loop's clock, and the robot has its own."""
+        """Take note of what the robot has done. `now` is on the loop's clock, not the robot's."""
+
+    def begin_step(self) -> None:
+        """Give the robot its next order. A pass calls this if it is `about_to_move`."""
+
+    def look_ahead(self) -> None:
+        """Do a little of the next step's work, in a pass that has time to spare."""
 
     def successor(self) -> "Activity":
         """What holds the robot from now on."""
@@ -103,6 +110,7 @@ class Activity:
         if event not in allowed:
             raise Refusal(refusals.STATE)
         self.state = allowed[event]
+        self.over = self.state == transitions.OVER
 
 
 class Idle(Activity):

@@ -5,7 +5,7 @@ from math import degrees
 from gridbot_core.protocol import calibration_messages as messages
 from gridbot_core.protocol import states
 from gridbot_firmware.activities.activity import Activity
-from gridbot_firmware.motion.drive import BLOCKED, MOVING, DriveError
+from gridbot_firmware.motion.drive import BLOCKED, MOVING
 from gridbot_firmware.motion.kinematics import Leg
 
 TYPE_CHECKING = False
@@ -32,19 +32,16 @@ class CalibrationMotion(Activity):
         self.samples = bytearray()  # of each floor sensor in turn, if it records them
         self.felt: float | None = None  # the degrees that it turned, by a gyro with no calibration
 
-    @property
-    def moving(self) -> bool:
-        return self.state == states.RUNNING
-
     def start(self) -> None:
         super().start()
         if self.over:
             return
+        self.moving = True
         try:
             self._robot.prepare_test(self.request.motion)
             if self._top_mm_s:
                 self._drive.slow_to(self._top_mm_s)
-            self._drive.begin_legs(self._legs, self._robot.clock.now(), self._feedback)
+            self._robot.begin_legs(self._legs, self._robot.clock.now(), self._feedback)
         except BaseException:
             self._finish(states.STOPPED)
             raise
@@ -54,16 +51,13 @@ class CalibrationMotion(Activity):
         self._finish(states.STOPPED)
 
     def tick(self, now: int, host_alive: bool) -> None:
+        robot = self._robot
         if not host_alive:
             self.hold()
-            return
-        try:
-            motion = self._robot.poll(self._robot.clock.now())
-        except DriveError as fault:
-            self._finish(str(fault))
-            return
-        if motion != MOVING:
-            self._finish(states.BLOCKED if motion == BLOCKED else messages.DONE)
+        elif robot.fault:
+            self._finish(robot.fault)
+        elif robot.motion != MOVING:
+            self._finish(states.BLOCKED if robot.motion == BLOCKED else messages.DONE)
 
     def result(self) -> messages.MotionResult:
         readings = zip(self._drive.motors.readings(), self._readings_before)

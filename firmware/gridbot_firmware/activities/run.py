@@ -42,6 +42,8 @@ class Run(Activity):
         self._cell = (0, 0)
         self._steps = 0
         self._left = 0  # cells to go in the command under way
+        self._may_go = False
+        self._status: Status | None = None  # the latest, since the step under way began
 
         # The schedule. Each step is due one beat after the one before it was due.
         self._paused = True
@@ -51,18 +53,15 @@ class Run(Activity):
         # The step under way, or what the robot is doing on the spot.
         self._action = ""
         self._between_cells = False
+        self._next_cell = self._cell
         self._onward = False
-        self._motion = MOVING
+        self._rolling = False  # it has reached a cell at speed
         self._wreck: Wreck | None = None
         self._wreck_due = 0
 
     @property
     def started(self) -> bool:
         return self.state not in (states.READY, transitions.READY_HELD)
-
-    @property
-    def moving(self) -> bool:
-        return (self._between_cells or bool(self._action)) and not self.outcome
 
     @property
     def behind(self) -> bool:
@@ -76,12 +75,19 @@ class Run(Activity):
         return self.status_as(self._reported_state(), self._detail, self.room)
 
     def status_as(self, state: str, detail: "Sequence[str]", room: int) -> Status:
+        """Within a step it is the same object for as long as it can be, which spares the heap."""
+        last = self._status
+        if self.moving and last and last.state == state and last.room == room:
+            return last
         run, (x, y), on_cell = self.number, self._cell, not self._between_cells
         steps, done = self._steps, self._done
-        if not (self.outcome or detail):
-            return Status(run, state, x, y, on_cell, steps, done, room)  # the quickest to encode
-        warning = self._warning if self.outcome else ""
-        return Status(run, state, x, y, on_cell, steps, done, room, detail, self._seen, warning)
+        if self.outcome or detail:
+            seen, warning = self._seen, self._warning if self.outcome else ""
+            last = Status(run, state, x, y, on_cell, steps, done, room, detail, seen, warning)
+        else:
+            last = Status(run, state, x, y, on_cell, steps, done, room)  # the quickest to encode
+        self._status = last
+        return last
 
     def info(self) -> RunInfo:
         return RunInfo(self._request.game, self._request.label, self._taken, self.beat_us)
@@ -108,118 +114,119 @@ class Run(Activity):
     def end(self, outcome: str, detail: "Sequence[str]" = ()) -> None:
         if not self.over:
             # At speed the robot coasts off its cell, and half a turn leaves it facing no cell.
-            if self._robot.rolling or self._action == TURNING:
+            if self._rolling or self._action == TURNING:
                 self._between_cells = True
             self._seen = self._robot.drive.seen and not self._between_cells
         super().end(outcome, detail)
 
     def tick(self, now: int, host_alive: bool) -> None:
         """Without its host, the robot halts as it does for a hold, until the host is back."""
-        if not self.started:
+        if self.state == states.READY or self.state == transitions.READY_HELD:
             return
-        robot_now = self._robot.clock.now()
-        may_go = host_alive and self.state == states.RUNNING
-        try:
-            if self._robot.drive.fault:
-                raise DriveError(self._robot.drive.fault)
-            if self._between_cells:
-                self._follow_step(robot_now, may_go)
-            elif self._action:
-                self._follow_action(robot_now)
-            if not (self._between_cells or self._action or self.outcome):
-                self._next_step(robot_now, may_go)
-        except DriveError as fault:
-            self._between_cells = True
-            self.end(states.STOPPED, (states.BY_FAULT, str(fault)))
-        self._finish_hold()
+        robot = self._robot
+        self._may_go = may_go = host_alive and self.state == states.RUNNING
+        if robot.fault:
+            self._lose_place(robot.fault)
+        elif self._between_cells:
+            if self._onward and not may_go and robot.motion == MOVING:
+                self._onward = False
+                robot.brake(robot.clock.now())
+            self._follow_step()
+        elif self._action and robot.motion != MOVING:
+            blocked = robot.motion == BLOCKED and self._action != TURNING
+            self._detail = (states.BLOCKED,) if blocked else ()
+            self._action, self.moving = "", False
+            self._finish_command()
+        if not (self.moving or self.over):
+            # A robot that could not brake in time has to take one more cell to do so.
+            self.about_to_move = bool(self._queue) and (may_go or self._rolling)
+            if self._done == self._total:
+                self.end(self._game.outcome(self._cell))
+            elif not self.about_to_move:
+                self._paused = True
+                self._finish_hold()
 
-    def _next_step(self, now: int, may_go: bool) -> None:
-        if self._done == self._total:
-            self.end(self._game.outcome(self._cell))
-            return
-        # A robot that could not brake in time has to take one more cell to do so.
-        if not (self._queue and (may_go or self._robot.rolling)):
-            self._paused = True
-            return
-
-        direction = self._queue[0][0]
+    def begin_step(self) -> None:
+        self.about_to_move, self._status = False, None
+        robot, command = self._robot, self._queue[0]
         if not self._left:
             self._detail = ()
-            self._action = self._game.action(self._queue[0])
+            self._action = self._game.action(command)
+        try:
             if self._action:
-                self._begin_action(direction, now)
-                return
-            self._left = self._game.length(self._cell, self._queue[0])
-            if not self._left:
-                self.end(states.STOPPED, (states.BY_STANDSTILL,))
-                return
+                self._paused = self.moving = True
+                if self._action == TURNING:
+                    robot.turn(command[0], robot.clock.now())
+                else:
+                    robot.begin_look()
+            elif self._plan_step(command):
+                self._between_cells = self.moving = True
+                self._rolling = False
+                now = robot.clock.now()
+                robot.begin(command[0], self._onward, now, self._due, self._game.paced)
+                robot.light(self._steps % 2 == 0)
+        except DriveError as fault:
+            self._lose_place(str(fault))
+
+    def look_ahead(self) -> None:
+        direction = self._queue[0][0]
+        self.looks_ahead = self._game.look_ahead(self._steps + 1, self._next_cell, direction)
+
+    def _plan_step(self, command: "Command") -> bool:
+        """False if the run has ended instead."""
+        direction, now = command[0], self._robot.clock.now()
+        self._left = self._left or self._game.length(self._cell, command)
+        if not self._left:
+            self.end(states.STOPPED, (states.BY_STANDSTILL,))
+            return False
         wreck = self._wreck = self._game.wreck(self._steps, self._cell, direction)
         if wreck and wreck.instant == 0:
             self._end_in_wreck(wreck)
-            return
+            return False
 
         start = now if self._paused else self._due
         beat_ms, self._spare_us = divmod(self._spare_us + self.beat_us, 1000)
         self._paused, self._due = False, start + beat_ms
         if wreck:
             self._wreck_due = start + beat_ms * wreck.instant // WHOLE_STEP
-        self._onward = (
-            may_go and self._left > 1 and self._game.has_cell(moved(self._cell, direction, 2))
-        )
-        self._between_cells, self._motion = True, MOVING
-        self._robot.begin(direction, self._onward, now, self._due, self._game.paced)
-        self._robot.light(self._steps % 2 == 0)
+        self._next_cell = moved(self._cell, direction)
+        # At full speed there is no time to spread the work over.
+        self.looks_ahead = self._left > 1 and self.beat_us > 0
+        goes_on = self._may_go and self._left > 1
+        self._onward = goes_on and self._game.has_cell(moved(self._next_cell, direction))
+        return True
 
-    def _follow_step(self, now: int, may_go: bool) -> None:
+    def _follow_step(self) -> None:
         robot, wreck = self._robot, self._wreck
-        if self._motion == MOVING:
-            if self._onward and not may_go:
-                self._onward = False
-                robot.brake(now)
-            self._motion = robot.poll(now)
-            if self._left > 1 and self.beat_us:  # at full speed there is no time to spread it over
-                direction = self._queue[0][0]
-                self._game.look_ahead(self._steps + 1, moved(self._cell, direction), direction)
-
         if self._game.has_mines and robot.on_mine():
             self.end(states.SILENT)
-        elif self._motion == BLOCKED:
+        elif robot.motion == BLOCKED:
             self._blocked()
         elif wreck and wreck.instant < WHOLE_STEP:
-            if now >= self._wreck_due or (self._motion != MOVING and robot.rolling):
+            if robot.clock.now() >= self._wreck_due or (robot.motion != MOVING and robot.rolling):
                 self._end_in_wreck(wreck)
-        elif self._motion != MOVING and (now >= self._due or robot.rolling or not self._game.paced):
-            self._arrive()
-
-    def _begin_action(self, direction: str, now: int) -> None:
-        self._paused = True
-        if self._action == TURNING:
-            self._robot.turn(direction, now)
-        else:
-            self._robot.begin_look()
-        self._follow_action(now)
-
-    def _follow_action(self, now: int) -> None:
-        turning = self._action == TURNING
-        motion = self._robot.poll(now) if turning else self._robot.look(now)
-        if motion != MOVING:
-            self._action = ""
-            self._detail = (states.BLOCKED,) if motion == BLOCKED and not turning else ()
-            self._finish_command()
+        elif robot.motion != MOVING:
+            self._rolling = robot.rolling
+            if self._rolling or not self._game.paced or robot.clock.now() >= self._due:
+                self._arrive()
 
     def _arrive(self) -> None:
-        cell = moved(self._cell, self._queue[0][0])
-        self._cell, self._steps, self._between_cells = cell, self._steps + 1, False
+        self._cell, self._steps = self._next_cell, self._steps + 1
+        self._between_cells = self.moving = self.looks_ahead = False
         self._left -= 1
         if self._wreck:
             self._end_in_wreck(self._wreck)
-        elif self._game.is_mined(cell):
+        elif self._game.is_mined(self._cell):
             self.end(states.SILENT)
         elif not self._left:
             self._finish_command()
 
+    def _lose_place(self, fault: str) -> None:
+        self._between_cells = True
+        self.end(states.STOPPED, (states.BY_FAULT, fault))
+
     def _blocked(self) -> None:
-        self._between_cells = False
+        self._between_cells = self.moving = self.looks_ahead = False
         if self._game.ends_when_blocked:
             self.end(states.BLOCKED)
         else:

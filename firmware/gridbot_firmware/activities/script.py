@@ -38,15 +38,10 @@ class Script(Activity):
         self.text = text
         self.attached = attached
         self.is_due = text.head.commands > 0
-        self.stop_reason = ""
         self.run: Run | None = None
         self.output = ScriptOutput()
         self._store = store
         self.start()
-
-    @property
-    def moving(self) -> bool:
-        return self.run is not None and self.run.moving
 
     @property
     def behind(self) -> bool:
@@ -60,18 +55,27 @@ class Script(Activity):
         return self.run
 
     def tick(self, now: int, host_alive: bool) -> None:
-        if self.run and not self.run.over:
-            self.run.tick(now, self.state == states.RUNNING and (host_alive or not self.attached))
-        self._finish_hold()
+        run = self.run
+        if run and not run.over:
+            run.tick(now, self.state == states.RUNNING and (host_alive or not self.attached))
+            self.moving, self.about_to_move = run.moving, run.about_to_move
+        if not self.about_to_move:
+            self._finish_hold()
+
+    def begin_step(self) -> None:
+        if self.run:
+            self.run.begin_step()
+            self.moving, self.about_to_move = self.run.moving, False
 
     def host_changed(self) -> None:
-        if self.attached:
-            self.end(states.STOPPED, (states.BY_HOST,))  # Nobody would fetch its output.
+        if self.attached and not self.over:
+            self._robot.hardware.cut_power(states.BY_HOST)  # Nobody would fetch its output.
 
     def end(self, outcome: str, detail: "Sequence[str]" = ()) -> None:
         if not (self.over or self.stop_reason):
             if self.run:
                 self.run.end(outcome, detail)
+            self.moving = self.about_to_move = False
             self.stop_reason = detail[0]
 
     def finish(self, failed: bool) -> None:

@@ -40,6 +40,8 @@ class ScriptOutput:
         """Hand over a piece of what was printed, and after the last a piece of the traceback."""
         if self._pieces:
             return encode_output(PRINTED, self._pieces.pop(0))
+        if not self.traceback:
+            return TRACEBACK  # with no data, and no garbage
         data, self.traceback = self.traceback[:OUTPUT_BYTES], self.traceback[OUTPUT_BYTES:]
         return encode_output(TRACEBACK, data)
 

@@ -101,6 +101,7 @@ class StoredRun(Run):
         self._store = store
         self._program = program
         self._commands: list[str] = []  # read from the file, and not yet queued
+        self._all_read = False
         # If the power fails on the way, the log must not show an earlier run.
         if not self._write_log():
             super().end(states.STOPPED, (states.BY_STORAGE,))
@@ -123,13 +124,15 @@ class StoredRun(Run):
 
     def _feed(self) -> None:
         if not self._commands:
+            if self._all_read:
+                return
             verb, words = self._program.next_request()
             if verb == verbs.ADD:
                 self.add(words)
                 return
             if not self.started:
                 self.start()
-            self._commands = words
+            self._commands, self._all_read = words, verb == verbs.END
         room = min(self.room, _COMMANDS_A_PASS)
         if room:
             self.take(self._commands[:room])

@@ -3,6 +3,7 @@
 from gridbot_core.protocol import refusals, states
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.activity import Activity, Idle
+from gridbot_firmware.motion.drive import MOVING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 # For so long after an activity, a press of the button is one more try to stop it, not a start.
 _START_LOCKOUT_MS = 2000
+_AMPLE_MS = 1000
 
 
 class Supervisor:
@@ -20,6 +22,7 @@ class Supervisor:
         self.button_wait: ButtonWait | None = None  # the latest, unless a stop has ended it
         self.host_alive = False
         self._locked_until = 0
+        self._was_active = False  # at the end of the last pass
 
     def require_rest(self) -> None:
         """Call this before anything slow, such as loading code or writing to flash.
@@ -60,24 +63,30 @@ class Supervisor:
         if not activity.hosted:
             self._forget_script()
 
-    def tick(self, now: int, host_alive: bool) -> None:
-        activity, self.host_alive = self.activity, host_alive
-        if not self.robot.hardware.powered:
-            self.robot.stand()
-        if not activity.over:
+    def spare_ms(self) -> int:
+        """How long it is until the motors need their next update."""
+        robot = self.robot
+        if robot.simulated or not robot.hardware.powered:
+            return _AMPLE_MS
+        if robot.motion == MOVING:
+            return robot.drive.idle_ms(robot.clock.now())
+        return 0 if robot.rolling else _AMPLE_MS
+
+    def end_pass(self, now: int) -> None:
+        """After the activity's steps: see to what follows it, and to what it has left undone."""
+        if self._was_active:
             self._locked_until = now + _START_LOCKOUT_MS
-            activity.tick(now, host_alive)
-            self.activity = activity.successor()
-        if self.robot.rolling and not self.activity.moving:
+        activity = self.activity = self.activity.successor()
+        self._was_active = not activity.over
+        if not activity.moving and self.robot.rolling:
             self.robot.stop()  # the move that was to follow never came
 
     def stop(self, reason: str) -> None:
         self.button_wait = None
         try:
-            # First, while a run can still see whether the robot was rolling.
-            self.activity.end(states.STOPPED, (reason,))
-        finally:
             self.robot.stop()
+        finally:
+            self.activity.end(states.STOPPED, (reason,))
         self.activity = self.activity.successor()
 
     def new_host(self) -> None:

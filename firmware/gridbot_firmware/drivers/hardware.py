@@ -59,9 +59,8 @@ class Hardware:
     def cut_power(self, reason: str) -> None:
         """For an interrupt, such as the stop button's. It allocates nothing."""
         self.cut = reason
-        pin = self.machine.Pin
         for number, level in self._motor_pins:
-            pin(number, pin.OUT, value=level)
+            self.machine.Pin(number, self.machine.Pin.OUT, value=level)
 
     def make_safe(self) -> None:
         """Make every motor pin a plain output at its safe level, whatever gets in the way.
@@ -72,7 +71,8 @@ class Hardware:
         for number, level in self._motor_pins:
             for _ in range(2):
                 try:
-                    self.output(number, level)
+                    # Not by `output`: one more call might be too deep for a script's stack.
+                    self.machine.Pin(number, self.machine.Pin.OUT, value=level)
                     break
                 except KeyboardInterrupt as error:
                     interrupt = error

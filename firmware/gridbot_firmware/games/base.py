@@ -46,8 +46,9 @@ class Game:
     def has_cell(self, cell: "Cell") -> bool:
         return True
 
-    def look_ahead(self, steps: int, cell: "Cell", direction: str) -> None:
-        """Do a little of the work of the `wreck` that will be asked for next."""
+    def look_ahead(self, steps: int, cell: "Cell", direction: str) -> bool:
+        """Do a little of the work of the `wreck` that will be asked for next. Is there more?"""
+        return False
 
     def wreck(self, steps: int, cell: "Cell", direction: str) -> "Wreck | None":
         """How the step that is about to begin will end the run, if it will."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from gridbot_core.rules.grid import Cell
 
 # Radars are kept in groups. One is checked in each pass of the loop, and a single long list
-# would double the time of a garbage collection (see drivers/heap.py).
+# would double the time of a garbage collection (see wifi_heap.py).
 _GROUP = 8
 
 
@@ -55,7 +55,7 @@ class BoatGame(Game):
     def has_cell(self, cell: "Cell") -> bool:
         return on_field(cell[0], cell[1], self._size)
 
-    def look_ahead(self, steps: int, cell: "Cell", direction: str) -> None:
+    def look_ahead(self, steps: int, cell: "Cell", direction: str) -> bool:
         # On a slow board, checking every radar in one pass of the loop would delay the motors.
         if steps != self._ahead:
             self._ahead, self._harmless = steps, 0
@@ -63,8 +63,9 @@ class BoatGame(Game):
             dx, dy = STEP[direction]
             for radar in self._groups[self._harmless]:
                 if radar.touches(steps, cell[0], cell[1], dx, dy):
-                    return
+                    return False
             self._harmless += 1
+        return self._harmless < len(self._groups)
 
     def wreck(self, steps: int, cell: "Cell", direction: str) -> boat.Wreck | None:
         radars = self._radars_from(self._harmless if steps == self._ahead else 0)

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from gridbot_firmware.drivers.heap import Heap
     from gridbot_firmware.motion.drive import Drive
     from gridbot_firmware.motion.kinematics import Leg
 
@@ -64,7 +63,6 @@ class Robot:
         self.simulated = self.drive.simulated
         self.estimated = self.drive.estimated  # the position is reckoned from time alone
 
-        self.heap: Heap | None = None  # on a board with motors
         self.panel = Panel(profile, hardware, bootsel)
         self.has_button = self.panel.has_button
         self._sensors = make_sensors(profile, hardware)
@@ -133,11 +131,6 @@ class Robot:
         self.heading, rolling = direction, self.rolling
         self.motion, self._looking = MOVING, False
         try:
-            if self.heap and self.heap.large:
-                if rolling:
-                    onward = onward and not self.heap.due  # come to rest, for a collection
-                elif self.heap.collect_at_rest():
-                    now = self.clock.now()
             for sensor in self._sensors:
                 sensor.begin_move(self.drive.cell_mm if rolling else 0)
             self.drive.begin(direction, onward, now, due, paced)

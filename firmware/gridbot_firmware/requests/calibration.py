@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.storage.calibration import Calibration
 
 _LONGEST_TEST_MM = 2000
+_UNDER_WAY = messages.MotionResult(messages.MOVING, []).encode()  # made once, to leave no garbage
 
 
 class CalibrationRequests:
@@ -69,7 +70,7 @@ class CalibrationRequests:
     def _tested(self, words: list[str]) -> str:
         if self._motion is None:
             raise Refusal(refusals.IDLE)
-        return self._motion.result().encode()
+        return _UNDER_WAY if self._motion.moving else self._motion.result().encode()
 
     def _samples(self, words: list[str]) -> str:
         """What the last motion recorded, from an offset on. Nothing after the end."""

@@ -8,6 +8,7 @@ from gridbot_firmware.activities.run import Run
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_core.protocol.board_end import Verbs
+    from gridbot_core.protocol.messages import Status
     from gridbot_firmware.activities.activity import Activity
     from gridbot_firmware.activities.supervisor import Supervisor
 
@@ -16,6 +17,10 @@ class RunRequests:
     def __init__(self, supervisor: "Supervisor") -> None:
         self._supervisor = supervisor
         self._driven: Activity | None = None  # what the present host set going
+        # The latest status and its text, since most polls have the same answer as the last.
+        self._reported: Status | None = None
+        self._report = ""
+        self._reported_as_over: Activity | None = None
 
     def verbs(self) -> "Verbs":
         return {
@@ -30,8 +35,7 @@ class RunRequests:
             verbs.RUN: self._describe,
         }
 
-    @property
-    def silent(self) -> bool:
+    def is_silent(self) -> bool:
         """Has the present host's robot met a mine? A host that only looks on is still answered."""
         return self._driven is not None and self._driven.outcome == states.SILENT
 
@@ -85,17 +89,19 @@ class RunRequests:
         return self._status(words)
 
     def _stop(self, words: list[str]) -> str:
-        self._supervisor.robot.hardware.make_safe()  # first, since the rest takes a board 2 ms
-        self._supervisor.stop(states.BY_HOST)
+        # The loop has mostly seen it coming, and a script may have left no stack to stop twice.
+        if not self._supervisor.activity.stop_reason:
+            self._supervisor.stop(states.BY_HOST)
         return self._status(words)
 
     def _status(self, words: list[str]) -> str:
         activity = self._supervisor.activity
-        if not activity.outcome:
-            return activity.status().encode()
-        if not activity.final_status:
-            activity.final_status = activity.status().encode()
-        return activity.final_status
+        if activity is not self._reported_as_over:
+            status = activity.status()
+            if status is not self._reported:
+                self._reported, self._report = status, status.encode()
+            self._reported_as_over = activity if activity.over else None
+        return self._report
 
     def _describe(self, words: list[str]) -> str:
         return self._supervisor.require_host_in_charge().info().encode()

@@ -9,6 +9,7 @@ from gridbot_firmware.storage.script import ScriptText
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from gridbot_core.protocol.messages import Status
     from gridbot_firmware.activities.supervisor import Supervisor
 
 
@@ -17,6 +18,9 @@ class ScriptRequests:
         self._supervisor = supervisor
         self._folder = folder
         self._draft: ScriptText | None = None
+        # The latest answer to NEXT, which mostly stays the same while the robot moves.
+        self._status: Status | None = None
+        self._output = self._reply = ""
 
     def answer(self, words: list[str]) -> str:
         verb, supervisor = words[0], self._supervisor
@@ -47,4 +51,8 @@ class ScriptRequests:
         script = self._supervisor.activity
         if not (isinstance(script, Script) and script.attached):
             raise Refusal(refusals.IDLE)
-        return script.output.fetch() + " " + script.status().encode()
+        status, output = script.status(), script.output.fetch()
+        if status is not self._status or output != self._output:
+            self._status, self._output = status, output
+            self._reply = output + " " + status.encode()
+        return self._reply

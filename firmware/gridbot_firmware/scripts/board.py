@@ -142,9 +142,6 @@ class Board:
 
     def _order(self, run: "Run", command: str) -> "tuple[Callable[[], bool], Callable[[], Any]]":
         """What `wait_for` needs. The caller does the waiting, to leave the script more stack."""
-        heap = self._robot.heap
-        if heap and not heap.large:
-            heap.collect(run)  # The loop cannot know how much garbage the script has left.
         return lambda: run.over or run.room > 0, lambda: run.take([command])
 
     def _was_free(self, run: "Run") -> bool:

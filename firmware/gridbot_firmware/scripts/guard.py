@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from gridbot_firmware.activities.script import Script
     from gridbot_firmware.loop import Loop
+    from gridbot_firmware.transports import Data
 
     Result = TypeVar("Result")
 
@@ -68,6 +69,8 @@ class Guard:
         try:
             if begin:
                 begin()
+            if loop.heap:
+                loop.heap.count_unknown()
             while not script.stop_reason:
                 loop.tick()
                 # Only a pass that was made may put off the next. After a stop none is made here.
@@ -138,7 +141,7 @@ class Guard:
         self._interrupted_at = now
         return True
 
-    def _listen(self) -> bytes:
+    def _listen(self) -> "Data":
         data = self._read_usb()
         if data.endswith(_RAW_REPL):
             self.loop.stop(states.BY_INTERRUPT)
@@ -200,7 +203,7 @@ class ReplGuard(Guard):
             self._stop_for(self._read_usb())
         return b""
 
-    def _stop_for(self, data: bytes) -> bool:
+    def _stop_for(self, data: "Data") -> bool:
         if _RAW_REPL in data:
             self.loop.stop(states.BY_INTERRUPT)
         elif b"#" + frame.TO_BOARD in data:

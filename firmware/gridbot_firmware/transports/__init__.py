@@ -6,13 +6,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Protocol
 
+    Data = bytes | bytearray
+
     class Transport(Protocol):
         """Only `wait` may block."""
 
-        def read(self) -> bytes:
-            """Whatever has come."""
+        def read(self) -> Data:
+            """Whatever has come. The next call may overwrite it."""
 
-        def write(self, data: bytes) -> None:
+        def write(self, data: Data) -> None:
             """Keep a reply for `flush`."""
 
         def flush(self, at_rest: bool) -> None:

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from gridbot_firmware.transports import Data
+
 _BYTES_A_PASS = 64  # one USB packet
 _OUTBOX = 255
 
@@ -33,44 +35,43 @@ class StreamTransport:
         self._writable = select.poll()
         self._writable.register(writer, select.POLLOUT)
         self._byte = bytearray(1)
-        self._inbox = memoryview(bytearray(_BYTES_A_PASS))
-        self._outbox = b""
+        # These two keep their memory when they are emptied.
+        self._inbox = bytearray()
+        self._outbox = bytearray()
 
     def has_input(self) -> bool:
         return _ready(self._readable, 0)
 
-    def read(self) -> bytes:
-        if not _ready(self._readable, 0):
-            return b""
-        # This loop runs for every byte of a request, so it looks nothing up.
-        data, byte = self._inbox, self._byte
-        read_into, poll = self._reader.readinto, self._readable.ipoll
-        count = 0
-        while count < _BYTES_A_PASS and read_into(byte):
-            data[count] = byte[0]
-            count += 1
-            for _ in poll(0):
+    def read(self) -> "Data":
+        data = self._inbox
+        if data:
+            data[:] = b""
+        while len(data) < _BYTES_A_PASS:
+            for _ in self._readable.ipoll(0):
                 break
             else:
                 break
-        return bytes(data[:count])
+            if not self._reader.readinto(self._byte):
+                break
+            data += self._byte
+        return data
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: "Data") -> None:
         # With nobody reading, a reply is dropped. A host that wants it asks again.
         if len(self._outbox) + len(data) <= _OUTBOX:
             self._outbox += data
 
     def flush(self, at_rest: bool) -> None:
         """Send what fits. With the robot `at_rest`, a rare stall is a fair price for one write."""
-        if not self._outbox:
-            return
-        if self._drained and not at_rest and not self._drained():
+        outbox = self._outbox
+        if not outbox or (self._drained and not at_rest and not self._drained()):
             return
         size = _BYTES_A_PASS if at_rest or self._drained else 1
         sent = 0
-        while sent < min(len(self._outbox), _BYTES_A_PASS) and _ready(self._writable, 0):
-            sent += self._writer.write(self._outbox[sent : sent + size]) or size
-        self._outbox = self._outbox[sent:]
+        while sent < min(len(outbox), _BYTES_A_PASS) and _ready(self._writable, 0):
+            piece = outbox if len(outbox) <= size else outbox[sent : sent + size]
+            sent += self._writer.write(piece) or size
+        outbox[:sent] = b""
 
     def wait(self, ms: int) -> None:
         """Sleep until there is something to read or send, or for `ms`."""

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from gridbot_firmware.transports import Transport
+    from gridbot_firmware.transports import Data, Transport
 
 
 class UartTransport(StreamTransport):
@@ -16,9 +16,9 @@ class UartTransport(StreamTransport):
         super().__init__(uart, uart, getattr(uart, "txdone", None))
         self._usb = usb
 
-    def read(self) -> bytes:
+    def read(self) -> "Data":
         self._usb.read()
-        return super().read()
+        return StreamTransport.read(self)
 
 
 def make(settings: dict[str, int], machine: "Any", usb: "Transport") -> "Transport":

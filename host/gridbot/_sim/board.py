@@ -26,7 +26,7 @@ class Pipe:
     def read(self) -> bytes:
         return self.to_board.popleft() if self.to_board else b""
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         self.to_host += data
 
     def flush(self, at_rest: bool) -> None:

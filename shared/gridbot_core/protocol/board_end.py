@@ -39,7 +39,7 @@ _INTERRUPTED = _refused(refusals.INTERRUPTED)
 class BoardLink:
     """`handlers` maps a request's first word to a function from the other words to the reply.
 
-    `for_onlookers` is another such table.
+    `for_onlookers` is another such table. A function must not change its words.
     """
 
     def __init__(self, boot_id: str, handlers: "Verbs", for_onlookers: "Verbs") -> None:
@@ -53,6 +53,13 @@ class BoardLink:
         self._owned_until = 0
         self._by_radio = False  # how the session began
         self._waited_for_since = -ABSENT_MS  # by another host
+        self._result, self._ok = "", _OK  # the latest of a handler, and the reply that it makes
+        # The latest request. Once it has come twice, its next frame is made ready to compare.
+        self._body = ""
+        self._verb = ""
+        self._words: list[str] = []
+        self._expected: frame.Series | None = None
+        self._replies: frame.Series | None = None
 
     def alive(self, now: int) -> bool:
         # A resend is no heartbeat: it means that the host cannot hear the board.
@@ -68,14 +75,14 @@ class BoardLink:
             return b"" if self.muted else AGAIN
         session, sequence, body = request
         if body.endswith(ONLOOKER):
-            return frame.encode(
-                frame.TO_HOST, session, sequence, _perform(self._for_onlookers, body)
-            )
+            verb, words = _split(body)
+            reply = self._perform(self._for_onlookers, verb, words)
+            return frame.encode(frame.TO_HOST, session, sequence, reply)
         if session != self.session and body.startswith(verbs.HELLO):
             if not self._gives_way(body, now, by_radio):
                 return self._turn_away(session, sequence, now)
             self.muted, self._by_radio = False, by_radio
-            self.session, self._sequence = session, -1
+            self.session, self._sequence, self._expected = session, -1, None
         if session == self.session:
             self._owned_until = now if body == verbs.BYE else now + ABSENT_MS
         if self.muted or body in _NOTICES:
@@ -84,10 +91,16 @@ class BoardLink:
         if session == self.session and sequence > self._sequence:
             # Noted first, so that a request that Ctrl-C cuts short is not carried out again.
             self._sequence, self._reply, self._heard = sequence, _INTERRUPTED, now
-            self._reply = _perform(self._handlers, body)
+            self._expected = self._replies = None
+            if body != self._body:
+                self._body, (self._verb, self._words) = body, _split(body)
+            elif not by_radio:
+                this = frame.encode(frame.TO_BOARD, session, sequence, body)
+                self._expect_next(frame.Series(this))
+            self._reply = self._perform(self._handlers, self._verb, self._words)
         elif body == verbs.STOP:
             # A stop is harmless to repeat, so it need not wait for its turn.
-            _perform(self._handlers, body)
+            self._perform(self._handlers, body, [])
 
         if session != self.session:
             reply = verbs.STRANGER + " " + self._boot_id
@@ -95,6 +108,29 @@ class BoardLink:
         if sequence == self._sequence:
             return frame.encode(frame.TO_HOST, session, sequence, self._reply)
         return b""
+
+    def expects(self, data: bytearray) -> bool:
+        """Is this just the next frame of a request that the host keeps making?"""
+        return self._expected is not None and data == self._expected.frame and not self.muted
+
+    def answer_expected(self, now: int) -> "bytes | bytearray":
+        """As `answer`, in less time and with next to no garbage. It is valid until the next."""
+        last_reply, self._reply = self._reply, _INTERRUPTED
+        replies, self._replies = self._replies, None
+        self._sequence += 1
+        self._heard, self._owned_until = now, now + ABSENT_MS
+        self._expect_next(self._expected)
+        self._reply = self._perform(self._handlers, self._verb, self._words)
+        if not (replies and self._reply == last_reply and replies.advance()):
+            first = frame.encode(frame.TO_HOST, self.session, self._sequence, self._reply)
+            replies = frame.Series(first)
+        self._replies = replies
+        return replies.frame
+
+    def _expect_next(self, requests: "frame.Series | None") -> None:
+        self._expected = None
+        if requests and requests.advance():
+            self._expected = requests
 
     def _gives_way(self, hello: str, now: int, by_radio: bool) -> bool:
         # One program at a time can open a serial port, so a new host there means the last has gone.
@@ -111,18 +147,24 @@ class BoardLink:
         self._waited_for_since = -ABSENT_MS
         return frame.encode(frame.TO_HOST, session, sequence, _refused(refusals.OWNED))
 
+    def _perform(self, handlers: "Verbs", verb: str, words: list[str]) -> str:
+        if verb not in handlers:
+            return _refused(refusals.UNKNOWN)
+        try:
+            result = handlers[verb](words)
+            if result != self._result:
+                self._result, self._ok = result, _OK + result
+            return self._ok
+        except Refusal as refusal:
+            return _refused(str(refusal))
+        except (ValueError, IndexError, KeyError):
+            return _refused(refusals.SENSELESS)
+        except OSError:
+            return _refused(refusals.STORAGE)
+        except MemoryError:
+            return _refused(refusals.MEMORY)
 
-def _perform(handlers: "Verbs", body: str) -> str:
+
+def _split(body: str) -> tuple[str, list[str]]:
     words = body.split()
-    if not words or words[0] not in handlers:
-        return _refused(refusals.UNKNOWN)
-    try:
-        return _OK + handlers[words[0]](words[1:])
-    except Refusal as refusal:
-        return _refused(str(refusal))
-    except (ValueError, IndexError, KeyError):
-        return _refused(refusals.SENSELESS)
-    except OSError:
-        return _refused(refusals.STORAGE)
-    except MemoryError:
-        return _refused(refusals.MEMORY)
+    return words.pop(0) if words else "", words

@@ -1,6 +1,7 @@
 """Frames: printable lines of the form #>SESSION SEQUENCE BODY*CHECKSUM."""
 
 from binascii import crc32
+from struct import pack_into
 
 # The second character of a frame, so that neither side obeys its own echo.
 TO_BOARD = b">"
@@ -11,6 +12,9 @@ TO_HOST = b"<"
 MAX_REQUEST = 96
 MAX_REPLY = 200
 MAX_LINE = 240
+
+_HEX_DIGITS = b"0123456789abcdef"
+_ZERO, _NINE, _SPACE = b"09 "
 
 
 def encode(mark: bytes, session: str, sequence: int, body: str) -> bytes:
@@ -48,6 +52,36 @@ def decode(line: bytes) -> tuple[str, int, str] | None:
 
 def _checksum(covered: bytes) -> bytes:
     return b"*%08x" % crc32(covered)
+
+
+class Series:
+    """Frames that differ only in their sequence numbers, as a host's polls and their replies do.
+
+    Each is made in the place of the last, so that a moving robot has no garbage to collect.
+    """
+
+    def __init__(self, first: bytes) -> None:
+        self.frame = bytearray(first)
+        self._covered = memoryview(self.frame)[1:-11]
+        self._last_digit = first.index(b" ", first.index(b" ") + 1) - 1
+        self._checksum = bytearray(4)
+
+    def advance(self) -> bool:
+        """Go on to the next number. False if that needs another digit, which ends the series."""
+        data, at = self.frame, self._last_digit
+        while data[at] == _NINE:
+            data[at] = _ZERO
+            at -= 1
+        if data[at] == _SPACE:
+            return False
+        data[at] += 1
+        pack_into(">I", self._checksum, 0, crc32(self._covered))
+        at = -10
+        for byte in self._checksum:
+            data[at] = _HEX_DIGITS[byte >> 4]
+            data[at + 1] = _HEX_DIGITS[byte & 15]
+            at += 2
+        return True
 
 
 class Lines:

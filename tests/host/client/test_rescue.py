@@ -81,7 +81,7 @@ def test_a_robot_that_never_answers_again_is_rescued_only_on_a_persons_word(
 def test_a_mine_is_noticed_within_8_s_on_the_longest_leg(tmp_path):
     cable, muted_at = RigCable(profile("hbridge-timed"), tmp_path), []
     board = cable.connect()
-    cable.each_pass = lambda: cable._firmware.requests.runs.silent and muted_at.append(cable.now())
+    cable.each_pass = lambda: cable._firmware._link.muted and muted_at.append(cable.now())
     done = gridbot.rescue(board, [("W", 2), ("N", 19)], mines=MINES, send=False)
     assert done.plan.target == (-2, 0)
     assert cable.now() - muted_at[0] <= 8000

@@ -1,0 +1,98 @@
+"""What comes over the link: a stop is obeyed at once, and all else when the motors leave time."""
+
+from gridbot_core.protocol import frame, states, verbs
+from gridbot_core.protocol.board_end import ONLOOKER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from gridbot_core.protocol.board_end import BoardLink
+    from gridbot_firmware.activities.supervisor import Supervisor
+    from gridbot_firmware.requests.handler import RequestHandler
+    from gridbot_firmware.requests.terminal import Terminal
+    from gridbot_firmware.transports import Data, Transport
+
+STOP = f" {verbs.STOP}*".encode()
+ONLOOKERS_STOP = f" {verbs.STOP}{ONLOOKER}*".encode()
+
+_LONGEST_TYPED_LINE = 80
+_END_OF_LINE = 10
+_REST_OF_LINE_MS = 3  # for which a line that has come in part is waited for
+# What an answer takes a Pico. It waits for so long a gap between two updates of the motors.
+_POLL_MS = 3
+_REQUEST_MS = 6
+_LONGEST_WAIT_MS = 20
+
+
+class Receiver:
+    def __init__(
+        self,
+        transport: "Transport",
+        link: "BoardLink",
+        requests: "RequestHandler",
+        supervisor: "Supervisor",
+    ) -> None:
+        self._transport, self._link = transport, link
+        self._requests, self._supervisor = requests, supervisor
+        self.inbox = bytearray()  # It keeps its memory when it is emptied.
+        self._lines = frame.Lines()
+        self._first_input = self._last_input = 0  # when the inbox began to fill, and last grew
+
+    def listen(self, now: int) -> None:
+        data = self._transport.read()
+        if data:
+            if not self.inbox:
+                self._first_input = now
+            self._last_input = now
+            self.inbox += data
+            self.notice_stop(self.inbox)
+
+    def notice_stop(self, data: "Data") -> None:
+        """Cut the power. Checking the frame, and answering it, can come later."""
+        if (STOP in data or ONLOOKERS_STOP in data) and not self._supervisor.activity.over:
+            self._supervisor.robot.hardware.cut_power(states.BY_HOST)
+
+    def answer(self, now: int) -> bool:
+        """Says whether it did more than answer a moving robot's poll, which changes nothing."""
+        inbox, link = self.inbox, self._link
+        if not (self._is_time_to_answer(now) if inbox else self._lines.pending):
+            return False
+        if link.expects(inbox) and not self._lines.pending:
+            inbox[:] = b""
+            self._transport.write(link.answer_expected(now))
+            return not self._supervisor.activity.moving
+        has_read = bool(inbox)
+        for line in self._take_lines():
+            if frame.mark_of(line) == frame.TO_BOARD:
+                self._transport.write(link.answer(line, now))
+            elif terminal := self._terminal_for(line):
+                self._transport.write(terminal.line(line))
+        pending = self._lines.pending
+        if pending and (terminal := self._terminal_for(pending)):
+            self._transport.write(terminal.typing(pending, now - self._last_input))
+        return has_read
+
+    def _is_time_to_answer(self, now: int) -> bool:
+        inbox = self.inbox
+        if len(inbox) > frame.MAX_LINE or now - self._first_input >= _LONGEST_WAIT_MS:
+            return True
+        if inbox[-1] != _END_OF_LINE and now - self._last_input < _REST_OF_LINE_MS:
+            return False
+        needed_ms = _POLL_MS if self._link.expects(inbox) else _REQUEST_MS
+        return self._supervisor.spare_ms() >= needed_ms
+
+    def _take_lines(self) -> "Sequence[bytes]":
+        if not self.inbox:
+            return ()
+        data, self.inbox[:] = bytes(self.inbox), b""
+        return self._lines.feed(data)
+
+    def _terminal_for(self, text: bytes) -> "Terminal | None":
+        """Text is for a person's game, which must not take time from a moving robot."""
+        activity = self._supervisor.activity
+        if self._link.muted or activity.moving or b"#" in text or len(text) > _LONGEST_TYPED_LINE:
+            return None
+        if not activity.busy:
+            self._supervisor.let_go()  # the game's code may have to be loaded
+        return self._requests.terminal()
