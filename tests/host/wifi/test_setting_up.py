@@ -73,7 +73,8 @@ def test_a_flash_pairs_and_later_ones_keep_rename_and_remove(pico_w, config, mon
 def test_a_board_without_settings_is_sent_none_of_the_code():
     extra = sources(PICO, wifi=True).keys() - sources(PICO).keys()
     stems = {Path(name).stem for name in extra}
-    assert stems == {"wifi", "radio", "udp", "onlooker", "envelope", "wifi_messages"}
+    firmware = {"wifi", "wifi_heap", "radio", "radio_watchdog", "udp"}
+    assert stems == firmware | {"envelope", "wifi_messages"}
 
 
 def test_another_pc_pairs_and_revokes_the_first_ones_key(robot, config, monkeypatch, tmp_path):
