@@ -16,7 +16,8 @@ from click.testing import CliRunner
 
 import gridbot
 from gridbot._cli.main import cli
-from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, STOPS
+from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS
+from gridbot_core.script.stops import STOPS
 from support.cli import EXAMPLES, ROOT
 from support.installing import needs_posix
 from support.manual import LESSONS, PAGES, read, typed_commands

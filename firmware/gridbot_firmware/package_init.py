@@ -5,7 +5,9 @@ import micropython
 
 try:
     with open("/lib/gridbot_slot.txt") as _pointer:
-        sys.path.insert(0, "/" + _pointer.read().strip())
+        _slot = "/" + _pointer.read().strip()
+    if _slot not in sys.path:  # Every import runs this file.
+        sys.path.insert(0, _slot)
 except OSError:
     pass  # without a slot, the copy in lib is used
 

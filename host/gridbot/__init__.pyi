@@ -10,12 +10,12 @@ from ._client.onlooker import RobotStatus as RobotStatus
 from ._client.rescue import Rescue as Rescue
 from ._client.rescue import rescue as rescue
 from ._client.results import BoardInfo as BoardInfo
-from ._client.results import RunError as RunError
 from ._client.results import ScriptResult as ScriptResult
 from ._client.robot_chips import RobotChipsGame as RobotChipsGame
 from ._errors import BoardError as BoardError
 from ._errors import GridbotError as GridbotError
 from ._errors import InputError as InputError
+from ._errors import RunError as RunError
 from ._errors import UndecidedError as UndecidedError
 from ._flash.flash import FlashResult as FlashResult
 from ._flash.flash import flash as flash

@@ -1,10 +1,12 @@
 """What `import gridbot` gives a script on the board."""
 
 from gridbot_core import __version__
-from gridbot_core.limits import MAX_CELL_MM
+from gridbot_core.script import errors
+from gridbot_core.script.arguments import beat_us_of, cell_mm_of
+from gridbot_core.script.board import Board
+from gridbot_core.script.errors import BoardError, InputError, RunError
 from gridbot_firmware.loading import load
-from gridbot_firmware.scripts.board import Board, whole_number
-from gridbot_firmware.scripts.errors import BoardError, GridbotError, InputError, RunError
+from gridbot_firmware.scripts.robot import GuardedRobot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,13 +28,15 @@ __all__ = [
     "solve_chips",
 ]
 
+GridbotError = errors.GridbotError, InputError  # for `except`: here an InputError is not the first
+
 _guards: "list[Guard]" = []  # that of the script which is running, if one is
 
 
 def connect(
     port: object = "auto",
     *,
-    speed: "Any" = None,
+    speed: object = None,
     cell: int | None = None,
     at_start: bool = False,
     force: bool = False,
@@ -52,19 +56,16 @@ def connect(
         raise InputError("a world is for a robot that is simulated on the PC. Use connect().")
     if port == "sim" and not guard.robot.simulated:
         raise InputError('connect("sim") would drive the real robot here. Use connect().')
-    if speed not in (None, "max") and not (isinstance(speed, (int, float)) and speed >= 0.01):
-        raise InputError(f"the speed must be at least 0.01 cells a second, not {speed!r}.")
-    if cell is not None:
-        cell = whole_number(cell, "the cell size in mm", 1, MAX_CELL_MM)
+    beat_us, cell_mm = beat_us_of(speed), cell_mm_of(cell)
     if not script.run:  # Once the robot has moved, another connect() goes on as the first began.
         head = script.text.head
         script.text.head = head.replace(
-            cell_mm=cell or head.cell_mm,
+            cell_mm=cell_mm or head.cell_mm,
             lines=head.lines or bool(lines),
-            beat_us=head.beat_us if speed in (None, "max") else round(1_000_000 / speed),
+            beat_us=beat_us or head.beat_us,
         )
     script.text.force = script.text.force or bool(force)
-    return Board(guard)
+    return Board(GuardedRobot(guard))
 
 
 def has_script() -> bool:

@@ -6,8 +6,8 @@ from collections import namedtuple
 from gridbot_core.rules import chips as chips_rules
 from gridbot_core.rules.chips_solver import solve
 from gridbot_core.rules.sapper import MAX_CELLS, Trail
-from gridbot_firmware.scripts.board import compass, whole_number
-from gridbot_firmware.scripts.errors import InputError
+from gridbot_core.script.arguments import compass, whole_number
+from gridbot_core.script.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ def plan_sapper(program: "Iterable[tuple[str, int]]", *, trail: str = "edges") -
             for direction, cells in program
         ]
         return SapperPlan(Trail(reported, trail))
+    except InputError:
+        raise
     except (TypeError, ValueError) as error:
         raise InputError(f"cannot plan for these (direction, cells) pairs: {error}.")
 
@@ -69,6 +71,8 @@ class ChipsGame:
                 chosen = int.from_bytes(os.urandom(3), "big") if seed is None else seed
                 chips = chips_rules.seeded_placement(n, chosen)
             self._jury = chips_rules.Game(n, _two_cells(*chips))
+        except InputError:
+            raise
         except (TypeError, ValueError) as error:
             raise InputError(f"Cannot set up that game: {error}.")
         self.n = n

@@ -89,7 +89,6 @@ class _Console(io.IOBase):
         self._guard = guard
         self._logged_at = -_LOG_EVERY_MS
         self._builtins = builtins.print, builtins.input
-        self._package = sys.modules["gridbot"]
 
     def open(self) -> None:
         _set_builtins(self._print, _no_input)
@@ -98,7 +97,7 @@ class _Console(io.IOBase):
 
     def close(self) -> None:
         _set_builtins(*self._builtins)
-        sys.modules["gridbot"] = self._package
+        sys.modules.pop("gridbot", None)
         sys.modules.pop("sys", None)
 
     def write(self, text: "Any") -> int:

@@ -1,23 +1,22 @@
 """A board, as a script sees it."""
 
 from collections.abc import Iterable
-from functools import partial
-from types import TracebackType
+from copy import copy
 from typing import NamedTuple, Self
 
 from gridbot._client.board_jury import BoardJury
 from gridbot._client.connection import Connection
-from gridbot._client.driving import Driving
+from gridbot._client.driving import LinkRobot
 from gridbot._client.log import Log, read_log
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
-from gridbot._client.results import BoardInfo, ScriptResult, progress_of, run_error
+from gridbot._client.results import BoardInfo, ScriptResult, progress_of
 from gridbot._client.runner import Runner
 from gridbot._client.scripts.running import Scripts
 from gridbot._client.scripts.source import Source
 from gridbot._client.session import StopToken
 from gridbot._errors import BoardError
-from gridbot._games.arguments import compass, require_callback, whole_number
+from gridbot._games.arguments import require_callback
 from gridbot._games.boat.job import BoatJob
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.chips.knowledge import Placement
@@ -29,8 +28,9 @@ from gridbot._games.world.model import World
 from gridbot._games.world.track import Tally, TrackStep
 from gridbot._games.world.verdict import WorldVerdict, verdict_of
 from gridbot._transports.base import is_wifi
-from gridbot_core.protocol import states, verbs
-from gridbot_core.protocol.driving_messages import CLOSED
+from gridbot_core.protocol import verbs
+from gridbot_core.script import board as script
+from gridbot_core.script.arguments import compass
 
 # What `supports` may be asked about, besides the features that a board's greeting lists.
 _ON_EVERY_BOARD = (
@@ -39,12 +39,14 @@ _ON_EVERY_BOARD = (
 )
 
 
-class Board:
+class Board(script.Board):
     """Made by `connect`. Leaving its `with` block stops the motors.
 
     Runs and moves block until they are done, and only one may be under way. `hold`, `resume` and
     `stop` may be called at any moment: from another thread, a signal handler or `watch`.
     """
+
+    _robot: LinkRobot
 
     def __init__(self, link: Connection, beat_us: int, preflight: Preflight) -> None:
         self._link = link
@@ -53,36 +55,11 @@ class Board:
         self.info = self._introduce()
         self._runner = Runner(link, self.info, beat_us, preflight)
         self._runner.check_watchdog()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Stop whatever this connection has set going, and close the port."""
-        try:
-            self._runner.close()
-        finally:
-            self._link.close()
+        super().__init__(LinkRobot(link, self._runner, preflight))
 
     @property
     def port(self) -> str:
         return self._link.port
-
-    @property
-    def position(self) -> Cell | None:
-        """The cell last reported in this connection's run, or None if the robot has left it.
-
-        Before the first run it is 0 0, where that run will take the robot to be.
-        """
-        return self._runner.position()
 
     @property
     def last_result(self) -> RunResult | None:
@@ -157,9 +134,8 @@ class Board:
         source = Source.check(text, name)
         require_callback(output, "output")
         require_callback(watch, "watch")
-        token = self.stop_token()
         scripts = Scripts(self._link, self._runner, self._preflight)
-        return scripts.run(source, partial(_ScriptBoard, self, token), output, watch)
+        return scripts.run(source, self._with_robot, output, watch)
 
     def store_script(self, text: str, name: str = "script.py") -> None:
         """Save a script on the board, for its button to start, in place of any stored program."""
@@ -176,33 +152,8 @@ class Board:
         The first move, and the first after a stop or another run, takes the robot to be at
         0 0, facing north. A stop raises RunError.
         """
-        direction, cells = compass(direction), whole_number(cells, "a move's length", 1)
-        return self._driving(watch).go(direction, cells)
-
-    def face(self, direction: str) -> None:
-        """Turn on the spot, to face N, E, S or W."""
-        self._driving().face(compass(direction))
-
-    @property
-    def heading(self) -> str | None:
-        """The way that the robot faces: N, E, S or W. It is None whenever `position` is."""
-        return Driving(self._link, self._runner, None).heading()
-
-    def way_is_free(self) -> bool:
-        """Look, without moving, whether the robot could go one cell the way that it faces."""
-        return self._driving().way_is_free()
-
-    def on_mine(self) -> bool:
-        """Read the mine input."""
-        return self._driving().on_mine()
-
-    def wait_for_button(self) -> None:
-        """Return once the button has been pressed and let go. Holding it for 2 s is a stop."""
-        self._driving().wait_for_button()
-
-    def light(self, on: bool) -> None:
-        """Switch the light on or off. From then on it no longer blinks as the robot moves."""
-        self._driving().light(bool(on))
+        direction = compass(direction)
+        return self._robot.do(direction, self._checked_length(direction, cells), watch)
 
     def hold(self) -> None:
         """Halt on the next cell. The radars' clock halts too."""
@@ -211,10 +162,6 @@ class Board:
     def resume(self) -> None:
         """Go on after a hold."""
         self._runner.control(verbs.RESUME)
-
-    def stop(self) -> None:
-        """Cut the motors now, and end the run."""
-        self._runner.control(verbs.STOP)
 
     def stop_token(self) -> StopToken:
         """An object whose `stopped` becomes True at the next `stop`."""
@@ -262,8 +209,11 @@ class Board:
         self._jury = BoardJury(self._link, n, chips)
         return self._jury
 
-    def _driving(self, watch: Watch | None = None) -> Driving:
-        return Driving(self._link, self._runner, watch)
+    def _with_robot(self, robot: LinkRobot) -> Self:
+        """The same connection, whose calls go through that robot."""
+        board = copy(self)
+        board._robot, board._closed = robot, False
+        return board
 
     def _introduce(self) -> BoardInfo:
         about = self._link.request(verbs.ABOUT)
@@ -286,40 +236,3 @@ def are_one_robot(first: Board, second: Board) -> bool:
     """One robot can be open twice, if that is over Wi-Fi at least once."""
     over_wifi = is_wifi(first.port) or is_wifi(second.port)
     return first is second or (over_wifi and first.info.boot_id == second.info.boot_id)
-
-
-class _ScriptBoard(Board):
-    """A simulated board as its script sees it. After a stop or a fault, it no longer moves."""
-
-    def __init__(self, board: Board, token: StopToken, watch: Watch | None) -> None:
-        vars(self).update(vars(board))
-        self._token = token
-        self._watch = watch
-        self._closed = False
-
-    def close(self) -> None:
-        """The connection stays open, for whoever runs the script."""
-        self._closed = True
-
-    def stop(self) -> None:
-        """It ends the run, and not the script."""
-        self._runner.end_plain_driving()
-
-    def wait_for_button(self) -> None:
-        if not self._runner.has_run:
-            self.face("N")  # The board remembers a stop only during a run.
-        super().wait_for_button()
-
-    def _driving(self, watch: Watch | None = None) -> Driving:
-        if self._closed:
-            raise BoardError(f"{self.port}: {CLOSED}")
-        driving = super()._driving(watch or self._watch)
-        if self._token.stopped:
-            raise driving.stopped(states.BY_HOST)
-        ended, reason = self.last_result, self._runner.last_status().stop_reason()
-        if ended and ended.outcome == states.STOPPED and reason != states.BY_HOST:
-            raise run_error(ended)
-        return driving
-
-
-_ScriptBoard.__name__ = _ScriptBoard.__qualname__ = "Board"  # in the error for a misspelt call

@@ -16,10 +16,8 @@ from gridbot._text.files import FilePath
 from gridbot._text.quoting import described
 from gridbot._transports import open_transport, port_name
 from gridbot._transports.base import BAUD, PortMissingError, Transport, is_wifi
-from gridbot_core.limits import MAX_CELL_MM
 from gridbot_core.protocol.board_end import ANY_SESSION
-
-SLOWEST = 0.01
+from gridbot_core.script.arguments import beat_us_of, cell_mm_of
 
 
 def connect(
@@ -48,21 +46,13 @@ def connect(
     `tell(text)` shows the floor that a route needs, and `ask(question)` returns True if the
     robot stands at the start. Without them, both happen on the terminal.
     """
-    if speed == "max":
-        speed = None
-    if speed is not None and not (isinstance(speed, int | float) and speed >= SLOWEST):
-        raise InputError(
-            f"the speed must be at least {SLOWEST} cells a second, not {described(speed)}."
-        )
-    if cell is not None:
-        cell = whole_number(cell, "the cell size in mm", 1, MAX_CELL_MM)
+    beat_us, cell_mm = beat_us_of(speed), cell_mm_of(cell)
     baud = whole_number(baud, "the baud rate", 1)
     require_callback(ask, "ask")
     require_callback(tell, "tell")
     preflight = Preflight(
-        cell or 0, at_start, force, ask or ask_on_terminal, tell or tell_on_terminal, bool(lines)
+        cell_mm, at_start, force, ask or ask_on_terminal, tell or tell_on_terminal, bool(lines)
     )
-    beat_us = round(1_000_000 / speed) if speed else 0
 
     if connect_overrides and world is None and not isinstance(port, Transport):
         script_board: Board = connect_overrides[-1](beat_us, preflight)

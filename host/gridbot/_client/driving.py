@@ -1,9 +1,15 @@
-"""Plain driving from the PC: moves, turns, the senses, the light and the button."""
+"""The robot at the other end of the link, for the calls of a program on the PC."""
+
+from collections.abc import Sequence
+from functools import cached_property
 
 from gridbot._client.connection import POLL_MS, Connection
-from gridbot._client.results import RunError, result_of, run_error
+from gridbot._client.preflight import Preflight
+from gridbot._client.results import result_of, run_error
 from gridbot._client.runner import Runner
-from gridbot._errors import BoardError
+from gridbot._client.session import StopToken
+from gridbot._errors import RunError
+from gridbot._games.route import Cell
 from gridbot._games.runs import Watch
 from gridbot_core.protocol import driving_messages as messages
 from gridbot_core.protocol import states, verbs
@@ -11,45 +17,48 @@ from gridbot_core.protocol.driving_messages import Senses
 from gridbot_core.protocol.messages import Status
 
 
-class Driving:
-    """`Board` explains each call. `watch` sees every move, turn and look."""
+class LinkRobot:
+    """See gridbot_core.script.robot. `watch` sees every move, turn and look."""
 
-    def __init__(self, link: Connection, runner: Runner, watch: Watch | None) -> None:
+    def __init__(
+        self, link: Connection, runner: Runner, preflight: Preflight, watch: Watch | None = None
+    ) -> None:
+        self._watch = watch
         self._link = link
         self._runner = runner
-        self._watch = watch
+        self._preflight = preflight
 
-    def go(self, direction: str, cells: int) -> bool:
-        return self._runner.go(direction, cells, self._watch)
+    def position(self) -> Cell | None:
+        return self._runner.position()
 
-    def face(self, direction: str) -> None:
-        self._runner.act_on_the_spot(direction, self._watch)
-
-    def heading(self) -> str | None:
-        if self._runner.position() is None:
-            return None
+    def heading(self) -> str:
         return self._runner.heading or self._senses().heading
 
-    def way_is_free(self) -> bool:
-        if not self._senses().can_look:
-            raise BoardError(messages.NO_SONAR)
-        free = self._runner.act_on_the_spot(messages.LOOK, self._watch)
-        return free and self._runner.may_go(self._runner.heading or self._senses().heading)
+    def ready(self) -> tuple[Cell, str]:
+        return self._runner.next_start()
+
+    def limits(self) -> tuple[int, Sequence[int]]:
+        preflight, info = self._preflight, self._runner.info
+        return preflight.cell_mm or info.cell_mm, () if preflight.force else info.travel_mm or ()
+
+    def has(self, part: str) -> bool:
+        return self._parts[part]
+
+    def do(self, command: str, cells: int, watch: Watch | None = None) -> bool:
+        watch = self._watch if watch is None else watch
+        if cells:
+            return self._runner.go(command, cells, watch)
+        return self._runner.act_on_the_spot(command, watch)
 
     def on_mine(self) -> bool:
         if self._runner.info.simulated and not self._runner.has_run:
-            self.face("N")  # A simulated robot is put at its start only when a run begins.
-        on_mine = self._senses().on_mine
-        if on_mine is None:
-            raise BoardError(messages.NO_MINE_INPUT)
-        return on_mine
+            self.do("N", 0)  # A simulated robot is put at its start only when a run begins.
+        return bool(self._senses().on_mine)
 
     def light(self, on: bool) -> None:
         self._link.request(f"{verbs.LIGHT} {on:d}")
 
     def wait_for_button(self) -> None:
-        if not self._runner.info.has_button:
-            raise BoardError(messages.NO_BUTTON)
         with self._runner.use(keep_hold=True) as token:
             self._runner.require_not_stopped()
             self._link.request(verbs.BUTTON, token=token)
@@ -58,14 +67,58 @@ class Driving:
                 self._link.wait(POLL_MS)
             if button != messages.PRESSED:
                 self._runner.require_not_stopped()
-                raise self.stopped(states.BY_HOST if token.stopped else states.BY_BUTTON)
+                raise self._stopped(states.BY_HOST if token.stopped else states.BY_BUTTON)
+
+    def stop(self) -> None:
+        self._runner.control(verbs.STOP)
+
+    def close(self) -> None:
+        try:
+            self._runner.close()
+        finally:
+            self._link.close()
+
+    @cached_property
+    def _parts(self) -> dict[str, bool]:
+        senses, button = self._senses(), self._runner.info.has_button
+        return {"sonar": senses.can_look, "mine": senses.on_mine is not None, "button": button}
 
     def _senses(self) -> Senses:
         return self._link.ask(verbs.SENSE, Senses.decode)
 
-    def stopped(self, reason: str) -> RunError:
+    def _stopped(self, reason: str) -> RunError:
         """The error for a stop that came between two moves."""
         cell, info = self._runner.position(), self._runner.info
         status = Status(0, states.STOPPED, *(cell or (0, 0)), cell is not None, detail=[reason])
-        result = result_of(status, simulated=info.simulated, estimated=info.estimated)
-        return run_error(result)
+        return run_error(result_of(status, simulated=info.simulated, estimated=info.estimated))
+
+
+class ScriptRobot(LinkRobot):
+    """For a script that `run_script` runs. After a stop or a fault, it moves no more."""
+
+    def __init__(
+        self, link: Connection, runner: Runner, preflight: Preflight, watch: Watch | None
+    ) -> None:
+        super().__init__(link, runner, preflight, watch)
+        self._token: StopToken = link.session.stop_token
+
+    def ready(self) -> tuple[Cell, str]:
+        ended = self._runner.last_result()
+        if ended and ended.outcome == states.STOPPED:
+            raise run_error(ended)
+        if self._token.stopped:
+            raise self._stopped(states.BY_HOST)
+        return super().ready()
+
+    def wait_for_button(self) -> None:
+        if not self._runner.has_run:
+            self.do("N", 0)  # The board remembers a stop only during a run.
+        super().wait_for_button()
+
+    def stop(self) -> None:
+        """Between two calls the robot stands already, and keeps its place."""
+        if self._runner.in_use:
+            super().stop()
+
+    def close(self) -> None:
+        """The link stays open, for whoever runs the script."""

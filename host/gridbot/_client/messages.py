@@ -93,15 +93,6 @@ WARNINGS = {
     ),
 }
 
-STOPS = {
-    states.BY_BUTTON: "the board's button was pressed",
-    states.BY_CALIBRATION: "it was moved during calibration",
-    states.BY_HOST: "it was told to stop",
-    states.BY_STANDSTILL: (
-        "its next command leads to the cell that it is already on, and it cannot stand still"
-    ),
-}
-
 # Stops that nobody asked for.
 FAULTS = {
     states.BY_CRASH: (

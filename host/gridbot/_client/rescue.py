@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 from gridbot._client.board import Board, are_one_robot, internals
 from gridbot._client.errors import NoAnswerError
-from gridbot._client.results import RunError, position_unknown
-from gridbot._errors import BoardError, InputError
+from gridbot._errors import BoardError, InputError, RunError
 from gridbot._games.arguments import require_callback, require_kind
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
@@ -17,6 +16,7 @@ from gridbot._games.sapper.plan import SapperPlan, plan_sapper
 from gridbot._text import hints
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import states
+from gridbot_core.script.stops import position_unknown
 
 
 @dataclass(frozen=True)

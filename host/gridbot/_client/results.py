@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from gridbot._client.errors import decode_reply
-from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, STOPS, UNFINISHED, UNLOGGED
-from gridbot._errors import BoardError
+from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, UNFINISHED, UNLOGGED
+from gridbot._errors import RunError
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult
 from gridbot_core.protocol import states
 from gridbot_core.protocol.messages import About, Status
 from gridbot_core.rules.grid import WHOLE_STEP
+from gridbot_core.script.stops import STOPS, after_steps, stop_text
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,6 @@ class ScriptResult(RunResult):
     """How a script ended: "finished", "failed" or "stopped". `traceback` is what it raised."""
 
     traceback: str = ""
-
-
-class RunError(BoardError):
-    """A fault ended a run. `result` has the last position that is certain."""
-
-    def __init__(self, message: str, result: RunResult) -> None:
-        super().__init__(message)
-        self.result = result
 
 
 def run_error(result: RunResult) -> RunError:
@@ -119,7 +112,7 @@ def script_result(result: RunResult, traceback: str) -> ScriptResult:
 
 def _reason(status: Status, goal: Cell | None, seconds: float | None, radar: int | None) -> str:
     cell = cell_text(status.cell)
-    after = "after 1 step" if status.steps == 1 else f"after {status.steps} steps"
+    after = after_steps(status.steps)
     command = f"in command {status.done + 1}"
     match status.state:
         case states.ARRIVED:
@@ -143,9 +136,7 @@ def _reason(status: Status, goal: Cell | None, seconds: float | None, radar: int
     why = _why_stopped(status)
     if status.stop_reason() in (UNFINISHED, UNLOGGED):
         return f"left no record of how far it came: {why}. Its position is unknown"
-    if status.on_cell:
-        return f"stopped at {cell} {after}: {why}"
-    return f"stopped {after}: {why}. {position_unknown(status.cell)}"
+    return stop_text(status, why)
 
 
 def _why_stopped(status: Status) -> str:
@@ -153,10 +144,6 @@ def _why_stopped(status: Status) -> str:
         return f"drive fault {fault}: {DRIVE_FAULTS.get(fault, 'no more is known')}".rstrip(".")
     reason = status.stop_reason()
     return STOPS.get(reason) or FAULTS.get(reason, reason)
-
-
-def position_unknown(last_known: Cell) -> str:
-    return f"Its position is unknown; its last known cell was {cell_text(last_known)}"
 
 
 def cell_text(cell: Cell) -> str:

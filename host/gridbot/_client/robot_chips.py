@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from typing import Protocol, Self, runtime_checkable
 
 from gridbot._client.board import Board, are_one_robot, internals
-from gridbot._client.results import RunError, run_error
-from gridbot._errors import BoardError, InputError
+from gridbot._client.results import run_error
+from gridbot._errors import BoardError, InputError, RunError
 from gridbot._games.arguments import require_kind
 from gridbot._games.chips.game import ChipsGame
 from gridbot._games.chips.knowledge import Knowledge, Placement

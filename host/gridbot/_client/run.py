@@ -14,23 +14,22 @@ from gridbot._client.errors import (
 from gridbot._client.messages import RESTARTED_BY_WATCHDOG
 from gridbot._client.results import (
     BoardInfo,
-    RunError,
     RunInterrupt,
     is_fault,
     is_over,
-    position_unknown,
     progress_of,
     result_of,
     run_error,
 )
 from gridbot._client.session import StopToken
-from gridbot._errors import BoardError
+from gridbot._errors import BoardError, RunError
 from gridbot._games.job import Job
 from gridbot._games.route import Route
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._text import hints
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.messages import Status
+from gridbot_core.script.stops import position_unknown
 
 
 class Run:

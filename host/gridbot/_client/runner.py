@@ -20,7 +20,7 @@ from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED, LOOK
 from gridbot_core.protocol.messages import SENSORS, NewRun, RunCreated, RunInfo, Status
 from gridbot_core.protocol.sensor_report import SensorReport
-from gridbot_core.rules.grid import moved, within_travel
+from gridbot_core.rules.grid import moved
 
 # The board checks the whole file when its button is pressed, and that must stay quick.
 MAX_STORED_COMMANDS = 20_000
@@ -162,11 +162,14 @@ class Runner:
         self.heading = heading
         return free
 
-    def may_go(self, direction: str) -> bool:
-        """Does the travel allow one more cell that way?"""
-        ahead = moved(self.position() or (0, 0), direction)
-        cell_mm = self._preflight.cell_mm or self.info.cell_mm
-        return self._preflight.force or within_travel(ahead, cell_mm, self.info.travel_mm or ())
+    def next_start(self) -> tuple[Cell, str]:
+        """The cell and the heading from which plain driving would go on, or begin."""
+        run = self._open_run()
+        return (run.status.cell, self.heading or "N") if run else ((0, 0), "N")
+
+    @property
+    def in_use(self) -> bool:
+        return self._in_use.locked()
 
     def require_not_stopped(self) -> None:
         """Raise RunError if plain driving has been ended since its last command."""
@@ -211,7 +214,7 @@ class Runner:
     def close(self) -> None:
         self._closing = True
         self._link.session.note_stop()  # for a rescue, which may be about to send another robot
-        if self._in_use.locked() or self._open_run():
+        if self.in_use or self._open_run():
             with suppress(BoardError):  # Out of touch, the robot holds by itself.
                 self.control(verbs.STOP)
 

@@ -12,7 +12,6 @@ from gridbot._errors import InputError
 from gridbot._text.files import STDIN, FilePath, find
 from gridbot._text.quoting import described
 from gridbot_core.limits import MAX_NUMBER
-from gridbot_core.rules.grid import direction_named
 from gridbot_core.rules.radar import check_size
 
 Item = TypeVar("Item")
@@ -34,13 +33,6 @@ def whole_number(value: object, what: str, least: int = -MAX_NUMBER, most: int =
             f"{what} must be a whole number from {least} to {most}, not {described(number)}."
         )
     return number
-
-
-def compass(direction: object) -> str:
-    letter = direction_named(direction)
-    if not letter:
-        raise InputError(f"{described(direction)} is not a direction: use N, E, S or W.")
-    return letter
 
 
 def items_of(value: object, what: str) -> Iterator[object]:

@@ -11,12 +11,6 @@ NOT_WAITING = "no"  # there was none, or a stop has ended it
 
 # Why a call is refused, in the same words on the PC and on the board.
 CLOSED = "the connection has been closed. Is this line outside the `with` block?"
-NO_SONAR = (
-    "this robot cannot look ahead, since its profile has no [sonar]."
-    " Try the move instead: go() returns False if a bumper finds the way blocked."
-)
-NO_MINE_INPUT = "this robot cannot sense a mine, since its profile has no [mine]."
-NO_BUTTON = "this robot has no button to wait for, since its profile names none."
 
 
 @message

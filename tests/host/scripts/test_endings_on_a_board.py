@@ -205,7 +205,7 @@ def test_a_script_at_the_repl_is_stopped(robot, how):
     if how == "host stop":
         assert host("stop", "--port", robot.port).returncode == 0
     robot.board.wait_for(
-        b"KeyboardInterrupt" if how == "ctrl-c" else b"RunError: the robot stopped"
+        b"KeyboardInterrupt" if how == "ctrl-c" else b"RunError: The robot stopped"
     )
     robot.release_button()
     assert_it_answers(robot.port)
@@ -233,7 +233,7 @@ def test_every_form_of_import_works_without_a_soft_reset_and_begins_a_script(rea
     commands = [word for form in forms for word in ("exec", f"{form}\n{drive}")]
     assert real_board.mpremote("resume", *commands).splitlines() == ["(0, 1)"] * 3
     since = len(real_board.output)
-    real_board.inject(b"import gridbot; gridbot()\r")
+    real_board.inject(b"gridbot()\r")
     assert_it_answers(real_board.port)
     assert b"Error" not in real_board.output[since:]
 

@@ -152,6 +152,32 @@ def test_driving_sensing_the_light_and_the_games(make_place):
     assert math.cos(heading) < -0.98
 
 
+def test_a_refusal_has_the_same_kind_and_words_and_a_stop_at_rest_loses_nothing(make_place):
+    script = """
+board = gridbot.connect()
+for arguments in ("up", 1), ("N", "2"), ("E", 3):
+    try:
+        board.go(*arguments)
+    except ValueError as error:
+        print(str(error)[:62])
+board.go("S")
+board.stop()
+print(board.go("W"), board.position)
+board.close()
+try:
+    board.light(True)
+except gridbot.BoardError as error:
+    print(isinstance(error, ValueError), error)
+"""
+    assert make_place(robot()).run(HEAD + script).splitlines() == [
+        "'up' is not a direction: use N, E, S or W.",
+        "a move's length must be a whole number from 1 to 999999999, no",
+        "the move would end 900 mm east of the start, but travel_mm in ",
+        "True (-1, -1)",
+        "False the connection has been closed. Is this line outside the `with` block?",
+    ]
+
+
 def test_the_button_and_a_robot_that_lacks_a_part(make_place):
     data = profile("hbridge-timed")
     del data["mine"]

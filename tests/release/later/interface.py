@@ -13,8 +13,7 @@ import gridbot
 from gridbot._judge.classroom.submissions import Submission
 from gridbot._transports import open_transport
 from gridbot_core.protocol import states
-from gridbot_core.protocol.messages import Status
-from gridbot_firmware.scripts import api, errors, games
+from gridbot_firmware.scripts import api, games, robot
 from support.cli import EXAMPLES, ROOT
 from support.floors import FloorRobot
 from support.micropython_board import MicroPythonBoard
@@ -128,11 +127,12 @@ def describe_board_api():
         "ChipsGame": game,
         "Transcript": games.solve_chips(game),
         "SapperPlan": games.plan_sapper([("N", 1)]),
-        "RunError": errors.stopped(Status(0, states.STOPPED)),
+        "RunError": api.RunError("", robot.RunResult(states.STOPPED, (0, 0), True, 0)),
     }
     samples["RunResult"] = samples["RunError"].result
     # `api` has only loaders for the games' names.
     things = {name: getattr(games, name, None) or getattr(api, name) for name in api.__all__}
+    things["GridbotError"] = api.GridbotError[0]  # The other is InputError.
     things |= {name: type(sample) for name, sample in samples.items()}
     things |= {"SapperCommand": games.SapperCommand, "ChipsMove": games.ChipsMove}
     table = interface.describe_names(things, samples)

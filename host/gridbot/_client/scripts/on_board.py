@@ -10,7 +10,6 @@ from gridbot._client.messages import OUT_OF_TOUCH
 from gridbot._client.prompts import Output
 from gridbot._client.results import (
     BoardInfo,
-    RunError,
     RunInterrupt,
     ScriptResult,
     is_over,
@@ -20,7 +19,7 @@ from gridbot._client.results import (
 )
 from gridbot._client.scripts.source import Source
 from gridbot._client.session import StopToken
-from gridbot._errors import BoardError
+from gridbot._errors import BoardError, RunError
 from gridbot._games.runs import Watch
 from gridbot_core.protocol import refusals, states, verbs
 from gridbot_core.protocol import script_messages as messages

@@ -12,6 +12,7 @@ from pathlib import Path
 from traceback import TracebackException
 from typing import Any, NoReturn, TypeVar
 
+import gridbot_core
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
 from gridbot._client.scripts.source import Source
@@ -20,8 +21,12 @@ from gridbot_core.protocol.script_messages import NO_INPUT
 Connect = Callable[[int, Preflight], Any]  # given the beat in microseconds, or 0
 Value = TypeVar("Value")
 
-_OWN_FILES = (f"{Path(__file__).parents[2]}{os.sep}", contextlib.__file__)
-_PRIVATE_MODULE = re.compile(r"^gridbot\.[\w.]+\.(?=\w+(:|$))", re.MULTILINE)
+_OWN_FILES = (
+    f"{Path(__file__).parents[2]}{os.sep}",
+    f"{Path(gridbot_core.__file__).parent}{os.sep}",
+    contextlib.__file__,
+)
+_PRIVATE_MODULE = re.compile(r"^gridbot(_core)?\.[\w.]+\.(?=\w+(:|$))", re.MULTILINE)
 
 # While a script runs, this is what `connect` calls in place of opening a port. It holds for every
 # thread, since a script that is only being tried must never reach a real robot.

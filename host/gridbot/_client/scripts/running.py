@@ -4,15 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from gridbot._client.connection import Connection
+from gridbot._client.driving import ScriptRobot
 from gridbot._client.errors import LinkError
 from gridbot._client.messages import REFUSALS
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output, show_on_terminal
-from gridbot._client.results import RunError, RunInterrupt, ScriptResult, result_of, script_result
+from gridbot._client.results import RunInterrupt, ScriptResult, result_of, script_result
 from gridbot._client.runner import Runner
 from gridbot._client.scripts import on_board, on_pc
 from gridbot._client.scripts.source import Source
-from gridbot._errors import BoardError
+from gridbot._errors import BoardError, RunError
 from gridbot._games.runs import Watch
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import refusals, states, verbs
@@ -30,7 +31,7 @@ class Scripts:
     def run(
         self,
         source: Source,
-        make_board: Callable[[Watch | None], object],
+        make_board: Callable[[ScriptRobot], object],
         output: Output | None,
         watch: Watch | None,
     ) -> ScriptResult:
@@ -38,7 +39,8 @@ class Scripts:
         self._require_usb()
         if self._link.supports(SCRIPTS_ON_HOST):
             watch = watch and on_pc.with_present_stdout(watch)
-            return self._run_on_pc(source, lambda: make_board(watch), output)
+            robot = ScriptRobot(self._link, self._runner, self._preflight, watch)
+            return self._run_on_pc(source, lambda: make_board(robot), output)
         with self._runner.use() as token:
             self._runner.forget_position()
             self._preflight.require_start(self._runner.info)

@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gridbot._games.arguments import cell_of, compass, each_checked, parts_of
+from gridbot._games.arguments import cell_of, each_checked, parts_of
 from gridbot._games.route import Cell
 from gridbot_core.rules.grid import DIRECTIONS
+from gridbot_core.script.arguments import compass
 
 MAX_STEPS = 10_000  # the latest ones, since a script may drive for ever
 

@@ -1,0 +1,103 @@
+"""The robot, for the calls of a script that runs on the board."""
+
+from collections import namedtuple
+
+from gridbot_core.protocol import faults, states
+from gridbot_core.protocol.driving_messages import CLOSED
+from gridbot_core.protocol.fields import encode_command
+from gridbot_core.protocol.refusals import Refusal
+from gridbot_core.script.errors import BoardError, RunError
+from gridbot_core.script.stops import STOPS, stop_text
+from gridbot_firmware.activities.button_wait import ButtonWait
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from gridbot_core.rules.grid import Cell
+    from gridbot_firmware.activities.run import Run
+    from gridbot_firmware.scripts.guard import Guard
+
+RunResult = namedtuple("RunResult", ("outcome", "position", "position_known", "steps"))
+
+
+class GuardedRobot:
+    """See gridbot_core.script.robot. Each `connect` makes one."""
+
+    def __init__(self, guard: "Guard") -> None:
+        self._guard = guard
+        self._script = guard.script
+        self._robot = guard.robot
+        guard.connections += 1
+
+    def position(self) -> "Cell | None":
+        status = self._script.status()
+        return status.cell if status.on_cell else None
+
+    def heading(self) -> str:
+        return self._robot.heading if self._script.run else "N"
+
+    def ready(self) -> "tuple[Cell, str]":
+        self._guard.keep_up()
+        if self._script.over:
+            raise BoardError(CLOSED)
+        self._require_not_stopped()
+        return self._script.status().cell, self.heading()
+
+    def limits(self) -> "tuple[int, Sequence[int]]":
+        text, robot = self._script.text, self._robot
+        return text.head.cell_mm or robot.cell_mm, () if text.force else robot.travel_mm
+
+    def has(self, part: str) -> bool:
+        robot = self._robot
+        parts = {"sonar": robot.can_look, "mine": robot.finds_mines, "button": robot.has_button}
+        return parts[part]
+
+    def do(self, command: str, cells: int) -> bool:
+        run = self._script.run or self._guard.undisturbed(self._begin_run)
+        word = encode_command(command, [cells]) if cells else command
+        self._guard.wait_for(lambda: run.over or run.room > 0, lambda: run.take([word]))
+        self._require_not_stopped()
+        return not run.status().was_blocked()
+
+    def on_mine(self) -> bool:
+        return self._robot.on_mine()
+
+    def light(self, on: bool) -> None:
+        self._robot.choose_light(on)
+
+    def wait_for_button(self) -> None:
+        supervisor = self._guard.loop.supervisor
+        wait = supervisor.button_wait = ButtonWait(self._robot, supervisor.stop)
+        self._guard.wait_for(lambda: wait.pressed)
+        self._require_not_stopped()
+
+    def stop(self) -> None:
+        """Between two calls the motors are off already, and the robot keeps its place."""
+        if self._script.moving:
+            self._guard.loop.stop(states.BY_HOST)
+
+    def close(self) -> None:
+        self._guard.connections -= 1
+
+    def _begin_run(self) -> "Run":
+        """Starting the script was the word that the robot stands at its start."""
+        battery = self._robot.instruments.get("battery")
+        trouble = battery.trouble() if battery and not self._script.text.force else ""
+        try:
+            if trouble not in ("", faults.BATTERY_HIDDEN):  # On its cable, the cable drives it.
+                raise Refusal(trouble)
+            run = self._script.begin_run()
+        except Refusal as refusal:
+            raise BoardError(f"the robot has not moved, since it cannot set out ({refusal}).")
+        if self._robot.drive.warning and not self._script.attached:  # A host has said so.
+            print(f"Warning: the robot steers by its wheels alone ({self._robot.drive.warning}).")
+        return run
+
+    def _require_not_stopped(self) -> None:
+        script, run = self._script, self._script.run
+        if script.stop_reason or (run and run.over):
+            status = run.status() if run else script.status()
+            why = STOPS.get(status.detail[0], " ".join(status.detail))
+            result = RunResult(states.STOPPED, status.cell, status.on_cell, status.steps)
+            raise RunError(f"The robot {stop_text(status, why)}.", result)
