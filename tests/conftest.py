@@ -2,7 +2,6 @@ import os
 import signal
 import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -27,14 +26,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 collect_ignore = ["windows"]  # `dev.py windows` runs these, since they need Wine
-
-_LINES = Path(__file__).with_name("thorough.txt").read_text().splitlines()
-_THOROUGH = tuple(line for line in _LINES if line.startswith("test_"))
-
-
-def pytest_itemcollected(item):
-    if item.name.startswith(_THOROUGH):
-        item.add_marker(pytest.mark.thorough)
 
 
 @pytest.fixture

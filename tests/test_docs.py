@@ -75,7 +75,13 @@ def left_running(command, shown):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES + LESSONS if blocks(page)], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, marks=pytest.mark.thorough) if page.name == "pictures.md" else page
+        for page in PAGES + LESSONS
+        if blocks(page)
+    ],
+    ids=lambda p: p.name,
 )
 def test_the_commands_and_snippets_do_what_the_page_shows(page, tmp_path):
     folder = shutil.copytree(EXAMPLES, tmp_path / "examples")

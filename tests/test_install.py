@@ -107,6 +107,7 @@ def test_from_a_wheel_it_flashes_an_empty_board_that_then_plays_all_three(tmp_pa
     assert {path for path in wanted if not (written / path).exists()} == {Path("service-worker.js")}
 
 
+@pytest.mark.thorough
 def test_from_a_git_url_it_plans_the_boat_and_runs_it(tmp_path):
     if not shutil.which("git"):
         unavailable("git is not installed")

@@ -107,7 +107,9 @@ def test_every_placement_is_found_within_3n_minus_1_moves(n):
         assert moves == [moves_to_locate(n, chips) for chips in placements]
 
 
-@pytest.mark.parametrize("n", range(13, 51))
+@pytest.mark.parametrize(
+    "n", [pytest.param(n, marks=pytest.mark.thorough) if 30 <= n < 50 else n for n in range(13, 51)]
+)
 def test_edges_corners_and_neighbours_at_every_larger_size(n):
     corners = list(product((1, n), repeat=2))
     assert max(moves_to_solve(n, chips) for chips in permutations(corners, 2)) <= 3 * n - 1

@@ -53,7 +53,10 @@ def as_bits(cells):
     return sum(1 << bits.index(x, y) for x, y in cells if on_field(x, y))
 
 
-@pytest.mark.parametrize("r", range(SIZE // 2))
+@pytest.mark.parametrize(
+    "r",
+    [pytest.param(r, marks=pytest.mark.thorough) if 12 <= r <= 18 else r for r in range(SIZE // 2)],
+)
 def test_the_rule_and_the_planners_masks_agree_with_the_roots_everywhere(r):
     # The squares touch each shore in turn.
     cx, cy = (r, SIZE - 1 - r)[r % 2], (r, SIZE - 1 - r)[r // 2 % 2]

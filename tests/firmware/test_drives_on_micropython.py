@@ -54,7 +54,7 @@ sys.modules["machine"], sys.modules["time"] = rig.machine, Time(rig.chip, rig.ad
     ("name", "state", "tolerance"),
     [
         ("gantry", "new", 0.01),
-        ("28byj48", "new", 0.05),
+        pytest.param("28byj48", "new", 0.05, marks=pytest.mark.thorough),
         ("hbridge-timed", "new", 0.5),
         ("xrp", "worn", 0.25),
         ("3pi-2040", "worn", 0.25),
@@ -103,6 +103,7 @@ def on_the_rig(make_board):
     return boot
 
 
+@pytest.mark.thorough
 def test_a_flashed_gantry_keeps_its_calibration_and_asks_before_it_moves(on_the_rig, tmp_path):
     real = on_the_rig("gantry")
     with gridbot.connect(real.port) as board:

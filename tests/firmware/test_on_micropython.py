@@ -68,6 +68,7 @@ def test_bad_programs_are_hit_and_lost_at_the_moment_that_the_judge_says(real_bo
     assert {"hit", "lost"} <= outcomes
 
 
+@pytest.mark.thorough
 def test_a_program_larger_than_the_heap_streams_under_the_most_radars(real_board):
     field = gridbot.Field(
         gridbot.Radar(x, y, x + 1, y) for x in range(10, 30) for y in range(10, 20)
@@ -224,6 +225,7 @@ def test_half_a_character_or_half_a_line_does_not_hold_up_the_robot(real_board):
         assert board.status().steps == 20
 
 
+@pytest.mark.thorough
 def test_a_megabyte_with_no_newline_is_dropped(real_board):
     with serial.Serial(real_board.port, timeout=30, write_timeout=60) as port:
         port.write(b"x" * 2**20 + frame.encode(frame.TO_BOARD, "s", 0, "hello"))

@@ -128,6 +128,7 @@ def radio():
         os.close(end)
 
 
+@pytest.mark.thorough
 def test_a_link_on_a_uart_leaves_usb_free_for_flashing(make_board, radio, tmp_path, monkeypatch):
     Usb(monkeypatch, tmp_path)
     setup = f"""

@@ -74,6 +74,7 @@ def test_released_firmware_is_only_stopped_and_a_flash_keeps_its_data(
     assert_nothing_is_lost(board)
 
 
+@pytest.mark.thorough
 def test_after_a_flash_all_is_there_and_no_copy_of_gridbots_main_py_is_made(board):
     gridbot.flash(board.port)
     assert_nothing_is_lost(board)
@@ -105,6 +106,7 @@ def test_the_manuals_mpremote_lines_upgrade_a_flashed_board(make_board, tmp_path
     assert_nothing_is_lost(board)
 
 
+@pytest.mark.thorough
 def test_the_modules_that_mip_leaves_from_the_release_are_never_loaded(make_board, tmp_path):
     """mip removes nothing. Each old module is replaced here by one that cannot be imported."""
     files, slot = {POINTER: "lib\n"}, OLD_SLOT.decode()

@@ -157,6 +157,7 @@ def test_store_button_log_and_plan_make_a_rescue(tmp_path):
     assert host("plan", "sapper", tmp_path / "input.txt").stdout == "3\nW 4\nN 2\nO 2\n"
 
 
+@pytest.mark.thorough
 def test_a_profile_is_tried_on_simulated_pins_and_keeps_its_travel_limits():
     with served("--board", "gantry") as sim:
         facts = host_json("plan", "boat", FIELD, "--send", sim.port)

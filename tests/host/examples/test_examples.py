@@ -128,6 +128,7 @@ def test_the_demo_needs_no_file_and_leaves_none(tmp_path):
     assert os.listdir(tmp_path) == []
 
 
+@pytest.mark.thorough
 def test_the_demo_runs_on_real_micropython(real_board):
     assert_whole_demo(host("demo", "--port", real_board.port))
 

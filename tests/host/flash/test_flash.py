@@ -115,6 +115,7 @@ def test_source_goes_to_an_interpreter_with_other_bytecode_and_starts_in_190_kb(
         assert board.position == (0, 2)
 
 
+@pytest.mark.thorough
 def test_source_goes_where_mpy_cross_does_not_run(real_board, monkeypatch):
     monkeypatch.setattr("gridbot._flash.flash.compile_modules", compiler.compile_modules)
     monkeypatch.setitem(sys.modules, "mpy_cross", None)
@@ -131,6 +132,7 @@ def test_source_goes_where_mpy_cross_does_not_run(real_board, monkeypatch):
         ("Raspberry Pi Pico2 with RP2350-RISCV", "pico", False),
     ],
 )
+@pytest.mark.thorough
 def test_a_board_with_no_profile_gets_its_chips_own(make_board, machine, profile, warned):
     board = make_board(image=firmware_image(), setup=posing_as(machine))
     done, said = flash(board.port)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import gridbot
 from gridbot._flash.bundle import SLOTS, sources
 from support.cli import ROOT
@@ -33,6 +35,7 @@ def test_package_json_lists_exactly_the_boards_files():
     assert "shared/gridbot_core/protocol/host_end.py" in modules - listed
 
 
+@pytest.mark.thorough
 def test_mip_and_host_flash_take_turns_on_one_board(make_board, tmp_path):
     pupils = write_image(tmp_path / "image", {"json.py": "owner = 'pupil'"})
     board = make_board(image=pupils, heap=HEAP_FOR_SOURCE)

@@ -68,6 +68,7 @@ def cuts(image, journal):
 
 
 @pytest.mark.parametrize("before", BEFORE)
+@pytest.mark.thorough
 def test_cut_after_any_write_it_boots_the_old_or_the_new_and_flashes_again(tmp_path, before):
     image = write_image(tmp_path / "image", BEFORE[before] | {"gridbot/data/program": "kept"})
     with MicroPythonBoard(tmp_path, image=image) as board:

@@ -67,6 +67,7 @@ def test_changing_the_reading_is_wrong_and_can_be_repeated(lanes):
     assert host(*words[words.index("judge") :]).stdout.startswith("Wrong Answer")
 
 
+@pytest.mark.thorough
 def test_stress_finds_and_shrinks_what_the_cases_miss():
     judgement = gridbot.stress(SAPPER_EXAMPLE, [*SAPPER, "cells"], seconds=100)
     assert (judgement.verdict, judgement.passed) == ("Wrong Answer", 1)

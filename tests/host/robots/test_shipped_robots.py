@@ -17,7 +17,15 @@ def miss(cable, x, y, cell_mm):
     return math.hypot(east / cell_mm - x, north / cell_mm - y)
 
 
-@pytest.mark.parametrize("name", gridbot.shipped_profiles())
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.thorough)
+        if name in ("28byj48", "hbridge-l298n", "hbridge-drv8833")
+        else name
+        for name in gridbot.shipped_profiles()
+    ],
+)
 def test_the_boat_and_the_sapper(name, tmp_path):
     """Robots with encoders have motors 10% apart, a dead band, lag, and a battery that sags 15%."""
     data = profile(name)

@@ -28,6 +28,7 @@ pytestmark = pytest.mark.timeout(900)  # the first may wait for the parts to be 
 fetch = build_opener(ProxyHandler({})).open
 
 
+@pytest.mark.thorough
 def test_it_serves_the_same_site_that_it_writes_until_ctrl_c(site, tmp_path, monkeypatch):
     needs_posix("signals and a POSIX shell")
     opened, browser = tmp_path / "opened", tmp_path / "browser"

@@ -47,7 +47,14 @@ def test_late_fields_get_the_earliest_arrival(case):
     assert len(plan.commands) < case.seconds / 4  # waiting on the spot takes a command a second
 
 
-@pytest.mark.parametrize("case", cases("blocked", "sealed"), ids=named)
+@pytest.mark.parametrize(
+    "case",
+    [
+        *cases("blocked"),
+        *(pytest.param(case, marks=pytest.mark.thorough) for case in cases("sealed")),
+    ],
+    ids=named,
+)
 def test_closed_fields_are_proved_and_the_radars_named_close_the_way_alone(case):
     plan = plan_boat(case.field)
     assert (plan.commands, plan.seconds, str(plan)) == (None, None, "No solution\n")

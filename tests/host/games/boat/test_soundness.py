@@ -105,6 +105,7 @@ def test_every_shortcut_agrees_with_the_plain_search(seed, monkeypatch):
                 assert (check.valid, check.seconds) == (True, arrival)
 
 
+@pytest.mark.thorough
 def test_those_fields_give_the_shortcuts_real_work():
     fields = [pair for seed in SEEDS[:1] for pair in near_misses(seed)]
     assert max(arrival or 0 for _, arrival in fields) > 200

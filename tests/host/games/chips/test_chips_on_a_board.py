@@ -1,5 +1,6 @@
 """The board's jury on real MicroPython, over a serial port."""
 
+import pytest
 import serial
 
 import gridbot
@@ -34,6 +35,7 @@ def test_a_person_plays_the_simulated_board():
     assert done.stdout.startswith("2\n1\n0\nAccepted")
 
 
+@pytest.mark.thorough
 def test_a_program_is_judged_by_the_board(real_board):
     done = host("judge", "chips", "--port", real_board.port, "-n", 6, "--", *HOST, "solve", "chips")
     assert done.stdout.startswith("Accepted"), done.stderr
