@@ -31,7 +31,9 @@ def run(emu, script, stop_after_ms=None):
                 stops.clear()
                 board.stop()
 
-        return board.run_script(script, output=printed.append, watch=watch), "".join(printed)
+        return board.run_script(script, output=printed.append, watch=watch, on_board=True), "".join(
+            printed
+        )
 
 
 def assert_it_stands(emu):

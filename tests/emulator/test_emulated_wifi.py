@@ -41,7 +41,7 @@ def test_a_robot_drives_on_signed_requests_and_its_script_is_stopped_by_one():
                 seen.append(look_at("wifi://ada", emu.radio.transport(), stop=True))
 
         with gridbot.connect(PORT, at_start=True, force=True) as board:
-            result = board.run_script(NESTED, watch=stop_on_the_way)
+            result = board.run_script(NESTED, watch=stop_on_the_way, on_board=True)
         assert seen[0].progress.state == "stopped" and "told to stop" in result.reason
 
 

@@ -38,7 +38,7 @@ def test_a_board_on_a_com_port_is_flashed_and_arrives_and_runs_a_script(
 
     script = tmp_path / "Мой робот.py"
     script.write_bytes("import sys\r\nprint('Привет', sys.implementation.name)\r\n".encode())
-    facts = on_windows("run", "script", script.name, cwd=tmp_path, PICO_PORTS=port)
+    facts = on_windows("run", "script", script.name, "--on-board", cwd=tmp_path, PICO_PORTS=port)
     assert facts["output"] == "Привет micropython\n"
 
 

@@ -38,13 +38,14 @@ _SECONDS_TO_END = 4.0
 
 @click.command(epilog="Example: host run script find_wall.py --port sim --world room.world")
 @click.argument("file", type=FILE)
+@click.option("--on-board", is_flag=True, help="Run it on the board's MicroPython, over USB.")
 @script_options
 @picture_option
 @json_option
-def run(file: str, settings: RunSettings, picture: str | None) -> None:
-    """Run a Python script on a board, and show what it prints.
+def run(file: str, on_board: bool, settings: RunSettings, picture: str | None) -> None:
+    """Run a Python script that drives the robot, and show what it prints.
 
-    The script's gridbot.connect() is that board. With --port sim the script runs on the PC.
+    The script runs on the PC, and its gridbot.connect() is the robot at --port.
     """
     from gridbot._client.scripts.source import Source, read_script
 
@@ -58,12 +59,15 @@ def run(file: str, settings: RunSettings, picture: str | None) -> None:
             return
         sys.path.append(str(Path(file).resolve().parent))  # for the script's own modules
         view_has_screen = board.world is not None and on_terminal() and sys.stdout.isatty()
+        on_board = on_board and not board.supports(SCRIPTS_ON_HOST)
         with (
-            _ctrl_c_ends_it(board) if board.supports(SCRIPTS_ON_HOST) else nullcontext(),
+            nullcontext() if on_board else _ctrl_c_ends_it(board),
             _shown_output(at_the_end=view_has_screen or wants_json()) as output,
             attended(board, world_view(board)) as watch,
         ):
-            outcome = board.run_script(source.text, source.name, output=output, watch=watch)
+            outcome = board.run_script(
+                source.text, source.name, output=output, watch=watch, on_board=on_board
+            )
     report(outcome)
     if verdict := board.verdict:
         say(str(verdict))

@@ -12,6 +12,7 @@ from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
 from gridbot._client.results import BoardInfo, ScriptResult, progress_of
 from gridbot._client.runner import Runner
+from gridbot._client.scripts.pc_run import PcRun
 from gridbot._client.scripts.running import Scripts
 from gridbot._client.scripts.source import Source
 from gridbot._client.session import StopToken
@@ -29,6 +30,7 @@ from gridbot._games.world.track import Tally, TrackStep
 from gridbot._games.world.verdict import WorldVerdict, verdict_of
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import verbs
+from gridbot_core.protocol.messages import SCRIPTS_ON_HOST
 from gridbot_core.script import board as script
 from gridbot_core.script.arguments import compass
 
@@ -125,17 +127,20 @@ class Board(script.Board):
         *,
         output: Output | None = None,
         watch: Watch | None = None,
+        on_board: bool = False,
     ) -> ScriptResult:
         """Run a Python script whose `gridbot.connect()` is this board, and return how it ended.
 
-        It runs on the board or, if that is simulated on the PC, in this process. `output` gets
-        what it prints, which otherwise goes to stdout. `name` is for tracebacks.
+        It runs in this process or, with `on_board`, on the board itself. `output` gets what it
+        prints, which otherwise goes to stdout. `name` is for tracebacks.
         """
         source = Source.check(text, name)
         require_callback(output, "output")
         require_callback(watch, "watch")
-        scripts = Scripts(self._link, self._runner, self._preflight)
-        return scripts.run(source, self._with_robot, output, watch)
+        parts = self._link, self._runner, self._preflight
+        if on_board and (is_wifi(self.port) or not self.supports(SCRIPTS_ON_HOST)):
+            return Scripts(*parts).run_on_board(source, output, watch)
+        return PcRun(*parts).run_on_pc(source, self._with_robot, output, watch)
 
     def store_script(self, text: str, name: str = "script.py") -> None:
         """Save a script on the board, for its button to start, in place of any stored program."""

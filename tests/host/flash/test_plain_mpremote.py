@@ -49,7 +49,7 @@ def test_mip_and_host_flash_take_turns_on_one_board(make_board, tmp_path):
         since = len(board.output)
         board.inject(b"gridbot()\r")
         with gridbot.connect(board.port) as connected:
-            assert connected.run_script(SCRIPT, output=len).position == (1, 0)
+            assert connected.run_script(SCRIPT, output=len, on_board=True).position == (1, 0)
         assert b"Error" not in board.output[since:]
 
     def running():

@@ -45,7 +45,10 @@ def connect(port):
 def assert_it_answers(port):
     printed = []
     with connect(port) as board:
-        assert board.run_script("print(6 * 7)", output=printed.append).outcome == "finished"
+        assert (
+            board.run_script("print(6 * 7)", output=printed.append, on_board=True).outcome
+            == "finished"
+        )
     assert printed == ["42\n"]
 
 
@@ -75,7 +78,7 @@ def test_all_that_a_script_prints_and_raises_comes_back(real_board):
     with connect(real_board.port) as board:
         for script, outcome, output, raised in cases:
             printed = []
-            result = board.run_script(script, "my.py", output=printed.append)
+            result = board.run_script(script, "my.py", output=printed.append, on_board=True)
             assert (result.outcome, "".join(printed)) == (outcome, output), result.traceback
             assert raised in result.traceback and bool(raised) == bool(result.traceback)
             assert "gridbot_firmware" not in result.traceback
@@ -90,13 +93,23 @@ def test_a_script_whose_output_has_backed_up_is_still_ended_by_a_stop(real_board
             time.sleep(0.1)
             board.stop()
 
-        result = board.run_script("while True: print('on and on')", output=read_slowly_then_stop)
+        result = board.run_script(
+            "while True: print('on and on')", output=read_slowly_then_stop, on_board=True
+        )
     assert (result.outcome, result.position_known, real_board.boots) == ("stopped", True, 1)
 
 
 def test_ctrl_c_ends_a_command_whose_script_prints_without_end(real_board, tmp_path):
     (tmp_path / "talk.py").write_text("while True: print('on and on')", encoding="utf-16")
-    command = [*HOST, "run", "script", tmp_path / "talk.py", "--port", real_board.port]
+    command = [
+        *HOST,
+        "run",
+        "script",
+        tmp_path / "talk.py",
+        "--port",
+        real_board.port,
+        "--on-board",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"on and on\n"
         process.send_signal(signal.SIGINT)
@@ -113,7 +126,7 @@ def test_a_script_that_swallows_its_stop_never_moves_again_and_the_board_restart
             if progress.steps and progress.state == "running":
                 board.stop()
 
-        result = board.run_script(SWALLOWS, output=len, watch=stop_once_it_moves)
+        result = board.run_script(SWALLOWS, output=len, watch=stop_once_it_moves, on_board=True)
     assert (result.outcome, result.position_known, robot.board.boots) == ("stopped", False, 2)
     assert_it_answers(robot.port)
     assert_it_stopped_for_good(robot)
@@ -121,7 +134,7 @@ def test_a_script_that_swallows_its_stop_never_moves_again_and_the_board_restart
 
 def test_without_its_host_the_robot_halts_and_the_next_host_ends_the_script(robot, tmp_path):
     (tmp_path / "far.py").write_text(DRIVES_ON)
-    command = [*HOST, "run", "script", tmp_path / "far.py", "--port", robot.port]
+    command = [*HOST, "run", "script", tmp_path / "far.py", "--port", robot.port, "--on-board"]
     refused = host(*command[3:], stdin="n\n")
     assert refused.returncode == 2 and not any(change[0] for change in robot.truth())
     with subprocess.Popen([*command, "--at-start"]) as process:

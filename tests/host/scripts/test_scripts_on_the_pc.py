@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -169,7 +170,7 @@ def test_a_script_chooses_its_own_speed_as_it_does_on_a_board():
 def test_no_code_reaches_a_board_but_by_its_one_request_over_usb(tmp_path):
     head = "new script 1 0 0 label"
     with WifiCable(tmp_path).connect() as board:
-        for call in (board.run_script, board.store_script):
+        for call in (partial(board.run_script, on_board=True), board.store_script):
             with pytest.raises(BoardError, match="only over USB"):
                 call("print(1)")
         with pytest.raises(BoardError, match="only over USB"):

@@ -72,7 +72,7 @@ class UnderMpremote(OnTheBoard):
 def run_over(port, text):
     printed = []
     with gridbot.connect(port, at_start=True, tell=lambda text: None) as board:
-        result = board.run_script(text, output=printed.append)
+        result = board.run_script(text, output=printed.append, on_board=True)
     assert result.outcome == "finished", result.traceback
     return "".join(printed)
 

@@ -145,7 +145,7 @@ def test_a_script_comes_only_over_usb_and_can_be_seen_and_stopped_over_wifi(robo
             )
 
     with gridbot.connect(ada.port, speed=5) as board:
-        result = board.run_script(script, output=look_then_stop)
+        result = board.run_script(script, output=look_then_stop, on_board=True)
     assert (seen, result.outcome) == (["running", "stopped"], "stopped")
 
 
