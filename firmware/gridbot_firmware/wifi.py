@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # All that the radio carries. Nothing may be added that runs or stores code, or reads a file.
 RADIO_VERBS = (
-    b"poll queue here hello bye about wifi new add start hold resume stop run store log"
+    b"poll queue here away hello bye about wifi new add start hold resume stop run store log"
     b" chips-hide chips-play chips-show calibration calibrate test tested"
     b" sense light button sensors learn samples"
 ).split()

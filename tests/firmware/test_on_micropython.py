@@ -238,7 +238,7 @@ def test_senseless_frames_are_refused_and_the_firmware_lives_on(real_board):
         for body in (
             *("", "explode", "new", "new chess 1 0 0 x", "new boat 1 -5 0 x", "add 0,0,9,9"),
             *("add 1,2", "queue Q1,1", "queue N", "queue N1,1 N1,2", "queue N" + "9" * 80 + ",1"),
-            *("store", "store end", "store queue N1", "log", "log next", "chips-hide 999"),
+            *("store", "store end", "store queue N1", "log", "log 1", "chips-hide 999"),
         ):
             with pytest.raises(gridbot.BoardError):
                 board.request(body)

@@ -144,6 +144,10 @@ class Cable:
         for _ in range(ms):
             self._pass()
 
+    def skip(self, ms):
+        """Let time pass in which the board has nothing to do."""
+        self._now += ms
+
     def _pass(self):
         self._now += 1
         while self._events and self._events[0][0] <= self._now:
@@ -193,3 +197,4 @@ def plug_in(monkeypatch, **cables):
         return cables[port]
 
     monkeypatch.setattr("gridbot._client.connect.open_transport", open_transport)
+    monkeypatch.setattr("gridbot._transports.open_transport", open_transport)

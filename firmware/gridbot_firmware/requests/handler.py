@@ -45,6 +45,7 @@ class RequestHandler:
             verbs.ABOUT: self._about,
             verbs.POLL: self.runs.status_for_onlookers,
             verbs.STOP: self.verbs[verbs.STOP],
+            verbs.LOG: self._log_for_onlookers,
         }
         self._load_on_first_use(_CHIPS_VERBS, _jury_verbs)
         self._load_on_first_use(_DRIVING_VERBS, self._driving_verbs)
@@ -86,6 +87,12 @@ class RequestHandler:
 
         for name in names:
             self.verbs[name] = stand_in(name)
+
+    def _log_for_onlookers(self, words: list[str]) -> str:
+        """Reading is slow and unpowers the motors, which even a held run would notice."""
+        if not self._supervisor.activity.over:
+            raise Refusal(refusals.BUSY)
+        return self.stored().log(words)
 
     def _driving_verbs(self) -> "Verbs":
         table: Verbs = load("requests.driving").DrivingRequests(self._supervisor).verbs()

@@ -45,9 +45,7 @@ class StoredRequests:
         self._supervisor.require_rest()  # checking a long file takes many passes' worth of time
         if words[0] == verbs.LABEL:
             return self._store.open_program().request.label
-        if words[0] == verbs.FIRST:
-            self._store.open_log()
-        return self._store.next_log_line()
+        return self._store.log_line(int(words[0]))
 
     def drop_draft(self) -> None:
         """Give up a program that was never sent to its end, and the memory that it holds."""

@@ -133,6 +133,7 @@ class ProgramStore:
         self._folder = folder
         self._robot = robot
         self._log: Reader | None = None
+        self._line_number = self._line_offset = 0  # of the log's line that was read last
 
     def note_trouble(self, error: Refusal | OSError) -> None:
         self.trouble = str(error) if isinstance(error, Refusal) else refusals.STORAGE
@@ -176,11 +177,15 @@ class ProgramStore:
                 yield encode_reports(reported)
                 count -= len(reported)
 
-    def open_log(self) -> None:
-        self._log = Reader(self._folder, _LOG, versions.LOG)
-
-    def next_log_line(self) -> str:
-        """Nothing after the last."""
-        if self._log is None:
+    def log_line(self, number: int) -> str:
+        """Line 0 opens the log, and there is nothing after the last. Readers may take turns."""
+        log = self._log
+        if log is None and number:
             raise Refusal(refusals.CHANGED)
-        return self._log.line() or ""
+        if log is None or number == 0 or number < self._line_number:
+            log = self._log = Reader(self._folder, _LOG, versions.LOG)
+            self._line_number, self._line_offset = 0, log.offset
+        log.offset = self._line_offset
+        while self._line_number < number and log.line() is not None:
+            self._line_number, self._line_offset = self._line_number + 1, log.offset
+        return log.line() or ""

@@ -14,8 +14,13 @@ def ports() -> None:
     The ports that look like boards come first. Either the device or the id:SERIAL can be given
     to --port. No port is opened, and no run is disturbed.
     """
-    found = gridbot.list_ports() + gridbot.list_robots()
+    from gridbot._transports.search import robots_and_trouble
+
+    robots, trouble = robots_and_trouble()
+    found = gridbot.list_ports() + robots
     result("".join(f"{port}\n" for port in found), ports=[port._asdict() for port in found])
+    if trouble:
+        say(f"Warning: a paired robot may be missing from this list.\n{trouble}")
     if not any(port.is_board for port in found):
         say(
             "No board found. Check that its cable carries data."

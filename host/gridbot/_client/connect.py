@@ -84,13 +84,13 @@ def _open(port: str, baud: int) -> Transport:
         raise PortMissingError(f"{error}\n{hints.USE_SIM}") from None
 
 
-def _reopen(port: str, baud: int) -> Transport:
+def _reopen(port: str, baud: int, rejoining: bool) -> Transport:
     """A robot that has been carried back may have been switched off, and has yet to join."""
     if not is_wifi(port):
         return open_transport(port, baud)
     from gridbot._transports import wifi
 
-    return wifi.open_transport(port, baud, rejoining=True)
+    return wifi.open_transport(port, baud, rejoining=rejoining)
 
 
 def _link_in_world(port: str | Transport, world: World) -> Connection:

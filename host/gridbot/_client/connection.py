@@ -23,16 +23,18 @@ PRESENCE_MS = 250  # so often an idle host tells the board that it is still ther
 
 _BRAKING_MS = 30_000  # for a robot that another host left in the middle of a slow cell
 _LOCK_WAIT_S = 0.005
+_NOTICE_REPEATS = 3  # Nothing confirms a host's last words, and a line may lose some.
 
 
 class Connection:
     """Any thread may make requests. Whichever is waiting moves the bytes for all of them.
 
-    `reopen` opens the port again after `released`. Without it the port is never released.
+    `reopen` opens the port again after `released`, and is told whether to wait for a robot that
+    is starting. Without it the port is never released.
     """
 
     def __init__(
-        self, port: str, transport: Transport, reopen: Callable[[], Transport] | None = None
+        self, port: str, transport: Transport, reopen: Callable[[bool], Transport] | None = None
     ) -> None:
         self.port = port
         self.session = Session(port)
@@ -157,27 +159,32 @@ class Connection:
 
     @contextmanager
     def released(self) -> Iterator[None]:
-        """Close the port for a while, so that the board may be unplugged."""
+        """Close the port for a while, so that the board may be unplugged. The robot stays ours."""
         with self._driving, self._writing:
             self.lapse()
             if self._reopen:
-                self._leave()
+                self._leave(verbs.AWAY)
         yield
         if self._reopen and self.session.state is not State.CLOSED:
-            self._transport, self._released = self._reopen(), False
+            self._transport, self._released = self._reopen(True), False
 
     def close(self) -> None:
         self.session.close()  # first, which ends a request that another thread is waiting for
-        self._closed.set()
         with self._driving, self._writing:
             self.session.close()
+            was_away = self._released and not self._closed.is_set()
+            self._closed.set()
+            if was_away and self._reopen:
+                with suppress(BoardError):  # It may still be unplugged.
+                    self._transport, self._released = self._reopen(False), False
             if not self._released:
-                self._leave()
+                self._leave(verbs.BYE)
 
-    def _leave(self) -> None:
+    def _leave(self, notice: str) -> None:
         try:
             if self.session.greeting.boot_id:
-                self.send_out_of_turn(verbs.BYE)
+                for _ in range(_NOTICE_REPEATS):
+                    self.send_out_of_turn(notice)
         finally:
             self._released = True
             self._transport.close()

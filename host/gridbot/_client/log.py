@@ -42,8 +42,8 @@ def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
     about = link.ask(verbs.ABOUT, About.decode)
     flash_failed = about.trouble == refusals.STORAGE
     head = _read_head(link, flash_failed)
-    lines = []
-    while line := link.request(f"{verbs.LOG} {verbs.NEXT}"):
+    lines: list[list[str]] = []
+    while line := link.request(f"{verbs.LOG} {len(lines) + 1}"):
         lines.append(line)
 
     status = head.status
@@ -71,7 +71,7 @@ def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
 
 def _read_head(link: Connection, flash_failed: bool) -> LogHead:
     try:
-        return link.ask(f"{verbs.LOG} {verbs.FIRST}", lambda words: LogHead.decode(words[1:]))
+        return link.ask(f"{verbs.LOG} 0", lambda words: LogHead.decode(words[1:]))
     except RefusedError as refusal:
         if flash_failed and refusal.reason == refusals.MISSING:
             raise RefusedError(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gridbot._client.board import Board
 from gridbot._client.connection import POLL_MS, Connection
 from gridbot._client.errors import LinkError
+from gridbot._client.log import Log
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import ask_on_terminal, tell_on_terminal
 from gridbot._client.results import BoardInfo
@@ -44,7 +45,7 @@ def look_at(port: str, transport: Transport, *, stop: bool) -> RobotStatus:
             if mismatch := other_release(port, link.session.greeting):
                 stopped = Progress(states.STOPPED, (0, 0), 0, 0, False)
                 return RobotStatus(port, progress=stopped, error=str(mismatch))
-        board = Board(link, 0, Preflight(0, False, False, ask_on_terminal, tell_on_terminal))
+        board = _board_on(link)
         progress = board.status()
         wifi = link.ask(WIFI, WifiStatus.decode) if board.supports(WIFI) else None
         if stop:
@@ -52,6 +53,18 @@ def look_at(port: str, transport: Transport, *, stop: bool) -> RobotStatus:
         if wifi is None:
             return RobotStatus(port, board.info, progress)
         return RobotStatus(port, board.info, progress, wifi.name, wifi.state, wifi.address or None)
+
+
+def look_at_log(port: str, transport: Transport) -> tuple[Log, BoardInfo]:
+    """Refused during a run. It closes the transport."""
+    with closing(Connection(port, transport)) as link:
+        link.session.onlooker = True
+        board = _board_on(link)
+        return board.log(), board.info
+
+
+def _board_on(link: Connection) -> Board:
+    return Board(link, 0, Preflight(0, False, False, ask_on_terminal, tell_on_terminal))
 
 
 def _after_any_script(board: Board, link: Connection, progress: Progress) -> Progress:

@@ -102,10 +102,11 @@ class Search:
             )
         return (
             "the robot does not answer. Check that it is switched on and in range, and that this PC"
-            f" is on its network. {hints.SHOW_WIFI}{self._what_was_refused()}"
+            f" is on its network. {hints.SHOW_WIFI}{self.what_was_refused()}"
         )
 
-    def _what_was_refused(self) -> str:
+    def what_was_refused(self) -> str:
+        """A line for each address to which the system would not send, each after a newline."""
         said = "".join(
             f"\nThis PC could not send to {address}: {error.strerror}."
             for address, error in sorted(self._refusals.items())
@@ -162,11 +163,18 @@ def address_in(port: str) -> str | None:
 
 def list_robots() -> list[PortInfo]:
     """The paired robots that answer over Wi-Fi within a second or two. No run is disturbed."""
-    found = Search(pairings.readable_pairings()).run(LISTING_SECONDS)
-    return sorted(
+    return robots_and_trouble()[0]
+
+
+def robots_and_trouble() -> tuple[list[PortInfo], str]:
+    """As `list_robots`, and what this PC did to keep any of the others from being found."""
+    search = Search(pairings.readable_pairings())
+    found = search.run(LISTING_SECONDS)
+    robots = sorted(
         PortInfo(WIFI_SCHEME + robot.pairing.name, None, f"paired robot at {robot.address}", True)
         for robot in found
     )
+    return robots, search.what_was_refused().strip() if search.missing else ""
 
 
 def _target(port: str) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 HEARTBEAT_MS = 1000  # a robot that has had no new request for this long holds
 ABSENT_MS = 2000  # a host that has sent nothing at all for this long has gone
+AWAY_MS = 900_000  # unless it has said that it closes its port for a while
 
 # A `hello` may end with this field, which names the session that is to give way to it.
 REPLACES = " replaces="
@@ -32,7 +33,7 @@ def _refused(reason: str) -> str:
 
 
 _OK = verbs.OK + " "
-_NOTICES = (verbs.HERE, verbs.BYE)
+_NOTICES = {verbs.HERE: ABSENT_MS, verbs.AWAY: AWAY_MS, verbs.BYE: 0}  # how long the host then owns
 _INTERRUPTED = _refused(refusals.INTERRUPTED)
 
 
@@ -84,7 +85,7 @@ class BoardLink:
             self.muted, self._by_radio = False, by_radio
             self.session, self._sequence, self._expected = session, -1, None
         if session == self.session:
-            self._owned_until = now if body == verbs.BYE else now + ABSENT_MS
+            self._owned_until = now + _NOTICES.get(body, ABSENT_MS)
         if self.muted or body in _NOTICES:
             return b""
 

@@ -38,7 +38,7 @@ class HostLink:
         self._resend_at = now
 
     def out_of_turn(self, verb: str) -> bytes:
-        """A frame for STOP, HERE or BYE, which leaves the open request as it is."""
+        """A frame for STOP or a notice, which leaves the open request as it is."""
         return frame.encode(frame.TO_BOARD, self.session, 0, verb)
 
     def outgoing(self, now: int) -> bytes:

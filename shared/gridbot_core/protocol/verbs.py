@@ -2,8 +2,9 @@
 
 HELLO = "hello"
 ABOUT = "about"
-# These two are sent out of turn, and get no reply.
+# These three are sent out of turn, and get no reply.
 HERE = "here"
+AWAY = "away"
 BYE = "bye"
 
 NEW = "new"
@@ -22,8 +23,7 @@ BUTTON = "button"
 
 STORE = "store"  # then NEW, ADD, QUEUE or END
 END = "end"
-LOG = "log"  # then FIRST, NEXT or LABEL
-FIRST = "first"
+LOG = "log"  # then a line's number, or LABEL
 NEXT = "next"
 LABEL = "label"
 # Then NEW, LABEL, ADD, START, NEXT or STORE. It is also the game of a script's NewRun, whose

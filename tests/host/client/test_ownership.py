@@ -2,6 +2,7 @@
 
 import gc
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -10,9 +11,9 @@ from gridbot import BoardError, RunError
 from gridbot._client.board import internals
 from gridbot._client.connection import PRESENCE_MS
 from gridbot._client.onlooker import look_at
-from gridbot_core.protocol.board_end import ABSENT_MS
+from gridbot_core.protocol.board_end import ABSENT_MS, AWAY_MS
 from gridbot_firmware.activities.stored_run import COUNTDOWN_MS
-from support.cable import plug_in
+from support.cable import physical_cable, plug_in
 from support.cli import command
 from support.programs import moves_of, wander
 from support.served import served
@@ -91,7 +92,7 @@ def test_an_idle_host_is_no_heartbeat(robot):
 
 
 @pytest.mark.parametrize(("first", "second"), [("usb", "wifi"), ("wifi", "usb"), ("wifi", "wifi")])
-@pytest.mark.parametrize("words", [["jog", "N", "--at-start"], ["log"], ["calibrate", "--show"]])
+@pytest.mark.parametrize("words", [["jog", "N", "--at-start"], ["calibrate", "--show"]])
 def test_another_command_is_told_that_it_is_busy(robot, monkeypatch, first, second, words):
     board, answers = open_by(first, robot), []
     plug_in(monkeypatch, port=robot if second == "usb" else robot.transport())
@@ -105,6 +106,61 @@ def test_another_command_is_told_that_it_is_busy(robot, monkeypatch, first, seco
     assert robot.driven == moves_of(PROGRAM)
     [(code, facts, _)] = answers
     assert code == 4 and "busy" in facts["error"] and "--take-over" in facts["error"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("usb", "wifi"), ("wifi", "usb"), ("wifi", "wifi")])
+def test_the_log_is_read_between_the_owners_runs(robot, monkeypatch, first, second):
+    program = [("N", 1), ("E", 2)] * 20
+    with open_by("usb", robot) as board:
+        board.store_sapper(program)
+    robot.wait(100)
+    robot.press()
+    robot.wait(COUNTDOWN_MS + 10_000)
+    board, answers = open_by(first, robot), []
+    plug_in(monkeypatch, port=robot if second == "usb" else robot.transport())
+
+    def read_log():
+        robot.after(100, lambda: internals(board).link.send_out_of_turn("here"))
+        return command("log", "--port", "port")
+
+    def watch(progress):
+        if progress.steps == 2 and not answers:
+            answers.append(read_log())
+
+    code, facts, _ = read_log()
+    assert code == 0 and facts["reports"] == ["N 1", "O 2"] * 20
+    assert board.run_boat(PROGRAM, watch=watch).outcome == "arrived"
+    [(code, facts, _)] = answers
+    assert code == 4 and "running a program" in facts["error"]
+    lines = {number: board.request(f"log {number}") for number in range(5)}
+    assert lines[2] and lines[4] == []
+    for number in (2, 2, 1, 4, 0, 2):  # as when a request is repeated, or two hosts take turns
+        assert board.request(f"log {number}") == lines[number]
+
+
+@pytest.mark.parametrize("ending", ["yes", "no", "never"])
+def test_the_button_starts_nothing_while_the_robot_is_carried_back(tmp_path, monkeypatch, ending):
+    cable, started = physical_cable(tmp_path), []
+    plug_in(monkeypatch, port=cable)
+
+    def button_starts_it(after_ms):
+        cable.skip(after_ms)
+        cable.wait(100)
+        cable.press()
+        cable.wait(COUNTDOWN_MS + 500)
+        return bool(cable.begun)
+
+    def ask(question):
+        cable.wait(100)
+        started.append(button_starts_it(AWAY_MS if ending == "never" else AWAY_MS // 2))
+        return ending == "yes"
+
+    with gridbot.connect("port", ask=ask, tell=lambda text: None) as board:
+        board.store_sapper([("N", 1)])
+        with suppress(gridbot.InputError):
+            board.carry_back()
+    assert started == [ending == "never"]
+    assert button_starts_it(0)
 
 
 def test_with_the_flag_a_command_takes_over_and_the_loser_cannot_take_it_back(robot, monkeypatch):

@@ -289,6 +289,10 @@ def test_a_pc_that_may_not_send_says_so(monkeypatch, system, number, says_to_all
     with pytest.raises(BoardError, match=r"could not send to 127\.0\.0\.1: Refused here") as caught:
         gridbot.connect("wifi://ada")
     assert ("Local Network" in str(caught.value)) == says_to_allow
+    monkeypatch.setattr(search, "LISTING_SECONDS", 0.1)
+    done = CliRunner().invoke(cli, ["ports"])
+    assert done.exit_code == 0 and "could not send to 127.0.0.1: Refused here" in done.stderr
+    assert ("Local Network" in done.stderr) == says_to_allow
 
 
 def test_with_no_paired_robot_nothing_is_sent(monkeypatch):
