@@ -116,10 +116,11 @@ def test_a_stored_sapper_survives_a_power_cycle_and_leaves_its_reports(make_boar
     real.power_cycle()
 
     def state():
-        time.sleep(0.1)  # the button must be seen at rest first
+        time.sleep(0.1)
         return state_at(real.port)
 
-    assert state() == "idle"
+    assert state_at(real.port) == "idle"
+    assert state() == "idle"  # by which time the button has been seen at rest
     button.write_text("1")
     wait_until(lambda: state() != "idle", "the countdown")
     button.write_text("0")
