@@ -19,7 +19,7 @@ from ._errors import RunError as RunError
 from ._errors import UndecidedError as UndecidedError
 from ._flash.flash import FlashResult as FlashResult
 from ._flash.flash import flash as flash
-from ._flash.pair import pair as pair
+from ._flash.flash import pair as pair
 from ._games.boat.check import BoatCheck as BoatCheck
 from ._games.boat.check import check_boat as check_boat
 from ._games.boat.formats import read_boat_program as read_boat_program

@@ -70,7 +70,7 @@ def flash(
     if everyone:
         refuse_with_all("port", "uf2", "name")
     else:
-        from gridbot._flash.flash import usb_port_name
+        from gridbot._flash.finding import usb_port_name
 
         usb_port_name(port, "flashing")  # before the password is asked for
     boards = _boards_to_flash(yes) if everyone else []
@@ -108,7 +108,7 @@ def _flash(port: str, settings: dict[str, Any]) -> "gridbot.FlashResult":
 
 
 def _password(network: str | None, access_point: bool) -> str:
-    from gridbot._flash.wifi_change import PASSWORD_VARIABLE, checked_network, checked_password
+    from gridbot._flash.wifi import PASSWORD_VARIABLE, checked_network, checked_password
     from gridbot._text.quoting import quoted
 
     name = "" if network is None else quoted(checked_network(network))

@@ -7,6 +7,7 @@ from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, UNFINISHED,
 from gridbot._errors import RunError
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult
+from gridbot._text.wording import place_text
 from gridbot_core.protocol import states
 from gridbot_core.protocol.messages import About, Status
 from gridbot_core.rules.grid import WHOLE_STEP
@@ -111,14 +112,14 @@ def script_result(result: RunResult, traceback: str) -> ScriptResult:
 
 
 def _reason(status: Status, goal: Cell | None, seconds: float | None, radar: int | None) -> str:
-    cell = cell_text(status.cell)
+    cell = place_text(status.cell)
     after = after_steps(status.steps)
     command = f"in command {status.done + 1}"
     match status.state:
         case states.ARRIVED:
             return f"arrived at {cell} {after}"
         case states.SHORT:
-            return f"ended at {cell} {after}, not at {cell_text(goal) if goal else 'its goal'}"
+            return f"ended at {cell} {after}, not at {place_text(goal) if goal else 'its goal'}"
         case states.HIT:
             where = f"at {cell}" if status.on_cell else f"just past {cell}"
             return f"was hit by radar {radar} at {seconds:.3f} s, {where}, {command}"
@@ -144,7 +145,3 @@ def _why_stopped(status: Status) -> str:
         return f"drive fault {fault}: {DRIVE_FAULTS.get(fault, 'no more is known')}".rstrip(".")
     reason = status.stop_reason()
     return STOPS.get(reason) or FAULTS.get(reason, reason)
-
-
-def cell_text(cell: Cell) -> str:
-    return f"{cell[0]} {cell[1]}"

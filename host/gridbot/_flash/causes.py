@@ -11,11 +11,6 @@ from gridbot._text import hints
 from gridbot._text.quoting import quoted
 from gridbot._transports.base import BAUD
 
-NO_RADIO = (
-    "the board has no Wi-Fi radio, or its build of MicroPython does not support it. A Pico W, an"
-    " XRP and an ESP32 all have Wi-Fi."
-)
-
 _INSTALLED = "the firmware is installed, but"
 _SLOW_BOOT = "Its boot.py takes too long, or never ends. Shorten or remove that file."
 

@@ -1,21 +1,53 @@
-"""Getting hold of the board to flash, whose port may not exist yet, or may come and go."""
+"""Getting hold of the board to flash: its port may come and go, or its files be open as a drive."""
 
 import os
+import shutil
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
-from gridbot._errors import BoardError
-from gridbot._flash.patience import Patience
-from gridbot._flash.uf2 import BOOTSEL, Image, copy_image, find_drive, pages
+from gridbot._errors import BoardError, InputError
+from gridbot._flash.errors import FlashError
+from gridbot._flash.line import Patience
+from gridbot._flash.target import Target
+from gridbot._flash.uf2 import BOOTSEL, Image, copy_image, find_drive, mounted_drives, pages
 from gridbot._text import hints
-from gridbot._transports.base import PortMissingError
+from gridbot._transports import port_name
+from gridbot._transports.base import BAUD, PortMissingError, is_wifi
 from gridbot._transports.ports import (
     close_serial,
+    lasting_name,
     list_ports,
     open_serial,
     resolve,
 )
+from gridbot._transports.serial_port import SerialTransport
 
 PATIENCE = 20.0  # seconds for a new port; ModemManager may hold it for ten
+
+
+class UsbPort:
+    """Follows one board through its restarts, after which its device may have another name."""
+
+    def __init__(self, port: str) -> None:
+        self.device = resolve(port)
+        lasting = lasting_name(self.device)
+        # With no serial number to go by, what the user said, such as "auto", is the best way back.
+        self._name = port if lasting == self.device else lasting
+
+    def open(self) -> SerialTransport:
+        self.device = resolve(self._name)
+        return SerialTransport(self.device, BAUD)
+
+
+def usb_port_name(port: object, work: str) -> str:
+    """The port's name, unless it is one on which this work cannot be done."""
+    name = port_name(port)
+    if name == "sim":
+        raise InputError(f"the simulated board needs no {work}. {hints.TRY_PROFILE}")
+    if is_wifi(name):
+        raise InputError(f"{name}: {work} needs USB. Plug the robot in, and use its USB port.")
+    return name
 
 
 def _usable(name: str) -> str:
@@ -68,3 +100,27 @@ def install_micropython(
     except BoardError as error:
         name = os.path.basename(image.name)
         raise BoardError(f"{name} was copied. Is it MicroPython for this board? {error}") from None
+
+
+def require_ejected(target: Target) -> None:
+    """A 3pi+ also shows its files as a USB drive, which a PC writes to of its own accord.
+
+    Each keeps its own picture of one FAT file system, so if both write, they corrupt it.
+    """
+    for folder in mounted_drives():
+        with suppress(OSError):
+            if _shows_files_of(target, folder) and os.access(folder, os.W_OK):
+                raise FlashError(
+                    f"the board's files are also open as the USB drive {folder}, and could be"
+                    " corrupted if both this computer and the board write to them. Eject that"
+                    " drive, leave the cable in, and flash again."
+                )
+
+
+def _shows_files_of(target: Target, folder: Path) -> bool:
+    if os.path.ismount(folder) and shutil.disk_usage(folder).total == target.flash_bytes:
+        return True
+    # Pololu's own image has this label and this folder.
+    return target.is_pololu and (
+        folder.name.lower().startswith("micropython") or (folder / "pololu_3pi_2040_robot").is_dir()
+    )

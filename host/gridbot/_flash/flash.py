@@ -1,26 +1,31 @@
-"""Flashing from a PC: find the board's port, and install over it with mpremote and mpy-cross."""
+"""Flashing and pairing from a PC, over a serial port, with mpremote and mpy-cross."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from gridbot._errors import BoardError, InputError
-from gridbot._flash import with_mpremote
+from gridbot._errors import BoardError
+from gridbot._flash import causes, with_mpremote
 from gridbot._flash.compiler import compile_modules
-from gridbot._flash.errors import FlashError
-from gridbot._flash.finding import install_micropython, missing_port_error
+from gridbot._flash.errors import CodeFailedError, FlashError, LinkLostError, NoReplError
+from gridbot._flash.finding import (
+    UsbPort,
+    install_micropython,
+    missing_port_error,
+    require_ejected,
+    usb_port_name,
+)
 from gridbot._flash.install import Installer
-from gridbot._flash.patience import Patience
+from gridbot._flash.line import Line, Patience
+from gridbot._flash.repl import Repl
+from gridbot._flash.slots import Slots
+from gridbot._flash.target import identify
 from gridbot._flash.uf2 import read_image
-from gridbot._flash.usb_drive import require_ejected
-from gridbot._flash.wifi_change import checked_change
+from gridbot._flash.wifi import BoardWifi, checked_change, see_it_join
 from gridbot._games.arguments import require_callback
 from gridbot._profiles import load_profile
-from gridbot._text import hints
 from gridbot._text.files import FilePath
-from gridbot._transports import port_name
-from gridbot._transports.base import BAUD, PortMissingError, is_wifi
-from gridbot._transports.ports import lasting_name, resolve
-from gridbot._transports.serial_port import SerialTransport
+from gridbot._transports import pairings
+from gridbot._transports.base import WIFI_SCHEME, PortMissingError
 from gridbot_core import __version__
 
 
@@ -32,30 +37,6 @@ class FlashResult(NamedTuple):
     profile: str
     compiled: bool
     sent: tuple[str, ...]
-
-
-class UsbPort:
-    """Follows one board through its restarts, after which its device may have another name."""
-
-    def __init__(self, port: str) -> None:
-        self.device = resolve(port)
-        lasting = lasting_name(self.device)
-        # With no serial number to go by, what the user said, such as "auto", is the best way back.
-        self._name = port if lasting == self.device else lasting
-
-    def open(self) -> SerialTransport:
-        self.device = resolve(self._name)
-        return SerialTransport(self.device, BAUD)
-
-
-def usb_port_name(port: object, work: str) -> str:
-    """The port's name, unless it is one on which this work cannot be done."""
-    name = port_name(port)
-    if name == "sim":
-        raise InputError(f"the simulated board needs no {work}. {hints.TRY_PROFILE}")
-    if is_wifi(name):
-        raise InputError(f"{name}: {work} needs USB. Plug the robot in, and use its USB port.")
-    return name
 
 
 def flash(
@@ -102,3 +83,44 @@ def flash(
     except FlashError as error:
         raise BoardError(f"{found.device}: {error}") from None
     return FlashResult(found.device, __version__, done.profile["name"], done.compiled, done.sent)
+
+
+def pair(
+    port: str = "auto", *, revoke: bool = False, progress: Callable[[str], None] | None = None
+) -> str:
+    """Copy the key of the robot on a USB port to this PC, and return its port, as in wifi://ada.
+
+    `revoke` gives the robot a new key first, so that every other PC must pair again. The board
+    restarts. `progress` is told whether it has joined its network.
+    """
+    require_callback(progress, "progress")
+    say = progress or (lambda _: None)
+    usb, patience = UsbPort(usb_port_name(port, "pairing")), Patience()
+    try:
+        with Repl(Line(usb.open()), with_mpremote.execute, patience) as repl:
+            target, slots = identify(repl), Slots(repl, say)
+            wifi = BoardWifi(repl, slots)
+            settings = wifi.require_settings()
+            pairings.require_free(wifi.pairing())
+            if revoke:
+                require_ejected(target)
+                wifi.new_key()
+            pairing = wifi.save_and_pair()
+            answers_on_usb = b'"uart"' not in (slots.stored_profile() or b"")
+            repl.restart()
+    except NoReplError as error:
+        raise BoardError(f"{usb.device}: {causes.no_repl(error.heard)}") from None
+    except CodeFailedError as error:
+        raise BoardError(f"{usb.device}: {causes.refused_step(str(error))}") from None
+    except LinkLostError as error:
+        raise BoardError(
+            f"{usb.device}: lost the board while pairing ({error}). Check the cable, and retry."
+        ) from None
+    except FlashError as error:
+        raise BoardError(f"{usb.device}: {error}") from None
+    if answers_on_usb:
+        try:
+            say(see_it_join(lambda: patience.retry(usb.open), settings, pairing))
+        except BoardError as error:  # Pairing needs no network, and may be done far from it.
+            say(f"Warning: {error}")
+    return WIFI_SCHEME + pairing.name

@@ -7,19 +7,16 @@ from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from gridbot._errors import BoardError
-from gridbot._flash import causes, raw_paste
+from gridbot._flash import causes
 from gridbot._flash.bundle import PROFILE
 from gridbot._flash.errors import CodeFailedError, FlashError, LinkLostError, NoReplError
 from gridbot._flash.fit import profile_for, require_tight_inputs
 from gridbot._flash.handshake import Running, ask_what_runs
-from gridbot._flash.line import Line
-from gridbot._flash.patience import Patience
-from gridbot._flash.repl import CTRL_C, Execute, Repl
+from gridbot._flash.line import Line, Patience
+from gridbot._flash.repl import CTRL_C, Execute, Repl, raw_paste
 from gridbot._flash.slots import Slots
 from gridbot._flash.target import Compile, Target, identify, modules_for
-from gridbot._flash.wifi import BoardWifi
-from gridbot._flash.wifi_change import WifiChange
-from gridbot._flash.wifi_joining import see_it_join
+from gridbot._flash.wifi import BoardWifi, WifiChange, see_it_join
 from gridbot._profiles import Profile
 from gridbot._transports.base import BAUD, Transport
 from gridbot._transports.pairings import Pairing
@@ -53,7 +50,7 @@ class Installer:
         compile_modules: Compile,
         progress: Callable[[str], None] | None = None,
         *,
-        execute: Execute = raw_paste.execute,
+        execute: Execute = raw_paste,
         check_target: Callable[[Target], None] | None = None,
         patience: Patience | None = None,
         wifi: WifiChange | None = None,

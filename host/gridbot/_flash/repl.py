@@ -14,8 +14,7 @@ from gridbot._flash.errors import (
     NoReplError,
     PrintingError,
 )
-from gridbot._flash.line import Line
-from gridbot._flash.patience import Patience
+from gridbot._flash.line import Line, Patience
 from gridbot._text.quoting import quoted
 
 # Runs code at the prompt. It returns what the code prints, and its traceback if it raises.
@@ -62,6 +61,8 @@ if 'RP2' in m or 'ESP32' in m:
 # A watchdog cannot be turned off, but making another sets a new timeout. An RP2040's
 # longest is 8388 ms. The hard reset that ends a flash disarms it.
 _FEED_WATCHDOG = "import machine\nif hasattr(machine, 'WDT'): machine.WDT(timeout=8000).feed()\n"
+
+_MORE_ROOM = b"\x01"
 
 
 class Repl:
@@ -210,3 +211,23 @@ def sample(text: bytes) -> str:
     """One line of what a port has sent, fit to be shown."""
     lines = text.decode(errors="replace").strip().splitlines()
     return quoted(lines[len(lines) // 2].strip())
+
+
+def raw_paste(line: Line, code: bytes) -> tuple[bytes, bytes]:
+    """An `Execute` for a browser, which has no mpremote. See MicroPython's reference/repl.rst."""
+    line.read_until(b">")
+    line.write(b"\x05A\x01")
+    if line.read(2) != b"R\x01":
+        raise LinkLostError("the board did not take the code")
+    window = int.from_bytes(line.read(2), "little")
+    if not window:
+        raise LinkLostError("the board has no room for code")
+    for start in range(0, len(code), window):
+        if start and line.read(1) != _MORE_ROOM:
+            raise LinkLostError("the board did not take all of the code")
+        line.write(code[start : start + window])
+    line.write(_CTRL_D)
+    line.read_until(_CTRL_D)
+    printed = line.read_until(_CTRL_D)
+    traceback = line.read_until(_CTRL_D)
+    return printed.removesuffix(_CTRL_D), traceback.removesuffix(_CTRL_D)

@@ -1,10 +1,11 @@
-"""Where cases come from: the suites that ship with gridbot, or a coach's folder."""
+"""A coach's folders: listing them, and finding the cases there or among the built-in suites."""
 
-from collections.abc import Collection, Iterator
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
 from importlib.resources import files
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from gridbot._judge.listing import children, files_below
 from gridbot._text.files import FilePath, file_error, file_name, find
 from gridbot._text.reader import Row, Text
 
@@ -71,3 +72,29 @@ def _is_input(path: Path) -> bool:
         or path.suffix.lower() in _OTHER_SUFFIXES
         or path.stem.lower() in _OTHER_STEMS
     )
+
+
+def children(folder: Path) -> list[Path]:
+    """What a folder holds, in natural order and without hidden files."""
+    try:
+        names = os.listdir(folder)
+    except OSError as error:
+        raise file_error(folder, f"cannot read it: {error.strerror}") from None
+    return sorted((folder / name for name in names if not name.startswith(".")), key=natural_order)
+
+
+def files_below(folder: Path, enter: Callable[[Path], bool]) -> list[Path]:
+    """The files in a folder, and in those below it that `enter` accepts, in natural order."""
+    found = []
+    waiting = [folder]
+    while waiting:
+        for path in children(waiting.pop()):
+            if os.path.isfile(path):
+                found.append(path)
+            elif os.path.isdir(path) and not os.path.islink(path) and enter(path):
+                waiting.append(path)
+    return sorted(found, key=natural_order)
+
+
+def natural_order(path: PurePath) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), path.as_posix())

@@ -109,7 +109,7 @@ def _judgement(results: Sequence[CaseResult], cases: int) -> Judgement:
 
 
 def check_arguments(suite: object, limits: object, watch: object) -> None:
-    require_kind(suite, Suite, "the suite (from boat_suite, sapper_suite or chips_suite)")
+    require_kind(suite, Suite, "the suite (as from boat_suite)")
     require_kind(limits, Limits, "limits")
     require_callback(watch, "watch")
 

@@ -55,7 +55,7 @@ class Case(ABC):
 
 @dataclass(frozen=True)
 class Suite:
-    """The cases of one problem. `boat_suite`, `sapper_suite` and `chips_suite` make one."""
+    """The cases of one problem. Each problem has a function that makes one, as `boat_suite`."""
 
     problem: str
     cases: Sequence[Case]

@@ -15,8 +15,7 @@ from gridbot._profiles.drives import DRIVES, Drive
 from gridbot._profiles.microcontrollers import CHIPS, ClashError
 from gridbot._profiles.profile import Profile
 from gridbot._profiles.source import Source
-from gridbot._profiles.table import BadKeyError, Table
-from gridbot._profiles.validation import validated
+from gridbot._profiles.table import BadKeyError, Table, validated
 from gridbot._text.files import FilePath, file_name, find
 from gridbot._text.quoting import quoted
 from gridbot._text.reader import Text

@@ -10,7 +10,7 @@ import pytest
 
 import gridbot
 from gridbot import BoardError
-from gridbot._flash import patience, repl, usb_drive
+from gridbot._flash import finding, repl
 from gridbot._flash.bundle import MAIN, main_script
 from support.flashing import IDLING, flash, info, posing_as, refusal
 from support.installing import needs_posix
@@ -22,7 +22,7 @@ POLOLU = "Pololu 3pi+ 2040 Robot with RP2040"
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(patience, "SECONDS", 6)
+    monkeypatch.setattr("gridbot._flash.line.SECONDS", 6)
     monkeypatch.setattr(repl, "EXCHANGE_SECONDS", 2)
     monkeypatch.setattr(repl, "INTERRUPT_SECONDS", 0.4)
 
@@ -90,7 +90,7 @@ def test_a_slow_boot_py_is_waited_for(board_with, monkeypatch):
 
 
 def test_a_boot_py_that_never_ends_is_named(board_with, monkeypatch):
-    monkeypatch.setattr(patience, "SECONDS", 6)
+    monkeypatch.setattr("gridbot._flash.line.SECONDS", 6)
     board = board_with()
     board.on_reset = lambda: write_image(board.image, {"boot.py": IDLING})
     message = refusal(board.port)
@@ -157,11 +157,9 @@ def test_a_3pi_is_not_written_to_until_its_drive_is_ejected(board_with, usb, fol
 def test_any_boards_drive_is_known_by_its_size(board_with, usb, monkeypatch):
     board = board_with()
     (usb.media / "PYBFLASH").mkdir()
-    monkeypatch.setattr(usb_drive.os.path, "ismount", lambda _: True)
+    monkeypatch.setattr(finding.os.path, "ismount", lambda _: True)
     flash(board.port)
-    monkeypatch.setattr(
-        usb_drive.shutil, "disk_usage", lambda _: SimpleNamespace(total=FLASH_BYTES)
-    )
+    monkeypatch.setattr(finding.shutil, "disk_usage", lambda _: SimpleNamespace(total=FLASH_BYTES))
     assert "PYBFLASH" in refusal(board.port)
 
 

@@ -6,11 +6,9 @@ small one that says which files it is made of, behind the real main.py.
 
 import pytest
 
-from gridbot._flash import raw_paste
 from gridbot._flash.bundle import MAIN, POINTER, PROFILE, main_script
-from gridbot._flash.line import Line
-from gridbot._flash.patience import Patience
-from gridbot._flash.repl import Repl
+from gridbot._flash.line import Line, Patience
+from gridbot._flash.repl import Repl, raw_paste
 from gridbot._flash.slots import Slots
 from support.flashing import open_transport
 from support.micropython_board import MicroPythonBoard
@@ -48,7 +46,7 @@ BEFORE = {
 
 
 def install(board):
-    with Repl(Line(open_transport(board.port)), raw_paste.execute, Patience()) as repl:
+    with Repl(Line(open_transport(board.port)), raw_paste, Patience()) as repl:
         Slots(repl, lambda _: None).install(firmware("new"))
 
 

@@ -3,8 +3,7 @@
 import pytest
 
 from gridbot import load_profile, shipped_profiles
-from gridbot._flash.bundle import sources
-from gridbot._flash.selection import used_modules
+from gridbot._flash.bundle import sources, used_modules
 from support.micropython import run_micropython
 from support.micropython_image import firmware_files
 

@@ -95,7 +95,7 @@ def test_another_pc_pairs_and_revokes_the_first_ones_key(robot, config, monkeypa
     [(NETWORK, "the password for 'School' is wrong"), ("school", "no network named 'school'")],
 )
 def test_a_wrong_password_and_a_missing_network_are_named(pico_w, monkeypatch, network, cause):
-    monkeypatch.setattr("gridbot._flash.wifi_joining.TRIES_TO_JOIN", 1)
+    monkeypatch.setattr("gridbot._flash.wifi.TRIES_TO_JOIN", 1)
     message = refusal(pico_w().port, wifi=network, password="not the one")
     assert cause in message and "not the one" not in message
 

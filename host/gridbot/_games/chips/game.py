@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol, runtime_checkable
 
 from gridbot._errors import BoardError, InputError
 from gridbot._games.arguments import (
@@ -11,13 +12,32 @@ from gridbot._games.arguments import (
     require_kind,
 )
 from gridbot._games.chips.arguments import board_size, check_verdict, chip_and_direction, two_cells
-from gridbot._games.chips.jury import Jury, JuryBoard
 from gridbot._games.chips.knowledge import Knowledge, Placement
 from gridbot._games.chips.transcript import ChipsMove, Transcript
 from gridbot._text.quoting import described
 from gridbot._text.wording import place_text
 from gridbot_core.rules import chips as rules
 from gridbot_core.rules.chips_solver import DishonestJuryError, explains, solve
+
+
+class Jury(Protocol):
+    """The PC's jury is `gridbot_core.rules.chips.Game`, which explains these calls.
+
+    Robots on a real floor may not know the truth, and then give no verdict and show no chips.
+    """
+
+    def move(self, chip: int, direction: str) -> bool | None: ...
+
+    def answer(self, chips: Placement) -> str | None: ...
+
+    def reveal(self) -> Placement | None: ...
+
+
+@runtime_checkable
+class JuryBoard(Protocol):
+    def _chips_jury(self, n: int, chips: Placement | None) -> Jury:
+        """Start a game on the board, which hides the chips itself if none are given."""
+        ...
 
 
 class ChipsGame:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
+from gridbot._games.route import Cell
 from gridbot_core.rules.chips import MOVES
 
-Cell = tuple[int, int]
 Placement = tuple[Cell, Cell]
 
 

@@ -12,9 +12,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from gridbot._errors import InputError
+from gridbot._judge.case_files import children, natural_order
 from gridbot._judge.classroom.languages import is_source
 from gridbot._judge.limits import MIB
-from gridbot._judge.listing import children, natural_order
 from gridbot._text.files import FilePath, file_error, read_bytes
 from gridbot._text.quoting import printable, quoted
 from gridbot._text.reader import SMALL_FILE, Text

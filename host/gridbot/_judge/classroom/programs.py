@@ -8,7 +8,7 @@ from gridbot._judge.classroom.handed_in import File, Folder, Unreadable, shown
 from gridbot._judge.classroom.languages import belongs_with, is_source, language_of
 from gridbot._judge.problems import PROBLEMS
 
-# Anywhere but inside a word. A capital starts one, as in SapperTest.
+# Anywhere but inside a word. A capital starts one, as in BoatTest.
 _EDGE = r"(?:(?<![^\W\d_])|(?![^\W\d_])|(?<=[a-z\u0430-\u045f])(?=[A-Z\u0400-\u042f]))"
 _TEST_WORDS = "tests?|conftest|тест|тесты"
 _TEST_LIBRARIES = {"unittest", "pytest", "junit", "gtest", "fpcunit"}

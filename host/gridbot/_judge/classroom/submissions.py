@@ -174,7 +174,7 @@ def _is_group(folder: Folder) -> bool:
         return True
     if has_own_file:
         return False
-    # As in boat/anna.py beside sapper/anna.py.
+    # As in boat/anna.py beside chips/anna.py.
     is_for_a_problem = len(folder.place.parts) == 1 and re.fullmatch(_PROBLEM_WORD, folder.name)
     return bool(named and is_for_a_problem) or any(
         isinstance(entry, Folder) and _is_group(entry) for entry in folder.entries
@@ -198,6 +198,6 @@ def _owners(folder: Folder) -> dict[Entry, str]:
 def _personal_part(name: str) -> str:
     if name.isdigit():
         return name
-    # What follows the problem's name tells its versions apart, as in "sapper (2)".
+    # What follows the problem's name tells its versions apart, as in "boat (2)".
     name = re.sub(rf"[ _.-]*{_PROBLEM_WORD}({_ORDINARY}$)?", "", name).strip(" _-")
     return "" if re.fullmatch(_ORDINARY, name) else name

@@ -8,7 +8,7 @@ from gridbot._text.files import FilePath, file_name, write_whole
 
 
 class Picture:
-    """What `draw_boat`, `draw_sapper` and `draw_chips` return. It shows itself in a notebook."""
+    """What `draw_boat` and its like return. It shows itself in a notebook."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
