@@ -36,7 +36,7 @@ class DrivingRequests:
 
     def _light(self, words: list[str]) -> str:
         self._supervisor.require_host_in_charge()
-        self._supervisor.robot.choose_light(decode_number(words[0], 0, 1) == 1)
+        self._supervisor.robot.choose_light(decode_number(words[0], 0, 1) == 1 if words else None)
         return ""
 
     def _button(self, words: list[str]) -> str:

@@ -3,6 +3,7 @@
 from gridbot_core.protocol import refusals, verbs
 from gridbot_core.protocol.messages import NewRun
 from gridbot_core.protocol.refusals import Refusal
+from gridbot_core.script import task_messages
 from gridbot_firmware.activities.script import Script
 from gridbot_firmware.storage.program import ProgramStore
 from gridbot_firmware.storage.script import ScriptText
@@ -26,6 +27,10 @@ class ScriptRequests:
         verb, supervisor = words[0], self._supervisor
         if verb == verbs.NEXT:
             return self._next_output()
+        if verb == verbs.TALLY:
+            return task_messages.encode_tally(self._attached().text.task.tally)
+        if verb == verbs.PAINT:
+            return self._next_paint()
         supervisor.require_rest()
         draft, self._draft = self._draft, None  # A request that fails gives the draft up.
         robot, number = supervisor.robot, supervisor.activity.number + 1
@@ -47,10 +52,23 @@ class ScriptRequests:
             self._draft = draft
         return ""
 
-    def _next_output(self) -> str:
+    def _attached(self) -> Script:
         script = self._supervisor.activity
         if not (isinstance(script, Script) and script.attached):
             raise Refusal(refusals.IDLE)
+        return script
+
+    def _next_paint(self) -> str:
+        """Each cell is given once, and only after the script has ended."""
+        script = self._attached()
+        if not script.over:
+            raise Refusal(refusals.BUSY)
+        painted = script.text.task.painted
+        count = min(len(painted), task_messages.CELLS)
+        return task_messages.encode_cells([painted.pop() for _ in range(count)])
+
+    def _next_output(self) -> str:
+        script = self._attached()
         status, output = script.status(), script.output.fetch()
         if status is not self._status or output != self._output:
             self._status, self._output = status, output

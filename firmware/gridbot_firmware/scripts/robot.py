@@ -8,6 +8,7 @@ from gridbot_core.protocol.fields import encode_command
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_core.script.errors import BoardError, RunError
 from gridbot_core.script.stops import STOPS, stop_text
+from gridbot_core.script.task import BLINK_MS, Task
 from gridbot_firmware.activities.button_wait import ButtonWait
 
 TYPE_CHECKING = False
@@ -58,13 +59,28 @@ class GuardedRobot:
         word = encode_command(command, [cells]) if cells else command
         self._guard.wait_for(lambda: run.over or run.room > 0, lambda: run.take([word]))
         self._require_not_stopped()
-        return not run.status().was_blocked()
+        status = run.status()
+        self.task().tally.add(status.cell, self._robot.heading, status.was_blocked() and cells > 0)
+        return not status.was_blocked()
 
     def on_mine(self) -> bool:
         return self._robot.on_mine()
 
     def light(self, on: bool) -> None:
         self._robot.choose_light(on)
+
+    def blink(self) -> None:
+        robot = self._robot
+        chosen, until = robot.chosen_light, robot.clock.now() + BLINK_MS
+        robot.choose_light(not chosen)
+        try:
+            self._guard.wait_for(lambda: robot.clock.now() >= until)
+        finally:
+            robot.choose_light(chosen)
+        self._require_not_stopped()
+
+    def task(self) -> Task:
+        return self._script.text.task
 
     def wait_for_button(self) -> None:
         supervisor = self._guard.loop.supervisor

@@ -4,6 +4,8 @@ from gridbot_core.limits import MAX_SCRIPT_BYTES
 from gridbot_core.protocol import script_messages as messages
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.fields import decode_number
+from gridbot_core.script import task_messages
+from gridbot_core.script.task import Task
 from gridbot_firmware.storage.files import make_folders
 
 TYPE_CHECKING = False
@@ -23,6 +25,7 @@ class ScriptText:
         self.head = head
         self.name = ""
         self.force = False
+        self.task = Task()
         self._pieces: list[bytes] = []  # A heap that has been in use has no room for the whole.
         self._filled = 0
 
@@ -41,6 +44,12 @@ class ScriptText:
             self.force = decode_number(words[0], 0, 1) == 1
             self.name = messages.decode_bytes(words[1]).decode()
             return
+        if verb == verbs.GOAL:
+            self.task.add_goals(task_messages.decode_cells(words))
+            return
+        if verb == verbs.PAINTED:
+            self.task.painted.update(task_messages.decode_cells(words))
+            return
         data = messages.decode_bytes(words[0])
         end = self._filled + len(data)
         if verb != verbs.ADD or end > self.head.commands or len(data) > messages.TEXT_BYTES:
@@ -56,6 +65,8 @@ class ScriptText:
         """Make it the stored program. A fault leaves the old one."""
         with store.new_file(self.head) as writer:
             for request in messages.requests(self.name, self.force, self._pieces):
+                writer.line(request)
+            for request in task_messages.requests(self.task):
                 writer.line(request)
             writer.finish()
 

@@ -73,7 +73,10 @@ def run(file: str, on_board: bool, settings: RunSettings, picture: str | None) -
         say(str(verdict))
         result(verdict=asdict(verdict))
     if picture and board.world:
-        save_picture(picture, gridbot.draw_world(board.world, board.track, title=source.name))
+        save_picture(
+            picture,
+            gridbot.draw_world(board.world, board.track, title=source.name, painted=board.painted),
+        )
     if outcome.outcome != states.FINISHED or (verdict and not verdict.passed):
         raise click.exceptions.Exit(1)
 

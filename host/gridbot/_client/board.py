@@ -26,7 +26,7 @@ from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._games.sapper.job import SapperJob
 from gridbot._games.sapper.model import SapperCommand
 from gridbot._games.world.model import World
-from gridbot._games.world.track import Tally, TrackStep
+from gridbot._games.world.track import TrackStep
 from gridbot._games.world.verdict import WorldVerdict, verdict_of
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import verbs
@@ -71,7 +71,7 @@ class Board(script.Board):
     @property
     def world(self) -> World | None:
         """The world that `connect` gave this simulated robot, if any."""
-        return getattr(self._link.transport, "world", None)
+        return self._runner.world
 
     @property
     def track(self) -> tuple[TrackStep, ...]:
@@ -79,10 +79,21 @@ class Board(script.Board):
         return getattr(self._link.transport, "track", ())
 
     @property
+    def painted(self) -> frozenset[Cell]:
+        """The cells that are painted, by the world or since the connection or a script began."""
+        return frozenset(self._runner.task.painted)
+
+    @property
     def verdict(self) -> WorldVerdict | None:
-        """Has the robot done what its world asks, since its run began? None without a world."""
-        tally: Tally = getattr(self._link.transport, "tally", Tally())
-        return verdict_of(self.world, tally) if self.world else None
+        """Has the robot done what its world asks? None without a world.
+
+        A robot that is simulated here is judged by where it truly went, and any other by its word.
+        """
+        runner = self._runner
+        truth = getattr(self._link.transport, "tally", None) if runner.has_run else None
+        if self.world is None or runner.task_is_unknown:
+            return None
+        return verdict_of(self.world, truth or runner.task.tally, self.painted)
 
     def run_boat(
         self,

@@ -14,7 +14,8 @@ from gridbot._games.runs import Watch
 from gridbot_core.protocol import driving_messages as messages
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import Senses
-from gridbot_core.protocol.messages import Status
+from gridbot_core.protocol.messages import SCRIPTS_ON_HOST, Status
+from gridbot_core.script.task import BLINK_MS, Task
 
 
 class LinkRobot:
@@ -55,8 +56,20 @@ class LinkRobot:
             self.do("N", 0)  # A simulated robot is put at its start only when a run begins.
         return bool(self._senses().on_mine)
 
-    def light(self, on: bool) -> None:
-        self._link.request(f"{verbs.LIGHT} {on:d}")
+    def light(self, on: bool | None) -> None:
+        """None gives the light back to the firmware."""
+        self._link.request(verbs.LIGHT if on is None else f"{verbs.LIGHT} {on:d}")
+        self._runner.chosen_light = on
+
+    def blink(self) -> None:
+        if not self._link.supports(SCRIPTS_ON_HOST):  # whose light nobody sees
+            chosen = self._runner.chosen_light
+            self.light(not chosen)
+            self._link.wait(BLINK_MS)
+            self.light(chosen)
+
+    def task(self) -> Task:
+        return self._runner.task
 
     def wait_for_button(self) -> None:
         with self._runner.use(keep_hold=True) as token:

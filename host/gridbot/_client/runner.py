@@ -16,11 +16,13 @@ from gridbot._games.arguments import require_callback
 from gridbot._games.job import FreeJob, Job
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
+from gridbot._games.world.model import World
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED, LOOK
 from gridbot_core.protocol.messages import SENSORS, NewRun, RunCreated, RunInfo, Status
 from gridbot_core.protocol.sensor_report import SensorReport
 from gridbot_core.rules.grid import moved
+from gridbot_core.script.task import Tally, Task
 
 # The board checks the whole file when its button is pressed, and that must stay quick.
 MAX_STORED_COMMANDS = 20_000
@@ -41,6 +43,20 @@ class Runner:
         self.heading: str | None = "N"  # None if only the board knows
         self._in_use = threading.Lock()
         self._closing = False
+        self.chosen_light: bool | None = None
+        self.enter(getattr(link.transport, "world", None))
+
+    def enter(self, world: World | None) -> None:
+        """Take the goals and the paint from this world."""
+        self.world = world
+        self.begin_task()
+
+    def begin_task(self) -> None:
+        self.task_is_unknown = False  # a script on the board has not told what it did
+        self.task = self.new_task()
+
+    def new_task(self) -> Task:
+        return Task(self.world.goals, self.world.painted) if self.world else Task()
 
     @contextmanager
     def use(self, *, keep_hold: bool = False) -> Iterator[StopToken]:
@@ -79,6 +95,7 @@ class Runner:
         link.send_words(verbs.ADD, job.things)
         status = Status(created.run, states.READY, on_cell=True)
         self._run = Run(link, self.info, job, token, status, self._beat(created.beat_us))
+        self.task.tally, self.task_is_unknown = Tally(self.task.goals), False
         self.heading = "N"
         return self._run
 
@@ -160,6 +177,7 @@ class Runner:
         self.heading = None  # A stop may come before the turn or after it.
         free = run.move(command, cells, watch or _unwatched)
         self.heading = heading
+        self.task.tally.add(run.status.cell, heading or "N", cells > 0 and not free)
         return free
 
     def next_start(self) -> tuple[Cell, str]:
@@ -207,6 +225,7 @@ class Runner:
         self.end_plain_driving()
         self._preflight.require_start(self.info)
         self._run, self._position_lost, self.heading = None, False, "N"
+        self.begin_task()
 
     def last_status(self) -> Status:
         return self._run.status if self._run else Status(0, states.IDLE, on_cell=True)

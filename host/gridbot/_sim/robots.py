@@ -54,7 +54,7 @@ class UnwiredRobot(Robot):
 
     def enter(self, world: World, start: Cell = START.position) -> GridDrive:
         """Stand in a world, and go back to `start` for each run."""
-        self.world = world
+        self.world, self.track.goals = world, world.goals
         self.drive = drive = GridDrive(world, self.track, start)
         self._sensors, self.senses_obstacles = [GridSensor(drive)], True
         return drive
@@ -104,7 +104,7 @@ class RiggedRobot(Robot):
 
     def enter(self, world: World) -> None:
         """Stand at a world's start. If the profile's cells are too small there, they grow."""
-        self.world = world
+        self.world, self.track.goals = world, world.goals
         if self.cell_mm < self.roomy_cell_mm():
             self.cell_mm = math.ceil(self.roomy_cell_mm() / _ROUND_MM) * _ROUND_MM
         self._lay_out(world, self.cell_mm)

@@ -6,10 +6,11 @@ from gridbot._clock import monotonic_ms
 from gridbot._errors import InputError
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World
-from gridbot._games.world.track import Tally, TrackStep
+from gridbot._games.world.track import TrackStep
 from gridbot._sim.board import SimBoard
 from gridbot._sim.robots import UnwiredRobot
 from gridbot._transports.base import READ_WAIT_MS
+from gridbot_core.script.task import Tally
 
 
 class SimulatedTransport:
@@ -27,8 +28,8 @@ class SimulatedTransport:
         return self._board.robot.track.steps() if self.world else ()
 
     @property
-    def tally(self) -> Tally:
-        return self._board.robot.track.tally
+    def tally(self) -> Tally | None:
+        return self._board.robot.track.tally if self.world else None
 
     def share_world(
         self, other: "SimulatedTransport", world: World, starts: tuple[Cell, Cell]

@@ -26,9 +26,13 @@ END = "end"
 LOG = "log"  # then a line's number, or LABEL
 NEXT = "next"
 LABEL = "label"
-# Then NEW, LABEL, ADD, START, NEXT or STORE. It is also the game of a script's NewRun, whose
-# `commands` counts the bytes of the text.
+# Then NEW, LABEL, ADD, START, NEXT, STORE or one of the four below. It is also the game of a
+# script's NewRun, whose `commands` counts the bytes of the text.
 SCRIPT = "script"
+GOAL = "goal"
+PAINTED = "painted"
+TALLY = "tally"
+PAINT = "paint"
 
 CHIPS_HIDE = "chips-hide"
 CHIPS_PLAY = "chips-play"

@@ -69,6 +69,22 @@ class Board:
         self._ready_with("mine", "sense a mine")
         return self._robot.on_mine()
 
+    def at_goal(self) -> bool:
+        """Does the robot stand on a goal of its world?"""
+        cell, goals = self._known_cell(), self._robot.task().goals
+        if not goals:
+            raise BoardError("there is no goal. Give the robot a world that has a G in it.")
+        return cell in goals
+
+    def paint(self) -> None:
+        """Paint the robot's cell. A physical robot blinks its light, and remembers the cell."""
+        self._robot.task().painted.add(self._known_cell())
+        self._robot.blink()
+
+    def is_painted(self) -> bool:
+        """Is the robot's cell painted, by its world or by `paint`?"""
+        return self._known_cell() in self._robot.task().painted
+
     def wait_for_button(self) -> None:
         """Return once the button has been pressed and let go. Holding it for 2 s is a stop."""
         self._ready_with("button", "wait for a button")
@@ -87,6 +103,13 @@ class Board:
         if self._closed:
             raise BoardError(CLOSED)
         return self._robot.ready()
+
+    def _known_cell(self) -> "Cell":
+        self._ready()
+        cell = self._robot.position()
+        if cell is None:
+            raise BoardError("the robot's position is unknown, so it cannot tell its cell.")
+        return cell
 
     def _ready_with(self, part: str, purpose: str, advice: str = "") -> "tuple[Cell, str]":
         pose = self._ready()

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     from gridbot_core.rules.grid import Cell
+    from gridbot_core.script.task import Task
 
     class Robot(Protocol):
         """Its arguments have been checked. Only plain values go in and come out."""
@@ -40,6 +41,12 @@ if TYPE_CHECKING:
         def on_mine(self) -> bool: ...
 
         def light(self, on: bool) -> None: ...
+
+        def blink(self) -> None:
+            """Switch the light over for a moment, and leave it as it was."""
+
+        def task(self) -> Task:
+            """The same one for the whole of a script."""
 
         def wait_for_button(self) -> None: ...
 

@@ -37,6 +37,8 @@ SHOWS = {
     "find_wall.py": "The wall is just past (0, 4)",
     "follow_wall.py": "Back at the start after 44 steps.",
     "explore_maze.py": "| S                 | # |           | # |   |\n",
+    "loops.world": "16 x 16 cells of 350 mm",
+    "flood_fill.py": "The robot reached the goal",
     "square.py": "N to (0, 2)\nE to (2, 2)\nS to (2, 0)\nW to (0, 0)\n",
     "sail.py": "arrived at 39 39 after 86 steps",
     "rescue.py": "4\nO 6\nN 8\nO 3\nS 2\nThe simulated robot arrived at 9 6",

@@ -9,10 +9,12 @@ from click.testing import CliRunner
 import gridbot
 from gridbot import InputError, TrackStep, World
 from gridbot._cli.main import cli
+from gridbot._client.board import internals
 from gridbot._games.world import track
 from gridbot._render.live.rows import Room
 from gridbot._render.live.world import WorldView
 from gridbot_core.rules.grid import DIRECTIONS, moved
+from support.cli import EXAMPLES
 
 TEXT = """\
 o---o---o---o
@@ -130,6 +132,56 @@ def test_run_script_ends_with_the_verdict(host, tmp_path, ways, code):
     verdict = json.loads(done.stdout)["verdict"]
     assert (done.exit_code, verdict["reached_goal"], verdict["bumps"]) == (code, not code, code)
     assert "the shortest way has 2 cells" in done.stderr
+
+
+PAINTER = """
+import gridbot
+with gridbot.connect() as board:
+    print(board.at_goal(), board.is_painted(), board.go("W"))
+    for _ in range(10):
+        board.go("E")
+        print(int(board.is_painted()), end="")
+        board.paint()
+    print(board.is_painted(), board.at_goal())
+print(gridbot.connect().is_painted())
+"""
+PAINTED = "False False {}\n0100000000True False\nTrue\n"
+
+
+def test_a_script_paints_and_finds_the_goal():
+    with gridbot.connect("sim", world=World.parse("S!%!!!!!!!!G")) as board:
+        for _ in range(2):  # Each script begins with the world's own paint.
+            printed = []
+            board.run_script(PAINTER, output=printed.append)
+            assert "".join(printed) == PAINTED.format(False)
+        assert (board.verdict.unpainted, board.verdict.passed) == ((), False)
+        board.run_script("import gridbot\ngridbot.connect().go('E', 11)")
+        assert (board.verdict.reached_goal, len(board.verdict.unpainted)) == (True, 9)
+
+
+def test_the_calls_answer_for_the_cell_where_a_run_ended_and_not_for_an_unknown_one():
+    with gridbot.connect("sim", world=World.parse("S.G")) as board:
+        board.run_sapper([("O", 2)])
+        assert board.at_goal()
+        internals(board).runner.forget_position()
+        with pytest.raises(gridbot.BoardError, match="position is unknown"):
+            board.paint()
+
+
+def test_without_a_goal_asking_for_it_is_an_error():
+    with gridbot.connect("sim") as board, pytest.raises(gridbot.BoardError, match="no goal"):
+        board.at_goal()
+
+
+@pytest.mark.parametrize("name", ["explore_maze.py", "flood_fill.py"])
+@pytest.mark.parametrize("kind", ["loops", "rooms"])
+def test_the_examples_solve_a_maze(name, kind):
+    maze, printed = gridbot.generate_world(2, kind=kind, size=(5, 4)), []
+    with gridbot.connect("sim", world=maze) as board:
+        result = board.run_script((EXAMPLES / name).read_text(), output=printed.append)
+        assert (result.outcome, board.verdict.passed) == ("finished", True)
+    if name == "explore_maze.py":
+        assert World.parse("".join(printed)) == maze
 
 
 def test_the_picture_names_what_it_shows():

@@ -3,6 +3,7 @@
 import codecs
 from binascii import crc32
 from contextlib import suppress
+from functools import partial
 
 from gridbot._client.connection import POLL_MS, Connection
 from gridbot._client.errors import LinkError, RefusedError, decode_reply
@@ -24,6 +25,8 @@ from gridbot._games.runs import Watch
 from gridbot_core.protocol import refusals, states, verbs
 from gridbot_core.protocol import script_messages as messages
 from gridbot_core.protocol.messages import NewRun, Status
+from gridbot_core.script import task_messages
+from gridbot_core.script.task import Task
 
 
 def head_of(source: Source, beat_us: int, cell_mm: int) -> NewRun:
@@ -31,13 +34,20 @@ def head_of(source: Source, beat_us: int, cell_mm: int) -> NewRun:
     return NewRun(verbs.SCRIPT, len(data), beat_us, cell_mm, f"{crc32(data):08x}")
 
 
-def send(link: Connection, source: Source, head: NewRun, force: bool) -> None:
+def send(link: Connection, source: Source, head: NewRun, force: bool, task: Task) -> None:
     """Put the script into the board's memory, to be started or stored."""
     link.request(f"{verbs.SCRIPT} {verbs.NEW} {head.encode()}")
     data, size = source.text.encode(), messages.TEXT_BYTES
     pieces = (data[start : start + size] for start in range(0, len(data), size))
-    for request in messages.requests(source.name, force, pieces):
+    for request in (*messages.requests(source.name, force, pieces), *task_messages.requests(task)):
         link.request(f"{verbs.SCRIPT} {request}")
+
+
+def fetch_task(link: Connection, task: Task) -> None:
+    """Learn what the script that has just ended drove and painted."""
+    link.ask(f"{verbs.SCRIPT} {verbs.TALLY}", partial(task_messages.decode_tally, task.tally))
+    while cells := link.ask(f"{verbs.SCRIPT} {verbs.PAINT}", task_messages.decode_cells):
+        task.painted.update(cells)
 
 
 class RunningScript:

@@ -1,5 +1,7 @@
 """Running or storing a script on the board."""
 
+from contextlib import suppress
+
 from gridbot._client.connection import Connection
 from gridbot._client.messages import REFUSALS
 from gridbot._client.preflight import Preflight
@@ -34,7 +36,14 @@ class Scripts:
             script = on_board.RunningScript(
                 self._link, self._runner.info, output or show_on_terminal, watch or (lambda _: None)
             )
-            return script.finish(token)
+            self._runner.begin_task()
+            self._runner.task_is_unknown = True
+            result = script.finish(token)
+            if self._runner.world:
+                with suppress(BoardError):  # The board may have restarted to end the script.
+                    on_board.fetch_task(self._link, self._runner.task)
+                    self._runner.task_is_unknown = False
+            return result
 
     def store(self, source: Source) -> None:
         self._require_usb()
@@ -51,7 +60,7 @@ class Scripts:
     def _send(self, source: Source, *, storing: bool) -> None:
         head = on_board.head_of(source, self._runner.beat_us, self._preflight.cell_mm)
         head = self._runner.for_this_floor(head, storing=storing)
-        on_board.send(self._link, source, head, self._preflight.force)
+        on_board.send(self._link, source, head, self._preflight.force, self._runner.new_task())
 
     def _require_usb(self) -> None:
         if is_wifi(self._link.port):

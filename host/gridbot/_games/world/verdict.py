@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from gridbot._games.arguments import cells_of
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World, checked_world
-from gridbot._games.world.track import Tally, TrackStep, checked_track
+from gridbot._games.world.track import TrackStep, checked_track
 from gridbot._text.files import FilePath
 from gridbot._text.wording import large_count_of, place_text
+from gridbot_core.script.task import Tally
 
 
 @dataclass(frozen=True)
@@ -56,17 +57,16 @@ class WorldVerdict:
 
 def verdict_of(world: World, tally: Tally, painted: Iterable[Cell] = ()) -> WorldVerdict:
     """Paint is judged only in a world with marks. Elsewhere it is the robot's own notebook."""
-    arrivals = [tally.first_visits[goal] for goal in world.goals & tally.first_visits.keys()]
     fresh = set(painted) - world.painted
     unpainted = world.marks - world.painted - fresh
     wrongly_painted = fresh - world.marks if world.marks else set()
-    reached_goal = bool(arrivals) if world.goals else None
+    reached_goal = tally.cells_to_goal is not None if world.goals else None
     path = world.shortest_path()
     return WorldVerdict(
         passed=reached_goal is not False and not unpainted and not wrongly_painted,
         reached_goal=reached_goal,
         cells=tally.cells,
-        cells_to_goal=min(arrivals, default=None),
+        cells_to_goal=tally.cells_to_goal,
         fewest_cells=len(path) - 1 if path else None,
         turns=tally.turns,
         bumps=tally.bumps,
@@ -80,11 +80,12 @@ def check_track(
     world: World | FilePath, track: Iterable[TrackStep], painted: Iterable[Cell] = ()
 ) -> WorldVerdict:
     """The verdict on a robot's `track` in a world, and on the cells that it has `painted`."""
+    world = checked_world(world)
     first, *rest = checked_track(track)
-    tally = Tally(first)
+    tally = Tally(world.goals, first.position, first.heading)
     for step in rest:
-        tally.add(step)
-    return verdict_of(checked_world(world), tally, cells_of(painted, "painted cell"))
+        tally.add(*step)
+    return verdict_of(world, tally, cells_of(painted, "painted cell"))
 
 
 def _some(cells: tuple[Cell, ...], noun: str) -> str:
