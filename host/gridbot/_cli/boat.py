@@ -1,16 +1,42 @@
-"""host plan boat, host check boat"""
+"""The boat's commands: plan, check, run, show and generate."""
 
 import click
 
 import gridbot
-from gridbot._cli.options import output_option, positive_number
+from gridbot._cli.options import (
+    chosen_seed,
+    output_option,
+    parse_size,
+    positive_number,
+    seed_option,
+)
 from gridbot._cli.output import deliver, json_option, result, say, wants_json
 from gridbot._cli.paths import FILE, reads, writes
-from gridbot._cli.picture import picture_option, save_picture
-from gridbot._cli.run_boat import send_boat
-from gridbot._cli.running import RunSettings, send_options
+from gridbot._cli.picture import (
+    NO_ANSWER_ON_A_WORKSHEET,
+    drawing_option,
+    picture_option,
+    save_picture,
+    title_of,
+    title_option,
+    worksheet_option,
+    worksheet_picture_option,
+)
+from gridbot._cli.running import (
+    RunSettings,
+    attended,
+    concluding,
+    open_board,
+    report_stored,
+    run_options,
+    send_options,
+)
+from gridbot._errors import InputError
+from gridbot._games.boat.formats import read_solution
 from gridbot._render.live.status import planning_status
 from gridbot._text.files import STDIN, find
+from gridbot_core.limits import MAX_RADARS
+from gridbot_core.rules.radar import FULL_SIZE
 
 _time_limit_option = click.option(
     "--time-limit",
@@ -61,7 +87,7 @@ def plan(
     )
     say(found.reason)
     if settings.port is not None and found.commands is not None:
-        send_boat(settings, found.commands, field, picture)
+        _send(settings, found.commands, field, picture)
         return
     if picture:
         caption = None if found.commands else found.reason
@@ -101,3 +127,107 @@ def check(field_file: str, solution: str, time_limit: float, picture: str | None
         save_picture(picture, gridbot.draw_boat(field, verdict.commands, caption=caption))
     if not verdict.valid:
         raise click.exceptions.Exit(1)
+
+
+@click.command(epilog="Example: host run boat BOAT.SOL --field BOAT.DAT --port sim")
+@click.argument("solution", type=FILE)
+@click.option(
+    "--field", type=FILE, metavar="FIELD", help="The field's file. Without it, there are no radars."
+)
+@run_options
+@picture_option
+@json_option
+def run(solution: str, field: str | None, settings: RunSettings, picture: str | None) -> None:
+    """Run a boat program. The board itself works out whether a radar hits the boat."""
+    program = gridbot.read_boat_program(solution)
+    radars = gridbot.read_field(field) if field else gridbot.Field()
+    _send(settings, program, radars, picture)
+
+
+@click.command(epilog="Example: host show boat BOAT.DAT BOAT.SOL -o boat.html")
+@click.argument("field", type=FILE)
+@click.argument("solution", type=FILE, required=False)
+@drawing_option
+@title_option
+@worksheet_option
+def show(field: str, solution: str | None, output: str, title: str | None, worksheet: bool) -> None:
+    """Draw the radars, and what a program does among them.
+
+    A program that fails is drawn at the instant of contact, with the beam that hit the boat.
+    """
+    if worksheet and solution:
+        raise click.UsageError(NO_ANSWER_ON_A_WORKSHEET)
+    radars = gridbot.read_field(field)
+    title = title or title_of("Boat", field, solution)
+    if worksheet:
+        save_picture(output, gridbot.boat_worksheet(radars, title=title))
+        return
+    program = read_solution(solution) if solution else None
+    caption = "the answer says that there is no solution" if solution and not program else None
+    save_picture(output, gridbot.draw_boat(radars, program, title=title, caption=caption))
+
+
+@click.command(epilog="Example: host generate boat --seed 7 --solvable -o field.dat")
+@seed_option
+@click.option(
+    "--radars",
+    type=click.IntRange(1, MAX_RADARS),
+    metavar="R",
+    help="The number of radars; the contest allows 50.  [default: 12, fewer on a small field, "
+    "more if --arrival needs them]",
+)
+@click.option("--size", type=parse_size, metavar="WxH", help="A smaller field, from 2x2 to 40x40.")
+@click.option("--solvable/--unsolvable", default=None, help="Whether the boat has a safe route.")
+@click.option(
+    "--arrival",
+    type=int,
+    metavar="S",
+    help="Make the boat wait, so that it cannot arrive before S seconds.",
+)
+@output_option
+@worksheet_picture_option
+def generate(
+    seed: int | None,
+    radars: int | None,
+    size: tuple[int, int] | None,
+    solvable: bool | None,
+    arrival: int | None,
+    output: str | None,
+    picture: str | None,
+) -> None:
+    """Make a field, in the format of BOAT.DAT."""
+    if arrival is not None and solvable is False:
+        raise InputError("a field with no route has no arrival. Give --arrival or --unsolvable.")
+    size = size or FULL_SIZE
+    if arrival is not None and size != FULL_SIZE:
+        raise InputError("a long wait needs the whole 40 x 40 field. Give --arrival or --size.")
+    seed = chosen_seed(seed)
+    if arrival is None:
+        field = gridbot.generate_boat(seed, radars=radars, solvable=solvable, size=size)
+    else:
+        field = gridbot.generate_long_wait(seed, arrival=arrival, radars=radars)
+    result(deliver(str(field), output))
+    if picture:
+        save_picture(picture, gridbot.boat_worksheet(field, title=f"Boat, exercise {seed}"))
+
+
+def _send(
+    settings: RunSettings,
+    program: list["gridbot.BoatCommand"],
+    field: "gridbot.Field",
+    picture: str | None,
+) -> None:
+    from gridbot._render.live.boat import BoatView
+    from gridbot._render.live.watch import watching
+
+    outcome = None
+    with open_board(settings) as board:
+        if settings.store:
+            board.store_boat(program, field)
+            report_stored(board, settings)
+        else:
+            with attended(board, watching(BoatView(field, program, board.world))) as watch:
+                outcome = board.run_boat(program, field, watch=watch, resume=settings.resume)
+    with concluding(outcome):
+        if picture:
+            save_picture(picture, gridbot.draw_boat(field, program, run=outcome, world=board.world))

@@ -1,4 +1,4 @@
-"""host solve chips, host play chips."""
+"""The commands of chips: solve, play, show and generate."""
 
 import sys
 from collections.abc import Iterator
@@ -8,23 +8,90 @@ from dataclasses import dataclass
 import click
 
 import gridbot
-from gridbot._cli.chips_robots import ROBOT_OPTIONS, robot_game
-from gridbot._cli.ctrl_z import on_ctrl_z
 from gridbot._cli.link_options import connect, link_options
-from gridbot._cli.options import PORT_HELP, bundled, numbers
+from gridbot._cli.options import (
+    PORT_HELP,
+    bundled,
+    chosen_seed,
+    numbers,
+    output_option,
+    seed_option,
+)
 from gridbot._cli.output import deliver, json_option, result, say, wants_json
-from gridbot._cli.paths import OUTPUT
-from gridbot._cli.picture import picture_option, save_picture
-from gridbot._cli.running import RunSettings
+from gridbot._cli.paths import FILE, OUTPUT
+from gridbot._cli.picture import (
+    drawing_option,
+    picture_option,
+    save_picture,
+    title_of,
+    title_option,
+    worksheet_option,
+    worksheet_picture_option,
+)
+from gridbot._cli.running import (
+    RunSettings,
+    at_start_option,
+    cell_option,
+    connect_for_run,
+    lines_option,
+)
+from gridbot._cli.signals import on_ctrl_z, signals_stop_the_robot
+from gridbot._errors import InputError
 from gridbot._games.chips import person
 from gridbot._games.chips.entry import play_as_entry
 from gridbot._games.chips.game import ChipsGame, chosen_placement, explain
 from gridbot._games.chips.knowledge import Placement
 from gridbot._games.chips.transcript import Transcript
 from gridbot._text.typed import typed_line
-from gridbot_core.rules.chips import ACCEPTED, MAX_SIZE, MIN_SIZE, move_limit, placement
+from gridbot._text.wording import place_text
+from gridbot_core.rules.chips import (
+    ACCEPTED,
+    MAX_SIZE,
+    MIN_SIZE,
+    move_limit,
+    placement,
+    placement_text,
+)
 
 DEFAULT_SIZE = 8
+MAX_GAMES = 10_000
+
+
+def _two_ports(text: str) -> tuple[str, str]:
+    first, _, second = (port.strip() for port in text.partition(","))
+    if not (first and second) or "," in second:
+        raise ValueError(f"{text!r} is not two ports with a comma between them, such as sim,sim.")
+    return first, second
+
+
+_ROBOT_OPTIONS = (
+    click.option(
+        "--robots",
+        type=_two_ports,
+        metavar="PORT1,PORT2",
+        help="Play with two robots in a walled arena as the chips. sim,sim needs no hardware.",
+    ),
+    cell_option,
+    lines_option,
+    at_start_option,
+)
+
+
+@contextmanager
+def _robot_game(
+    first: RunSettings, second: RunSettings, n: int, chips: Placement | None
+) -> Iterator["gridbot.RobotChipsGame"]:
+    _require_two_boards(first.port or "", second.port or "")
+    with signals_stop_the_robot(), connect_for_run(first) as one, connect_for_run(second) as other:
+        yield gridbot.RobotChipsGame(n, one, other, chips=chips)
+
+
+def _require_two_boards(first: str, second: str) -> None:
+    if "sim" not in (first, second):
+        from gridbot._transports.search import same_board
+
+        if same_board(first, second):
+            raise click.UsageError("--robots names one board twice. `host ports` lists them all.")
 
 
 @dataclass(frozen=True)
@@ -80,7 +147,7 @@ class GameSettings:
             RunSettings(port, None, self.cell, self.at_start, force=False, lines=self.lines)
             for port in self.robots
         )
-        with robot_game(first, second, n, hidden) as game:
+        with _robot_game(first, second, n, hidden) as game:
             try:
                 yield game
             except (gridbot.BoardError, KeyboardInterrupt):
@@ -125,7 +192,7 @@ _GAME_OPTIONS = (
     picture_option,
 )
 game_options = bundled(GameSettings, *_GAME_OPTIONS)
-_game_and_robot_options = bundled(GameSettings, *_GAME_OPTIONS, *ROBOT_OPTIONS)
+_game_and_robot_options = bundled(GameSettings, *_GAME_OPTIONS, *_ROBOT_OPTIONS)
 
 
 @click.command(epilog="Example: host solve chips --port sim -n 50 --seed 1")
@@ -152,9 +219,10 @@ def solve(settings: GameSettings) -> None:
         settings.keep(play_as_entry(result))
         return
 
-    from gridbot._render.live.watch import watch_chips
+    from gridbot._render.live.chips import ChipsView
+    from gridbot._render.live.watch import watching
 
-    with settings.open_game() as game, _keys(game, settings), watch_chips(game.n) as view:
+    with settings.open_game() as game, _keys(game, settings), watching(ChipsView(game.n)) as view:
         played = gridbot.solve_chips(game, watch=lambda so_far: view.update(so_far.moves))
     _conclude(played, settings)
 
@@ -173,7 +241,7 @@ def play(settings: GameSettings, hide_deductions: bool) -> None:
     Type each move as the problem's statement writes it, or in a short form such as "1 u". Type
     "hint" for a suggestion. The jury is on the PC, unless you give --port or --robots.
     """
-    from gridbot._render.live.watch import show_chips
+    from gridbot._render.live.chips import show_chips
 
     def show(so_far: Transcript) -> None:
         show_chips(so_far.n, so_far.moves)
@@ -187,6 +255,54 @@ def play(settings: GameSettings, hide_deductions: bool) -> None:
             show=None if hide_deductions else show,
         )
     _conclude(played, settings, not hide_deductions)
+
+
+@click.command(epilog="Example: host show chips chips-game.txt -o chips.html")
+@click.argument("transcript", type=FILE)
+@drawing_option
+@title_option
+@worksheet_option
+def show(transcript: str, output: str, title: str | None, worksheet: bool) -> None:
+    """Draw a game: where each chip may have started, move by move."""
+    game = gridbot.read_transcript(transcript)
+    draw = gridbot.chips_worksheet if worksheet else gridbot.draw_chips
+    save_picture(output, draw(game, title=title or title_of("Chips", transcript)))
+
+
+@click.command(epilog="Example: host generate chips --seed 7 --games 20 -o games.txt")
+@seed_option
+@click.option(
+    "-n",
+    type=click.IntRange(MIN_SIZE, MAX_SIZE),
+    metavar="N",
+    help="The board's size. Without it, the seed chooses one for each game.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, MAX_GAMES),
+    default=1,
+    show_default=True,
+    metavar="K",
+    help="The number of games.",
+)
+@output_option
+@worksheet_picture_option
+def generate(
+    seed: int | None, n: int | None, games: int, output: str | None, picture: str | None
+) -> None:
+    """Make games for `judge chips --cases`. Each is a line "N X1 Y1 X2 Y2"."""
+    if picture and games > 1:
+        raise InputError("a worksheet shows one game. Give --picture or --games.")
+    seed = chosen_seed(seed)
+    first = seed * MAX_GAMES  # so that no two seeds share a run of games
+    made = [gridbot.generate_chips(first + number, n=n) for number in range(games)]
+    result(deliver("".join(f"{size} {placement_text(cells)}\n" for size, cells in made), output))
+    if picture:
+        size, cells = made[0]
+        first_start, second_start = map(place_text, cells)
+        say(f"The worksheet's answer: chip 1 started on {first_start}, chip 2 on {second_start}.")
+        game = gridbot.solve_chips(gridbot.ChipsGame(size, chips=cells))
+        save_picture(picture, gridbot.chips_worksheet(game, title=f"Chips, exercise {seed}"))
 
 
 def _keys(game: ChipsGame, settings: GameSettings) -> AbstractContextManager[None]:

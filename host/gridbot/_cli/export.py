@@ -7,7 +7,7 @@ import click
 
 from gridbot._cli.output import json_option, result, say
 from gridbot._cli.paths import OutputFolder
-from gridbot._cli.problem_options import trail_option
+from gridbot._cli.sapper import trail_option
 from gridbot._judge.export.package import export_problem
 from gridbot._text.quoting import printable
 

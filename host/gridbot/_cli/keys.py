@@ -11,8 +11,8 @@ from typing import Protocol
 
 import click
 
-from gridbot._cli import ctrl_z
 from gridbot._cli.keyboard import Keyboard
+from gridbot._cli.signals import on_ctrl_z, suspend
 from gridbot._errors import BoardError
 from gridbot._render.live import on_terminal
 
@@ -50,7 +50,7 @@ def control_keys(board: Steerable) -> Iterator[None]:
         yield
         return
     keys = _Keys(board, stop_pressed())
-    with keys.listening(), ctrl_z.on_ctrl_z(keys.on_ctrl_z):
+    with keys.listening(), on_ctrl_z(keys.on_ctrl_z):
         if stop_pressed().is_set():
             board.stop()
         yield
@@ -91,7 +91,7 @@ class _Keys:
         self._may_suspend = False
         with self._keyboard_lock:
             self._keyboard.release()
-            ctrl_z.suspend()
+            suspend()
         if not self._held:
             self._holds.put(self._board.resume)
 

@@ -9,17 +9,13 @@ from gridbot._cli.options import Command
 from gridbot._cli.output import say
 from gridbot._cli.paths import Output
 
-_BAUD = "gridbot.baud"
-_TAKE_OVER = "gridbot.take_over"
+
+def _note(ctx: click.Context, option: click.Parameter, value: object) -> None:
+    ctx.meta[f"gridbot.{option.name}"] = value
 
 
-def _note_baud(ctx: click.Context, _: click.Parameter, baud: int | None) -> None:
-    if baud is not None:
-        ctx.meta[_BAUD] = baud
-
-
-def _note_take_over(ctx: click.Context, _: click.Parameter, take_over: bool) -> None:
-    ctx.meta[_TAKE_OVER] = take_over
+def _noted(name: str) -> Any:
+    return click.get_current_context().meta.get(f"gridbot.{name}")
 
 
 def _log_frames(ctx: click.Context, _: click.Parameter, path: str | None) -> None:
@@ -47,7 +43,7 @@ _baud_option = click.option(
     type=click.IntRange(1),
     metavar="N",
     expose_value=False,
-    callback=_note_baud,
+    callback=_note,
     help="The baud rate of a board that is connected by its UART, if it is not 115200.",
 )
 _log_frames_option = click.option(
@@ -63,7 +59,7 @@ _take_over_option = click.option(
     "--take-over",
     is_flag=True,
     expose_value=False,
-    callback=_note_take_over,
+    callback=_note,
     help="Take a robot with Wi-Fi from another program that is connected to it.",
 )
 
@@ -78,11 +74,11 @@ def link_options(command: Command) -> Command:
 
 
 def connect(port: str, **settings: Any) -> "gridbot.Board":
-    take_over = click.get_current_context().meta.get(_TAKE_OVER, False)
+    take_over = bool(_noted("take_over"))
     return gridbot.connect(port, baud=baud(), tell=say, take_over=take_over, **settings)
 
 
 def baud() -> int:
     from gridbot._transports.base import BAUD
 
-    return int(click.get_current_context().meta.get(_BAUD, BAUD))
+    return int(_noted("baud") or BAUD)

@@ -2,6 +2,8 @@
 
 import functools
 import math
+import random
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
@@ -9,10 +11,19 @@ from typing import Any
 
 import click
 
+from gridbot._cli.output import say
 from gridbot._cli.paths import FILE, OUTPUT
+from gridbot._games.arguments import field_size
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
+
+
+def any_number(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(number := float(text.replace("\u2212", "-"))):
+            return number
+    raise ValueError(f"{text!r} is not a plain number, such as 987 or -12.5.")
 
 
 def positive_number(text: str) -> float:
@@ -33,6 +44,18 @@ def numbers(shape: str) -> Callable[[str], tuple[int, ...]]:
         raise ValueError(f"{text!r} is not whole numbers of the form {shape}.")
 
     return convert
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """The size of a boat's field."""
+    return field_size(parse_sides(text))
+
+
+def parse_sides(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"\s*([0-9]{1,9})\s*[x\u00d7\u0445,]\s*([0-9]{1,9})\s*", text.lower())
+    if sides is None:
+        raise ValueError(f"{text!r} is not a width and a height, as in 6x6.")
+    return int(sides[1]), int(sides[2])
 
 
 def bundled(settings_class: type[Any], *options: Decorator, keyword: str = "settings") -> Decorator:
@@ -75,3 +98,13 @@ world_option = click.option(
 port_option = click.option(
     "--port", default="auto", show_default=True, metavar="PORT", help=PORT_HELP
 )
+seed_option = click.option(
+    "--seed", type=int, metavar="S", help="The same seed gives the same exercise."
+)
+
+
+def chosen_seed(seed: int | None) -> int:
+    if seed is None:
+        seed = random.randrange(1_000_000)
+        say(f"--seed {seed} makes the same exercise again.")
+    return seed

@@ -1,18 +1,25 @@
-"""Showing `gridbot.rescue` on the terminal, and choosing its second robot."""
+"""A rescue on the terminal: its views, its second robot, and the file of --reports."""
 
+import os
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 
 import gridbot
 from gridbot._cli.output import result, say
-from gridbot._cli.reports_file import ReportsFile
 from gridbot._cli.running import RunSettings, attend, connect_for_run, report
+from gridbot._errors import InputError
+from gridbot._games.sapper.formats import sapper_text
+from gridbot._games.sapper.model import SapperCommand
+from gridbot._text.files import write_whole
 
 _CUT_SHORT = (
     "The rescue was cut short. To continue it, save its route in a file. Then run that file with"
     " `host run sapper --resume` and the same --mine options."
 )
+
+_SYNC_S = 0.1  # A physical robot's reports come further apart, so each reaches the disk.
 
 
 def rescuer_settings(port: str | None, first: RunSettings) -> RunSettings | None:
@@ -47,7 +54,8 @@ class ShownRescue:
         rescuer: RunSettings | None = None,
         planned: Callable[["gridbot.SapperPlan"], None] | None = None,
     ) -> None:
-        from gridbot._render.live.watch import watch_sapper
+        from gridbot._render.live.sapper import SapperView
+        from gridbot._render.live.watch import watching
 
         self._board = board  # the one whose robot's turn it is
         self._program = program
@@ -58,7 +66,7 @@ class ShownRescue:
         self._started = False
         self._first: gridbot.RunResult | None = None  # once it is known to be lost
         self._on_screen = ExitStack()
-        view = watch_sapper(program, mines=mines, world=board.world)
+        view = watching(SapperView(program, mines=mines, world=board.world))
         self._show = attend(self._on_screen, lambda: board, view)
 
     def run(
@@ -113,7 +121,8 @@ class ShownRescue:
     def _show_plan(
         self, first: "gridbot.RunResult", plan: "gridbot.SapperPlan", send: bool
     ) -> None:
-        from gridbot._render.live.watch import watch_sapper
+        from gridbot._render.live.sapper import SapperView
+        from gridbot._render.live.watch import watching
 
         self._on_screen.close()
         self._first = first
@@ -122,8 +131,10 @@ class ShownRescue:
         self._finish_reports()
         if send:
             result(first=asdict(first))
-            view = watch_sapper(
-                plan.program, mines=self._mines, rescue=plan.commands, world=self._board.world
+            view = watching(
+                SapperView(
+                    plan.program, mines=self._mines, rescue=plan.commands, world=self._board.world
+                )
             )
             self._show = attend(self._on_screen, lambda: self._board, view)
         if self._planned:
@@ -133,3 +144,60 @@ class ShownRescue:
         assert self._rescuer
         self._board = connect_for_run(self._rescuer)
         return self._board
+
+
+class ReportsFile:
+    """A report adds its line and changes the count, so it costs the same however many there are.
+
+    A pipe or a device cannot be changed, and gets all of the reports at the end.
+    """
+
+    def __init__(self, path: str, program: Sequence[SapperCommand]) -> None:
+        self._path = path
+        self._program = program
+        self._count: int | None = None
+        self._synced_at = 0.0
+        self._is_stream = os.path.exists(path) and not _is_plain_file(path)
+
+    def save(self, count: int) -> None:
+        """The first `count` commands have been reported."""
+        saved = self._count
+        if count != saved and not self._is_stream:
+            if saved is None or count < saved or len(str(count)) != len(str(saved)):
+                write_whole(self._path, sapper_text(self._program[:count]))
+            else:
+                self._append(saved, count)
+        self._count = count
+
+    def close(self) -> None:
+        if self._is_stream and self._count is not None:
+            write_whole(self._path, sapper_text(self._program[: self._count]))
+
+    def _append(self, saved: int, count: int) -> None:
+        lines = "".join(f"{command}{os.linesep}" for command in self._program[saved:count]).encode()
+        try:
+            with open(self._path, "r+b", buffering=0) as file:
+                size = file.seek(0, os.SEEK_END)
+                try:
+                    while lines:
+                        lines = lines[file.write(lines) :]
+                except BaseException:
+                    with suppress(OSError):
+                        file.truncate(size)
+                    raise
+                file.seek(0)
+                file.write(str(count).encode())
+                if time.monotonic() - self._synced_at >= _SYNC_S:
+                    os.fsync(file.fileno())
+                    self._synced_at = time.monotonic()
+        except OSError as error:
+            raise InputError(f"{self._path}: cannot write it: {error.strerror}.") from None
+
+
+def _is_plain_file(path: str) -> bool:
+    """Not so one that this program's output goes to, as /dev/stdout may be."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(path), os.fstat(descriptor)):
+                return False
+    return os.path.isfile(path)

@@ -186,9 +186,10 @@ def world_view(board: "gridbot.Board") -> Iterator[View | None]:
     if board.world is None:
         yield None
         return
-    from gridbot._render.live.watch import watch_world
+    from gridbot._render.live.watch import watching
+    from gridbot._render.live.world import WorldView
 
-    with watch_world(board.world) as watcher:
+    with watching(WorldView(board.world)) as watcher:
         try:
             yield SimpleNamespace(update=lambda _: watcher.update(board.track))
         finally:

@@ -1,19 +1,59 @@
-"""host plan sapper, host check sapper."""
+"""The sapper's commands: plan, check, run, show and generate."""
 
 import os
 import sys
+from collections.abc import Sequence
 
 import click
 
 import gridbot
-from gridbot._cli.options import output_option
+from gridbot._cli.options import (
+    PORT_HELP,
+    chosen_seed,
+    numbers,
+    output_option,
+    parse_size,
+    seed_option,
+)
 from gridbot._cli.output import deliver, json_option, result, say
-from gridbot._cli.paths import FILE, reads, writes
-from gridbot._cli.picture import picture_option, save_picture
-from gridbot._cli.problem_options import trail_option
-from gridbot._cli.run_sapper import send_sapper
-from gridbot._cli.running import RunSettings, concluding, send_options
+from gridbot._cli.paths import FILE, OUTPUT, reads, writes
+from gridbot._cli.picture import (
+    NO_ANSWER_ON_A_WORKSHEET,
+    drawing_option,
+    picture_option,
+    save_picture,
+    title_of,
+    title_option,
+    worksheet_option,
+    worksheet_picture_option,
+)
+from gridbot._cli.rescue import ShownRescue, rescuer_settings
+from gridbot._cli.running import (
+    RunSettings,
+    attended,
+    concluding,
+    open_board,
+    report_stored,
+    run_options,
+    send_options,
+)
+from gridbot._errors import InputError
+from gridbot._games.sapper.formats import sapper_text
+from gridbot._games.sapper.model import MAX_COMMANDS
 from gridbot._text.files import STDIN, find
+from gridbot_core.rules.sapper import READINGS
+
+Cells = Sequence[tuple[int, int]]
+Program = list["gridbot.SapperCommand"]
+
+trail_option = click.option(
+    "--trail",
+    type=click.Choice(READINGS),
+    default="edges",
+    show_default=True,
+    help="What is safe: only the steps that were driven (edges), or any step between two visited"
+    " cells (cells).",
+)
 
 
 @click.command(epilog="Example: host plan sapper input.txt --send sim")
@@ -47,7 +87,7 @@ def plan(
     )
     run = None
     if settings.port is not None:
-        run = send_sapper(settings, route.commands, along=route.program)
+        run = _send_sapper(settings, route.commands, along=route.program)
     with concluding(run):
         if picture:
             drawn = gridbot.draw_sapper(
@@ -80,3 +120,154 @@ def check(program: str, answer: str, trail: str, picture: str | None) -> None:
         save_picture(picture, drawn)
     if not found.valid:
         raise click.exceptions.Exit(1)
+
+
+@click.command(epilog="Example: host run sapper input.txt --port sim --mine -3,2 --rescue")
+@click.argument("program_file", metavar="PROGRAM", type=FILE)
+@click.option(
+    "--mine",
+    "mines",
+    type=numbers("X,Y"),
+    multiple=True,
+    metavar="X,Y",
+    help="Put a mine on this cell. It may be repeated.",
+)
+@click.option(
+    "--reports",
+    type=OUTPUT,
+    metavar="FILE",
+    help="Save each of the robot's reports in FILE as it arrives.",
+)
+@click.option("--rescue", is_flag=True, help="If the robot goes silent, send a second robot to it.")
+@click.option("--rescue-port", metavar="PORT", help=f"The second robot's board. {PORT_HELP}")
+@trail_option
+@run_options
+@picture_option
+@json_option
+def run(
+    program_file: str,
+    mines: Cells,
+    reports: str | None,
+    rescue: bool,
+    rescue_port: str | None,
+    trail: str,
+    settings: RunSettings,
+    picture: str | None,
+) -> None:
+    """Run a sapper program. If the robot goes silent, print a route to rescue it."""
+    rescue = rescue or rescue_port is not None
+    if settings.store and (rescue or reports):
+        raise click.UsageError(
+            "--store cannot be used with --rescue or --reports, since a stored program runs"
+            " without the PC. Read its reports afterwards with `host log`."
+        )
+    if reports == "-":
+        raise click.UsageError("--reports needs a file.")
+    program = gridbot.read_sapper_program(program_file)
+    if settings.store:
+        _send_sapper(settings, program, mines=mines)
+        if picture:
+            save_picture(picture, gridbot.draw_sapper(program, trail=trail, mines=mines))
+        return
+
+    rescuer = rescuer_settings(rescue_port, settings)
+    with open_board(settings) as board:
+        story = ShownRescue(board, program, mines, reports=reports, rescuer=rescuer)
+        ended = story.run(trail=trail, resume=settings.resume, send=rescue)
+    if ended.plan and rescue and not ended.second:
+        say("The second robot was not sent, because the run was stopped.")
+    # A silence has been reported already, before its route.
+    with concluding(ended.second if ended.plan else ended.first):
+        if picture:
+            route = ended.plan.commands if ended.plan else None
+            drawing = gridbot.draw_sapper(
+                program,
+                route,
+                trail=trail,
+                mines=mines,
+                run=ended.first,
+                rescue_run=ended.second,
+                world=board.world,
+            )
+            save_picture(picture, drawing)
+    if ended.plan and not ended.second:
+        raise click.exceptions.Exit(1)
+
+
+@click.command(epilog="Example: host show sapper input.txt output.txt -o sapper.svg")
+@click.argument("program", type=FILE)
+@click.argument("answer", type=FILE, required=False)
+@drawing_option
+@title_option
+@worksheet_option
+@trail_option
+def show(
+    program: str, answer: str | None, output: str, title: str | None, worksheet: bool, trail: str
+) -> None:
+    """Draw the first robot's trail, and the second robot's route on it."""
+    if worksheet and answer:
+        raise click.UsageError(NO_ANSWER_ON_A_WORKSHEET)
+    reported = gridbot.read_sapper_program(program)
+    rescue = gridbot.read_sapper_program(answer) if answer else None
+    title = title or title_of("Sapper", program, answer)
+    if worksheet:
+        save_picture(output, gridbot.sapper_worksheet(reported, trail=trail, title=title))
+    else:
+        save_picture(output, gridbot.draw_sapper(reported, rescue, trail=trail, title=title))
+
+
+@click.command(epilog="Example: host generate sapper --seed 7 -o trail.txt")
+@seed_option
+@click.option(
+    "--commands",
+    type=click.IntRange(0, MAX_COMMANDS),
+    default=12,
+    show_default=True,
+    metavar="K",
+    help="The number of commands; the contest allows 19.",
+)
+@click.option(
+    "--size",
+    type=parse_size,
+    metavar="WxH",
+    help="Keep the trail within W x H cells, starting in the south-west corner.",
+)
+@click.option("--solvable/--unsolvable", default=True, hidden=True)
+@output_option
+@worksheet_picture_option
+def generate(
+    seed: int | None,
+    commands: int,
+    size: tuple[int, int] | None,
+    solvable: bool,
+    output: str | None,
+    picture: str | None,
+) -> None:
+    """Make a first robot's reports, in the format of input.txt. They always have an answer."""
+    if not solvable:
+        raise InputError("every sapper exercise is solvable: the trail itself leads to its end.")
+    seed = chosen_seed(seed)
+    program = gridbot.generate_sapper(seed, commands=commands, size=size)
+    result(deliver(sapper_text(program), output))
+    if picture:
+        save_picture(picture, gridbot.sapper_worksheet(program, title=f"Sapper, exercise {seed}"))
+
+
+def _send_sapper(
+    settings: RunSettings, program: Program, *, mines: Cells = (), along: Program | None = None
+) -> "gridbot.RunResult | None":
+    """Store a program, or run it as the rescue of a first robot that drove `along`."""
+    from gridbot._client.rescue import require_lost
+    from gridbot._render.live.sapper import SapperView
+    from gridbot._render.live.watch import watching
+
+    with open_board(settings) as board:
+        if settings.store:
+            board.store_sapper(program, mines=mines)
+            report_stored(board, settings)
+            return None
+        view = watching(SapperView(along or [], mines=mines, rescue=program, world=board.world))
+        with attended(board, view) as watch:
+            run = board.run_sapper(program, mines=mines, watch=watch, resume=settings.resume)
+            require_lost(board, run)
+            return run

@@ -1,11 +1,13 @@
-"""The signals that end a program, made to stop the robot first."""
+"""Signals: those that end a program stop the robot first, and Ctrl-Z gives the screen back."""
 
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import NoReturn
 
 from gridbot._errors import BoardError
+from gridbot._render.live import on_terminal
 
 # Each system has only some of them.
 _ENDING = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
@@ -34,3 +36,27 @@ def signals_stop_the_robot() -> Iterator[None]:
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
+
+
+def suspend() -> None:
+    """Stop this program as Ctrl-Z would, and return when the shell continues it."""
+    if sys.platform == "win32":
+        return
+    with ExitStack() as stack:
+        if on_terminal():
+            from gridbot._render.live.screen import suspended
+
+            stack.enter_context(suspended())
+        handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        stack.callback(signal.signal, signal.SIGTSTP, handler)
+        signal.raise_signal(signal.SIGTSTP)
+
+
+@contextmanager
+def on_ctrl_z(action: Callable[[], None] = suspend) -> Iterator[None]:
+    """Inside the block, Ctrl-Z calls `action`. Where it is ignored, it stays so."""
+    with ExitStack() as stack:
+        if sys.platform != "win32" and signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL:
+            stack.callback(signal.signal, signal.SIGTSTP, signal.SIG_DFL)
+            signal.signal(signal.SIGTSTP, lambda *_: action())
+        yield

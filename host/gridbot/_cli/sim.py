@@ -90,10 +90,11 @@ def _showing(
     if world is None:
         yield
         return
-    from gridbot._render.live.watch import watch_world
+    from gridbot._render.live.watch import watching
+    from gridbot._render.live.world import WorldView
 
     try:
-        with watch_world(world, f"Port: {port}") as view:
+        with watching(WorldView(world, f"Port: {port}")) as view:
             track.on_step = lambda _: view.update(track.steps())
             yield
     finally:

@@ -1,14 +1,19 @@
-"""host show world: a world as a picture, in another format, or as a plan for building it."""
+"""The commands for worlds: show and generate."""
 
 import os
 
 import click
 
 import gridbot
+from gridbot._cli.options import chosen_seed, output_option, parse_sides, seed_option
 from gridbot._cli.output import deliver, result, say
 from gridbot._cli.paths import FILE, OUTPUT, PROFILE
-from gridbot._cli.picture import save_picture
-from gridbot._cli.show import title_of, title_option
+from gridbot._cli.picture import (
+    save_picture,
+    title_of,
+    title_option,
+    worksheet_picture_option,
+)
 from gridbot._errors import InputError
 from gridbot._games.world.micromouse import micromouse_text
 from gridbot._text.files import STDIN, file_error
@@ -61,6 +66,39 @@ def show(
             say("Micromouse text leaves out mines, paint and letters. A .world file keeps them.")
     else:
         raise file_error(output or "", "the name must end in .svg, .html, .txt, .map or .world")
+
+
+@click.command(epilog="Example: host generate world --seed 7 --kind loops -o maze.txt")
+@seed_option
+@click.option(
+    "--kind",
+    type=click.Choice(["perfect", "loops", "rooms"]),
+    default="perfect",
+    show_default=True,
+    help="One way to each cell, loops that defeat a wall follower, or rooms with doors.",
+)
+@click.option(
+    "--size",
+    type=parse_sides,
+    default="16x16",
+    show_default=True,
+    metavar="WxH",
+    help="From 3x3 to 64x64.",
+)
+@output_option
+@worksheet_picture_option
+def generate(
+    seed: int | None, kind: str, size: tuple[int, int], output: str | None, picture: str | None
+) -> None:
+    """Make a maze with a goal in its centre, as micromouse text."""
+    seed = chosen_seed(seed)
+    maze = gridbot.generate_world(seed, kind=kind, size=size)
+    result(deliver(micromouse_text(maze), output))
+    if picture:
+        task = "Find a way from the robot to the goal."
+        save_picture(
+            picture, gridbot.draw_world(maze, title=f"Maze, exercise {seed}", caption=task)
+        )
 
 
 def _show_plan(world: "gridbot.World", cell_mm: int, title: str, output: str | None) -> None:

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import gridbot
-from gridbot._cli import reports_file
+from gridbot._cli import rescue as rescue_command
 from gridbot._cli.main import cli
 from gridbot._games.sapper.formats import sapper_text
 from support.cable import Cable, physical_cable, plug_in
@@ -187,11 +187,11 @@ def test_a_signal_during_any_greeting_ends_the_command(tmp_path, monkeypatch, na
 
 def test_the_reports_file_is_whole_after_each_report_and_seldom_rewritten(tmp_path, monkeypatch):
     program, path, written = ramble(1200, seed=1), tmp_path / "reports", []
-    write_whole = reports_file.write_whole
+    write_whole = rescue_command.write_whole
     monkeypatch.setattr(
-        reports_file, "write_whole", lambda *args: (written.append(args[1]), write_whole(*args))
+        rescue_command, "write_whole", lambda *args: (written.append(args[1]), write_whole(*args))
     )
-    reports = reports_file.ReportsFile(str(path), program)
+    reports = rescue_command.ReportsFile(str(path), program)
     for count in (0, 0, *range(1201)):
         reports.save(count)
         if count < 120 or count > 990:

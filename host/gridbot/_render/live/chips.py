@@ -1,12 +1,14 @@
 """The chips' view: a board for each chip, with the cells where it may still have started."""
 
 import math
+import sys
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from gridbot._games.chips.knowledge import Knowledge
 from gridbot._games.chips.transcript import ChipsMove
 from gridbot._games.route import Cell
+from gridbot._render.live import on_terminal
 from gridbot._render.live.rows import Room, Row, beside, braille, framed
 from gridbot_core.rules.chips import move_limit
 
@@ -57,6 +59,17 @@ class ChipsView:
 
     def _count(self, moves: Sequence[ChipsMove]) -> str:
         return f"{len(moves)} of {move_limit(self._n)} moves made"
+
+
+def show_chips(n: int, moves: Sequence[ChipsMove]) -> None:
+    """Print what is known so far, for a person who is about to type a move."""
+    view = ChipsView(n)
+    if on_terminal():
+        from gridbot._render.live.screen import print_frame
+
+        print_frame(lambda room: view.boards(moves, room), spare_rows=3)
+    else:
+        print(*view.summary(moves), sep="\n", file=sys.stderr)
 
 
 def _board(n: int, cells: set[Cell], style: str, room: Room) -> list[Row]:

@@ -19,8 +19,8 @@ class SapperView(RunView):
     def __init__(
         self,
         program: Iterable[SapperCommand],
-        mines: Iterable[Cell],
-        rescue: Iterable[SapperCommand] | None,
+        mines: Iterable[Cell] = (),
+        rescue: Iterable[SapperCommand] | None = None,
         world: World | None = None,
     ) -> None:
         self._scene = SapperScene(program, mines, world)

@@ -2,23 +2,13 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
-from gridbot._games.boat.model import BoatCommand, Field
-from gridbot._games.chips.transcript import ChipsMove
-from gridbot._games.runs import Progress
-from gridbot._games.sapper.model import SapperCommand
-from gridbot._games.world.model import World
-from gridbot._games.world.track import TrackStep
 from gridbot._render.live import on_terminal
-from gridbot._render.live.boat import BoatView
-from gridbot._render.live.chips import ChipsView
 from gridbot._render.live.rows import Room, Row
-from gridbot._render.live.sapper import SapperView
-from gridbot._render.live.world import WorldView
 
 State = TypeVar("State")
 
@@ -43,47 +33,7 @@ class Watcher(Generic[State]):
         self.latest = state
 
 
-def watch_boat(
-    field: Field, commands: Iterable[BoatCommand], world: World | None = None
-) -> AbstractContextManager[Watcher[Progress]]:
-    return _watch(BoatView(field, commands, world))
-
-
-def watch_sapper(
-    program: Iterable[SapperCommand],
-    *,
-    mines: Iterable[tuple[int, int]] = (),
-    rescue: Iterable[SapperCommand] | None = None,
-    world: World | None = None,
-) -> AbstractContextManager[Watcher[Progress]]:
-    """Watch the first robot or, given a `rescue`, the second on the trail of `program`."""
-    return _watch(SapperView(program, mines, rescue, world))
-
-
-def watch_chips(n: int) -> AbstractContextManager[Watcher[Sequence[ChipsMove]]]:
-    """Watch a game. Each update gives all of its moves so far."""
-    return _watch(ChipsView(n))
-
-
-def watch_world(
-    world: World, heading: str = ""
-) -> AbstractContextManager[Watcher[Sequence[TrackStep]]]:
-    """Watch a robot in its world. Each update gives its whole track."""
-    return _watch(WorldView(world, heading))
-
-
-def show_chips(n: int, moves: Sequence[ChipsMove]) -> None:
-    """Print what is known so far, for a person who is about to type a move."""
-    view = ChipsView(n)
-    if on_terminal():
-        from gridbot._render.live.screen import print_frame
-
-        print_frame(lambda room: view.boards(moves, room), spare_rows=3)
-    else:
-        print(*view.summary(moves), sep="\n", file=sys.stderr)
-
-
-def _watch(view: View[State]) -> AbstractContextManager[Watcher[State]]:
+def watching(view: View[State]) -> AbstractContextManager[Watcher[State]]:
     """Does the slow part at once: the result may be entered when the robot is already moving."""
     watcher = Watcher(view.start)
     if not on_terminal():

@@ -8,7 +8,8 @@ import sys
 import time
 
 import gridbot
-from gridbot._render.live.watch import watch_boat
+from gridbot._render.live.boat import BoatView
+from gridbot._render.live.watch import watching
 from support.cli import EXAMPLES, HOST
 from support.terminal import Terminal
 
@@ -47,10 +48,12 @@ def test_a_terminal_that_nobody_reads_does_not_hold_up_the_run(tmp_path):
     done = tmp_path / "done"
     script = f"""
 import os, pathlib, termios, gridbot
-from gridbot._render.live.watch import watch_boat
+from gridbot._render.live.boat import BoatView
+from gridbot._render.live.watch import watching
 termios.tcflow(2, termios.TCOOFF)  # as Ctrl-S does
 plan = gridbot.plan_boat(gridbot.Field())
-with gridbot.connect("sim", speed=150) as board, watch_boat(plan.field, plan.commands) as view:
+boat = BoatView(plan.field, plan.commands)
+with gridbot.connect("sim", speed=150) as board, watching(boat) as view:
     run = board.run_boat(plan.commands, watch=view.update)
     pathlib.Path({str(done)!r}).write_text(run.outcome)
     termios.tcflow(2, termios.TCOON)
@@ -96,7 +99,7 @@ def test_without_a_terminal_a_line_comes_for_each_quarter_and_each_hold(monkeypa
             assert time.monotonic() < deadline
             time.sleep(0.02)
 
-    with watch_boat(gridbot.Field(), [gridbot.BoatCommand("N", 0, 20)]) as view:
+    with watching(BoatView(gridbot.Field(), [gridbot.BoatCommand("N", 0, 20)])) as view:
         for number, (state, steps) in enumerate([("running", 4), ("running", 5), ("held", 6)], 1):
             view.update(gridbot.Progress(state, (0, steps), steps, 0))
             wait_for_line(number)
