@@ -1,7 +1,8 @@
 """The firmware on an emulated board, in emulated time, while a host polls.
 
 GRIDBOT_TRIALS may choose the parts to run, with commas between them: profiles, shipped ones or
-files, "top_rates" and "unwired". tests/support/emulator/trials.py has the method of each row.
+files, "scripts", "garbage", "top_rates" and "unwired". tests/support/emulator/trials.py has the
+method of each row.
 """
 
 import math
@@ -25,7 +26,7 @@ def main() -> None:
     if image() is None:
         print(NO_IMAGE)
         return
-    others = {"top_rates": top_rates, "unwired": unwired}
+    others = {"scripts": scripts, "garbage": garbage, "top_rates": top_rates, "unwired": unwired}
     fitting = [name for name in PROFILES if image().chip in gridbot.load_profile(name).processors]
     chosen = os.environ.get("GRIDBOT_TRIALS")
     for part in chosen.split(",") if chosen else [*fitting, *others]:
@@ -33,6 +34,30 @@ def main() -> None:
             others[part]()
         else:
             robot(part)
+
+
+def scripts() -> None:
+    with flashed(XRP) as emu:
+        calls = trials.script_depth(emu)
+    row("A script drives from", f"{calls} calls deep", "", "", "15", calls >= 15)
+
+
+def garbage() -> None:
+    with flashed(XRP) as emu:
+        trials.watch(emu)
+        straight = trials.driving(emu, lambda board: board.go("N", 40))
+        on_the_way = f"{len(straight.collections)} collections on the way"
+        met = not straight.collections
+        row("Halts on a straight of 40 cells", str(straight.halts), on_the_way, "", "none", met)
+        if image().chip != "RP2040":
+            return  # Measuring a heap of 8 MB would stall the robot.
+        for work, cell_mm, cells, polled in (
+            ("within a cell, with a poll each second", 800, 1, False),
+            ("within a cell, while a host polls", 800, 1, True),
+            ("on a straight of 150 mm cells, while a host polls", 150, 8, True),
+        ):
+            rate = trials.garbage(emu, cell_mm, cells, polled)
+            row(f"Allocated {work}", f"{rate:.1f} bytes a ms", "", "", "nearly none", rate < 10)
 
 
 def top_rates() -> None:
@@ -74,7 +99,7 @@ def robot(profile: str) -> None:
         if "max_steps_per_s" in drive:
             steps(name, drive["max_steps_per_s"], *trials.step_gaps(emu, cells))
 
-        for by, target in (("button", 2), ("host", 20)):
+        for by, target in (("button", 2), ("host", 5)):
             worst = max(trials.stop_times(emu, by, STOP_TRIES))
             at_most(f"{name}: a stop by the {by} to motors off, at worst", worst, target)
         at_most(f"{name}: a hung interpreter to motors off", trials.hang_time(emu)[0], 500)
@@ -82,14 +107,14 @@ def robot(profile: str) -> None:
 
 def timings(work: str, driving: trials.Driving) -> None:
     usual, worst = mean(driving.periods), max(driving.periods)
-    collections = f"a collection takes up to {max(driving.collections, default=0):.1f} ms"
+    collections = f"{len(driving.collections)} collections on the way"
     row(
         f"{work}: the control loop's period",
         f"mean {usual:.1f} ms, median {median(driving.periods):.1f}, {worst:.1f} at worst",
         collections,
         f"the processor is {driving.busy:.0%} busy",
-        "10 ms, 20 at worst",
-        round(usual) <= 10 and worst <= 20,
+        "10 ms, 11 at worst",
+        round(usual) <= 10 and worst <= 11,
     )
     at_most(f"{work}: a request's round trip, median", median(driving.round_trips), 10)
 

@@ -35,7 +35,7 @@ def modules(package):
 @pytest.mark.parametrize(
     ("package", "allowed"),
     [
-        (CORE, {"gridbot_core", "binascii", "hashlib"}),
+        (CORE, {"gridbot_core", "binascii", "hashlib", "struct"}),
         (
             FIRMWARE,
             {

@@ -33,11 +33,15 @@ def main() -> None:
             loop.serve()
             script: Any = loop.supervisor.activity
             try:
-                launch = load("scripts.launch")
+                launch = load("scripts.launch").Launch
                 sys.path[:] = users_path
-                launch.run(loop, script)
+                with launch(loop, script) as running:
+                    execfile(running.begin(), running.names)  # noqa: F821 - MicroPython has it
+            except MemoryError:
+                script.lacks_memory()
             finally:
                 script.finish(True)  # Even one that could not be started must give the robot back.
+            script = running = None  # The next script may need their memory.
             hide_users_modules()
     finally:
         sys.path[:] = users_path

@@ -1,9 +1,11 @@
 """The two ends of the link, with no port and no clock."""
 
+import random
+
 import pytest
 
 from gridbot_core.protocol import frame
-from gridbot_core.protocol.board_end import AGAIN, HEARTBEAT_MS, BoardLink
+from gridbot_core.protocol.board_end import ABSENT_MS, AGAIN, HEARTBEAT_MS, BoardLink
 from gridbot_core.protocol.host_end import HostLink
 
 
@@ -75,6 +77,37 @@ def test_a_muted_board_answers_nothing_until_a_new_handshake():
     assert board.link.answer(b"#>damaged", 0) == b""
     assert [board.ask(0, "hello"), board.ask(1, "count"), board.ask(2, "stop")] == [None] * 3
     assert board.ask(0, "hello", session="new") == "ok hi"
+
+
+@pytest.mark.parametrize("first", [0, 7, 95, 1995, 99_999_995])
+def test_a_series_makes_the_frames_that_follow_until_they_need_another_digit(first):
+    series = frame.Series(frame.encode(frame.TO_HOST, "a9", first, "ok 9 9"))
+    last = min(first + 30, 10 ** len(str(first)) - 1)
+    for sequence in range(first + 1, last + 1):
+        assert series.advance()
+        assert series.frame == frame.encode(frame.TO_HOST, "a9", sequence, "ok 9 9")
+    assert series.advance() == (last == first + 30)
+
+
+def test_a_request_that_was_expected_is_answered_just_as_any_other():
+    plain, quick, expected = Counter(), Counter(), 0
+    chance, sequence, session, body = random.Random(1), 0, "s", "count"
+    for now in range(0, 60_000, 20):
+        if chance.random() < 0.1:
+            body = chance.choice(["count", "stop", "nonsense", "hello", "here", "bye"])
+            session = chance.choice("st") if body == "hello" else session
+        sequence += chance.choice([1] * 20 + [0, 2, -1])
+        data = frame.encode(frame.TO_BOARD, session, sequence, body)
+        if quick.link.expects(data):
+            reply, expected = quick.link.answer_expected(now), expected + 1
+        else:
+            reply = quick.link.answer(data.strip(), now)
+        assert reply == plain.link.answer(data.strip(), now)
+        assert (quick.count, quick.stops) == (plain.count, plain.stops)
+        for later in (now + HEARTBEAT_MS - 1, now + ABSENT_MS - 1):
+            assert quick.link.alive(later) == plain.link.alive(later)
+            assert quick.link.has_owner(later) == plain.link.has_owner(later)
+    assert expected > 1000
 
 
 def sends_until(host, end, reply=lambda sent: b""):

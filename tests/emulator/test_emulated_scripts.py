@@ -4,9 +4,9 @@ import pytest
 
 import gridbot
 from gridbot_core.limits import MAX_SCRIPT_BYTES
-from support.emulator import XRP, flashed
+from support.emulator import XRP, flashed, trials
+from support.emulator.trials import CONNECT
 
-CONNECT = "import gridbot, time\nboard = gridbot.connect()\n"
 SWALLOWS = """\
 print("under way")
 while True:
@@ -18,6 +18,17 @@ while True:
                 time.sleep_ms(5)
     except BaseException:
         pass
+"""
+# `deep(n, work)` does the work from n calls deep, and `room` is the most that MicroPython allows.
+DEEP = """\
+def deep(calls, work):
+    return deep(calls - 1, work) if calls > 2 else work()
+def count(calls):
+    try:
+        return count(calls + 1)
+    except RuntimeError:
+        return calls
+room = count(1)
 """
 
 
@@ -71,6 +82,57 @@ def test_a_script_that_fills_the_heap_is_told_so_and_needs_no_restart():
     with flashed(XRP) as emu:
         assert "MemoryError" in run(emu, "a = []\nwhile True: a = [a, 1]")[0].traceback
         assert run(emu, "print('again')")[1] == "again\n" and emu.resets == 0
+
+
+def test_a_script_drives_and_is_stopped_from_15_calls_deep_and_no_deeper_call_moves_it():
+    with flashed(XRP) as emu:
+        resets, calls = emu.resets, trials.script_depth(emu)
+        assert calls >= 15
+        emu.carry_back()
+        deeper = f"""
+for calls in range({calls + 1}, room + 2):
+    try:
+        deep(calls, lambda: board.go("N"))
+    except RuntimeError as error:
+        print(board.position, "has not moved" in str(error))
+"""
+        result, printed = run(emu, CONNECT + DEEP + deeper)
+        assert (result.outcome, result.position_known) == ("finished", True)
+        assert printed.startswith("(0, 0) True\n") and printed.count("(0, 0)") > 5
+        assert emu.world()["y"] == 0
+
+        emu.transcript.clear()
+        far = f"deep({calls}, board.way_is_free)\ndeep({calls}, lambda: board.go('N', 50))"
+        result, _ = run(emu, CONNECT + DEEP + far, 3000)
+        assert result.outcome == "stopped" and "told to stop" in result.reason
+        assert_it_stands(emu)
+        assert emu.world()["y"] > 100 and emu.resets == resets
+        assert b"Error" not in b"".join(data for _, _, data in emu.transcript)
+
+
+def test_a_script_sleeps_for_7_s_at_any_depth_and_then_drives():
+    sleeps = """
+for calls in (room - 13, 18, room - 3, room - 1, room):
+    deep(calls, lambda: time.sleep(7))
+print(board.go("N"))
+"""
+    with flashed(XRP) as emu:
+        resets = emu.resets
+        result, printed = run(emu, CONNECT + DEEP + sleeps)
+        assert (result.outcome, result.position, printed) == ("finished", (0, 1), "True\n")
+        assert emu.resets == resets
+
+
+def test_a_script_that_is_too_deep_for_a_pass_is_still_ended_by_a_stop():
+    with flashed(XRP) as emu:
+        resets = emu.resets
+        with emu.connect() as board:
+            emu.send_later(trials.STOP_FRAME.encode(), 4000)
+            result = board.run_script(
+                CONNECT + DEEP + "deep(room - 6, lambda: time.sleep(99))", on_board=True
+            )
+        assert (result.outcome, result.position_known) == ("stopped", True)
+        assert emu.resets == resets
 
 
 def test_the_button_starts_and_stops_a_stored_script_that_swallows_everything():

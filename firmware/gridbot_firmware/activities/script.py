@@ -6,7 +6,7 @@ from gridbot_core.protocol.messages import ENDLESS, Status
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.activity import Activity
 from gridbot_firmware.activities.run import Run
-from gridbot_firmware.activities.script_output import ScriptOutput
+from gridbot_firmware.activities.script_output import NO_MEMORY, ScriptOutput
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,6 +77,10 @@ class Script(Activity):
                 self.run.end(outcome, detail)
             self.moving = self.about_to_move = False
             self.stop_reason = detail[0]
+
+    def lacks_memory(self) -> None:
+        """There was no room to start it, or to say how it ended."""
+        self.output.traceback = NO_MEMORY
 
     def finish(self, failed: bool) -> None:
         """Its code has ended, or is about to be ended by a restart."""

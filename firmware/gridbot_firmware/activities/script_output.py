@@ -7,6 +7,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+# In place of a traceback, for which there may be no room.
+NO_MEMORY = (
+    b"MemoryError: the board has too little free memory for this script. Make the script or its"
+    b" lists smaller, or restart the board.\n"
+)
+
 _PIECES_BEFORE_WAITING = 4
 _CUT = b"[There was no room for what came before.]\n..."
 

@@ -69,6 +69,8 @@ class Panel:
         except KeyboardInterrupt as interrupt:
             # MicroPython would drop it, and this handler too. Hand it to the loop instead.
             self._interrupt = interrupt
+        except RuntimeError:
+            pass  # A script has left no stack. The loop reads the button too.
 
     def light(self, on: bool) -> None:
         """A Pico W's LED is on its radio, and motors must not wait if that is slow to answer."""

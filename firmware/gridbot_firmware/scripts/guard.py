@@ -4,46 +4,71 @@ The robot moves only inside the script's calls, which run the firmware's loop. B
 motor has power, and a timer makes the loop's passes. So the button and the host are heard whatever
 the script does. A script that goes on after a stop is interrupted, and if it swallows that too,
 the board restarts.
+
+All of that runs on the script's stack. A pass is never begun without room for all of it.
 """
 
 import io
 import os
 
 from gridbot_core.protocol import frame, states
+from gridbot_core.protocol.script_messages import TOO_DEEP
+from gridbot_firmware.receiver import ONLOOKERS_STOP, STOP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, TypeVar
+    from typing import Any
 
     from gridbot_firmware.activities.script import Script
     from gridbot_firmware.loop import Loop
     from gridbot_firmware.transports import Data
 
-    Result = TypeVar("Result")
+# The stack that a pass needs, with an interrupt on top, counted in calls of the smallest function.
+PASS_CALLS = 10
 
 _PASSES_A_SECOND = 50
 _PASS_MS = 10  # the least between two passes
 _INTERRUPT_MS = 300  # after a stop, and again after each interrupt
 _RESTART_MS = 1500  # after a stop
-_MOST_FAILED_PASSES = 200  # in a row, during which the board is deaf
+_MOST_FAILED_PASSES = 200  # in a row, for want of heap, or of stack after a stop
 _UNREAD_MS = 500
 _ATTEMPTS_TO_RESTART = 3  # by a host to get in, while code at the REPL does not let it
 
-_NO_HEAP_OR_STACK = (MemoryError, RuntimeError)  # made now, while there is heap
+_NO_STACK = (
+    f"{TOO_DEEP}: a board has no stack left to drive from so many calls deep, so the robot has not"
+    " moved. Use a loop in place of the recursion."
+)
+_STILL_HERE = f"{TOO_DEEP}\r\n".encode()
 _CTRL_C = 3
 _RAW_REPL = b"\x01"  # which mpremote and Thonny send after their Ctrl-C
 
 
+class _Hold:
+    """For a `with` around work that a pass of the loop must not cut into."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __enter__(self) -> None:
+        self.count += 1
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.count -= 1
+
+
 class Guard:
     """For a script that the firmware has started, and whose USB port is the firmware's."""
+
+    _has_the_port = True
 
     def __init__(self, loop: "Loop", script: "Script") -> None:
         self.loop = loop
         self.script = script
         self.robot = loop.supervisor.robot
         self.connections = 0  # that the script has open
-        self._busy = False  # the loop is being run
+        self.undisturbed = _Hold()
+        self._waiting = False  # `wait_for` is running the loop
         self._next_pass = 0
         self._stopped_at: int | None = None
         self._interrupted_at = 0
@@ -55,7 +80,7 @@ class Guard:
             self._timer.init(freq=_PASSES_A_SECOND, callback=self._on_timer)
 
     def close(self) -> None:
-        self._busy = True
+        self.undisturbed.count += 1
         if self._timer:
             self._timer.deinit()
         setattr(self.loop.usb, "read", self._read_usb)  # noqa: B010
@@ -63,9 +88,15 @@ class Guard:
     def wait_for(
         self, done: "Callable[[], bool]", begin: "Callable[[], Any] | None" = None
     ) -> None:
-        """Run the loop, after `begin`, until `done` or a stop. No motor has power afterwards."""
+        """Run the loop, after `begin`, until `done` or a stop. No motor has power afterwards.
+
+        If the script is too deep in its calls for that, this raises RuntimeError and does nothing.
+        """
+        if not has_stack():
+            raise RuntimeError(_NO_STACK)
         loop, script = self.loop, self.script
-        was_busy, self._busy = self._busy, True
+        self.undisturbed.count += 1
+        self._waiting = True
         try:
             if begin:
                 begin()
@@ -84,52 +115,81 @@ class Guard:
             loop.stop(states.BY_INTERRUPT if interrupted else states.BY_CRASH)
             raise
         finally:
-            self._busy = was_busy
+            self._waiting = False
+            self.undisturbed.count -= 1
 
-    def undisturbed(self, work: "Callable[..., Result]", *arguments: object) -> "Result":
-        """Do something that a pass of the loop must not cut into."""
-        was_busy, self._busy = self._busy, True
-        try:
-            return work(*arguments)
-        finally:
-            self._busy = was_busy
+    def require_stack(self) -> None:
+        """The check of `wait_for`, for work that comes before it."""
+        if not has_stack():
+            raise RuntimeError(_NO_STACK)
 
     def keep_up(self) -> None:
         """Every call of the script's begins with this. It may raise KeyboardInterrupt."""
-        if not self._busy and self._make_pass(self.robot.clock.now()):
+        if not self.undisturbed.count and has_stack() and self._make_pass():
             raise KeyboardInterrupt
 
     def _on_timer(self, timer: object) -> None:
-        # MicroPython drops whatever a callback raises, a Ctrl-C included.
+        # MicroPython drops whatever a callback raises, a Ctrl-C included, but it prints it.
+        if self.undisturbed.count:
+            return
         try:
-            if not self._busy and self._make_pass(self.robot.clock.now()):
+            _descend(PASS_CALLS + 1)
+            if self._make_pass():
                 _interrupt_the_script()
             self._failed_passes = 0
         except KeyboardInterrupt:
             self.loop.stop(states.BY_INTERRUPT)
             _interrupt_the_script()
-        except _NO_HEAP_OR_STACK:
+        except MemoryError:
             self._failed_passes += 1  # The script may have left some by the next pass.
-            if self._failed_passes > _MOST_FAILED_PASSES:
-                self.robot.hardware.machine.reset()
+        except RuntimeError:
+            if self._has_the_port:
+                self._do_without_stack(self._read_usb())
+        if self._failed_passes > _MOST_FAILED_PASSES:
+            self.robot.hardware.machine.reset()
 
-    def _make_pass(self, now: int) -> bool:
+    def _do_without_stack(self, data: "Data") -> None:
+        """The script may stay so deep for as long as it likes, until it is stopped.
+
+        The host is told why it gets no answer. With less stack still, MicroPython says the same.
+        """
+        script = self.script
+        if STOP in data or ONLOOKERS_STOP in data:
+            script.stop_reason = script.stop_reason or states.BY_HOST
+        elif data.endswith(_RAW_REPL):
+            script.stop_reason = script.stop_reason or states.BY_INTERRUPT
+        script.stop_reason = script.stop_reason or self.robot.hardware.cut
+        if script.stop_reason:
+            self._failed_passes += 1
+            _interrupt_the_script()
+        elif data:
+            self.loop.usb.write(_STILL_HERE)
+            self.loop.usb.flush(True)
+
+    def _make_pass(self) -> bool:
         """Is it time to interrupt the script?"""
+        now = self.robot.clock.now()
         if now < self._next_pass:
             return False
-        self._busy = True
+        was_stopped = bool(self.script.stop_reason)
+        self.undisturbed.count += 1
         try:
-            return self._watch(now)
+            if self._wants_passes():
+                self.loop.tick()
+            return self._watch(now, was_stopped)
         except KeyboardInterrupt:
             self.loop.stop(states.BY_INTERRUPT)
             raise
         finally:
+            self.undisturbed.count -= 1
             # On a crowded heap a pass is slow, and the script must still get its share of time.
             end = self.robot.clock.now()
-            self._next_pass, self._busy = end + max(_PASS_MS, 2 * (end - now)), False
+            self._next_pass = end + max(_PASS_MS, 2 * (end - now))
 
-    def _watch(self, now: int) -> bool:
-        self.loop.tick()
+    def _wants_passes(self) -> bool:
+        return True
+
+    def _watch(self, now: int, was_stopped: bool) -> bool:
         if not self.script.stop_reason:
             return False
         if self._stopped_at is None:
@@ -163,13 +223,17 @@ class ReplGuard(Guard):
     code is running that does not let them in, and it is ended.
     """
 
+    _has_the_port = False
+
     def __init__(self, loop: "Loop", script: "Script") -> None:
-        self._may_read = True
         self._unread_since: int | None = None
         self._attempts = self._attempted_at = 0
         super().__init__(loop, script)
 
-    def _watch(self, now: int) -> bool:
+    def _wants_passes(self) -> bool:
+        return bool(self.connections) and not self.script.stop_reason
+
+    def _watch(self, now: int, was_stopped: bool) -> bool:
         if not self.loop.usb.has_input():
             self._unread_since = None
         elif self._unread_since is None:
@@ -177,14 +241,7 @@ class ReplGuard(Guard):
         elif now - self._unread_since >= _UNREAD_MS:
             self._unread_since = now
             return self._hear_unread(now)
-        if self.connections and not self.script.stop_reason:
-            self._may_read = False
-            try:
-                self.loop.tick()
-            finally:
-                self._may_read = True
-            return bool(self.script.stop_reason)
-        return False
+        return bool(self.script.stop_reason) and not was_stopped
 
     def _hear_unread(self, now: int) -> bool:
         data = b""
@@ -199,7 +256,7 @@ class ReplGuard(Guard):
         return True
 
     def _listen(self) -> bytes:
-        if self._may_read:
+        if self._waiting:
             self._stop_for(self._read_usb())
         return b""
 
@@ -211,6 +268,20 @@ class ReplGuard(Guard):
         else:
             return False
         return True
+
+
+def has_stack() -> bool:
+    """Is there room for a pass that the caller makes? Ports differ, so this tries it out."""
+    try:
+        _descend(PASS_CALLS - 1)
+    except RuntimeError:
+        return False
+    return True
+
+
+def _descend(calls: int) -> None:
+    if calls > 1:
+        _descend(calls - 1)
 
 
 class _CtrlC(io.IOBase):

@@ -9,15 +9,17 @@ from gridbot_core.protocol import script_messages as messages
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.messages import NewRun
 from gridbot_firmware.activities.script import Script
+from gridbot_firmware.activities.script_output import NO_MEMORY
+from gridbot_firmware.loading import load
 from gridbot_firmware.scripts import api
-from gridbot_firmware.scripts.guard import Guard, ReplGuard
+from gridbot_firmware.scripts.guard import Guard, ReplGuard, has_stack
 from gridbot_firmware.scripts.tracebacks import users_traceback
 from gridbot_firmware.storage.files import remove
 from gridbot_firmware.storage.script import RUNNING_FILE, ScriptText
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Self
 
     from gridbot_firmware.loop import Loop
 
@@ -36,61 +38,81 @@ def begin_at_the_repl(loop: "Loop") -> None:
     api.set_guard(ReplGuard(loop, script))
 
 
-def run(loop: "Loop", script: Script) -> None:
-    """Run it to its end. After a Ctrl-C this raises KeyboardInterrupt, which leads to the REPL."""
-    # If the power fails on the way, the log must not show an earlier run.
-    script.write_log()
-    names: dict[str, Any] = {"__name__": "__main__", "__file__": script.text.name}
-    names["exit"] = names["quit"] = sys.exit  # which the PC has, and MicroPython has not
-    spare = [bytearray(_SPARE_BYTES // 8) for _ in range(8)]
-    guard = Guard(loop, script)
-    console = _Console(guard)
-    error = None
-    try:
+class Launch:
+    """What surrounds a script's code. The caller runs that, which leaves the script more stack:
+
+        with Launch(loop, script) as launch:
+            execfile(launch.begin(), launch.names)
+
+    What the script raises is kept for its host. Only a Ctrl-C goes on, and leads to the REPL.
+    """
+
+    def __init__(self, loop: "Loop", script: Script) -> None:
+        # If the power fails on the way, the log must not show an earlier run.
+        script.write_log()
+        self.names: dict[str, Any] = {"__name__": "__main__", "__file__": script.text.name}
+        self.names["exit"] = self.names["quit"] = sys.exit  # which only the PC has by itself
+        self._spare: list[bytearray] = []
+        self._console = _Console()
+        self._guard = Guard(loop, script)  # last, since only `__exit__` ends its timer
+
+    def __enter__(self) -> "Self":
+        return self
+
+    def begin(self) -> str:
+        """Returns the path of the script's file."""
+        guard = self._guard
+        self._spare = [bytearray(_SPARE_BYTES // 8) for _ in range(8)]
         api.set_guard(guard)
-        console.open()
-        path = guard.undisturbed(script.text.write_out, loop.folder)
-        getattr(builtins, "execfile")(path, names)  # noqa: B009 - CPython has none
-    except BaseException as raised:  # noqa: BLE001 - it is the script's, and is reported
-        error = raised
-    while True:
+        self._console.open(guard)
+        with guard.undisturbed:
+            load("games.free")  # The first move may leave too little stack for that.
+            return guard.script.text.write_out(guard.loop.folder)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        while True:
+            try:
+                self._spare.clear()
+                self.names.clear()
+                self._conclude(error)
+                break
+            except KeyboardInterrupt:
+                # Thonny sends several, and all this must be done.
+                self._guard.loop.stop(states.BY_INTERRUPT)
+        if self._guard.script.stop_reason == states.BY_INTERRUPT:
+            raise KeyboardInterrupt
+        return True
+
+    def _conclude(self, error: BaseException | None) -> None:
+        guard, script = self._guard, self._guard.script
+        guard.close()
+        guard.robot.stop()
+        self._console.close()
+        gc.collect()
+        if isinstance(error, KeyboardInterrupt):
+            guard.loop.stop(states.BY_INTERRUPT)
+        if isinstance(error, SystemExit) and not (error.args and error.args[0]):
+            error = None
         try:
-            spare.clear()
-            names.clear()
-            _conclude(guard, console, error)
-            break
-        except KeyboardInterrupt:
-            loop.stop(states.BY_INTERRUPT)  # Thonny sends several, and all this must be done.
-    if script.stop_reason == states.BY_INTERRUPT:
-        raise KeyboardInterrupt
-
-
-def _conclude(guard: Guard, console: "_Console", error: BaseException | None) -> None:
-    guard.close()
-    guard.robot.stop()
-    console.close()
-    gc.collect()
-    if isinstance(error, KeyboardInterrupt):
-        guard.loop.stop(states.BY_INTERRUPT)
-    if isinstance(error, SystemExit) and not (error.args and error.args[0]):
-        error = None
-    path = guard.loop.folder + "/" + RUNNING_FILE
-    remove(path)
-    if error is not None:
-        guard.script.output.traceback = users_traceback(error, path, guard.script.text.name)
-    guard.script.finish(error is not None)
-    api.set_guard(None)
+            path = guard.loop.folder + "/" + RUNNING_FILE
+            remove(path)
+            if error is not None:
+                script.output.traceback = users_traceback(error, path, script.text.name)
+        except MemoryError:
+            script.output.traceback = b"" if error is None else NO_MEMORY
+        script.finish(error is not None)
+        api.set_guard(None)
 
 
 class _Console(io.IOBase):
     """Stands in for `print`, `input` and `sys.stdout`, since the USB port carries the link."""
 
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
+    def __init__(self) -> None:
         self._logged_at = -_LOG_EVERY_MS
         self._builtins = builtins.print, builtins.input
 
-    def open(self) -> None:
+    def open(self, guard: Guard) -> None:
+        self._guard = guard
         _set_builtins(self._print, _no_input)
         stand_ins: Any = {"gridbot": api, "sys": _Sys(self, self._guard.script.text.name)}
         sys.modules.update(stand_ins)
@@ -107,11 +129,13 @@ class _Console(io.IOBase):
         for start in range(0, len(data), messages.OUTPUT_BYTES):
             if script.attached and script.output.is_backed_up:
                 guard.wait_for(lambda: not script.output.is_backed_up)
-            guard.undisturbed(script.output.add, data[start : start + messages.OUTPUT_BYTES])
+            with guard.undisturbed:
+                script.output.add(data[start : start + messages.OUTPUT_BYTES])
         now = guard.robot.clock.now()
-        if data.endswith(b"\n") and now - self._logged_at >= _LOG_EVERY_MS:
+        if data.endswith(b"\n") and now - self._logged_at >= _LOG_EVERY_MS and has_stack():
             self._logged_at = now
-            guard.undisturbed(script.write_log)
+            with guard.undisturbed:
+                script.write_log()
         return len(text)
 
     def flush(self) -> None:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from gridbot_core.rules.grid import Cell
-    from gridbot_firmware.activities.run import Run
     from gridbot_firmware.scripts.guard import Guard
 
 RunResult = namedtuple("RunResult", ("outcome", "position", "position_known", "steps"))
@@ -55,7 +54,17 @@ class GuardedRobot:
         return parts[part]
 
     def do(self, command: str, cells: int) -> bool:
-        run = self._script.run or self._guard.undisturbed(self._begin_run)
+        self._guard.require_stack()
+        run = self._script.run
+        if run is None:
+            # Starting the script was the word that the robot stands at its start.
+            try:
+                with self._guard.undisturbed:
+                    self._require_battery()
+                    run = self._script.begin_run()
+            except Refusal as refusal:
+                raise BoardError(f"the robot has not moved, since it cannot set out ({refusal}).")
+            self._warn()
         word = encode_command(command, [cells]) if cells else command
         self._guard.wait_for(lambda: run.over or run.room > 0, lambda: run.take([word]))
         self._require_not_stopped()
@@ -96,19 +105,15 @@ class GuardedRobot:
     def close(self) -> None:
         self._guard.connections -= 1
 
-    def _begin_run(self) -> "Run":
-        """Starting the script was the word that the robot stands at its start."""
+    def _require_battery(self) -> None:
         battery = self._robot.instruments.get("battery")
         trouble = battery.trouble() if battery and not self._script.text.force else ""
-        try:
-            if trouble not in ("", faults.BATTERY_HIDDEN):  # On its cable, the cable drives it.
-                raise Refusal(trouble)
-            run = self._script.begin_run()
-        except Refusal as refusal:
-            raise BoardError(f"the robot has not moved, since it cannot set out ({refusal}).")
+        if trouble not in ("", faults.BATTERY_HIDDEN):  # On its cable, the cable drives it.
+            raise Refusal(trouble)
+
+    def _warn(self) -> None:
         if self._robot.drive.warning and not self._script.attached:  # A host has said so.
             print(f"Warning: the robot steers by its wheels alone ({self._robot.drive.warning}).")
-        return run
 
     def _require_not_stopped(self) -> None:
         script, run = self._script, self._script.run

@@ -3,6 +3,8 @@
 import io
 import sys
 
+from gridbot_firmware.activities.script_output import NO_MEMORY
+
 _LINES_AT_EACH_END = 6
 _LONGEST_LINE = 240
 _OWN_FILES = (b"gridbot_firmware/", b"gridbot_core/")
@@ -33,4 +35,6 @@ def users_traceback(error: BaseException, path: str, name: str) -> bytes:
     """It calls the file at `path` by `name`."""
     lines = _Lines()
     getattr(sys, "print_exception")(error, lines)  # noqa: B009 - CPython has none
+    if isinstance(error, MemoryError):
+        lines.kept[-1:] = [NO_MEMORY]  # MicroPython may have had no room for its own words.
     return b"".join(lines.kept).replace(path.encode(), name.encode())

@@ -27,11 +27,12 @@ class StreamTransport:
     def __init__(
         self, reader: "Any", writer: "Any", drained: "Callable[[], bool] | None" = None
     ) -> None:
-        self._reader = reader
+        self._read_into = reader.readinto  # Each look-up of a method to keep would leave garbage.
         self._writer = writer
         self._drained = drained
         self._readable = select.poll()
         self._readable.register(reader, select.POLLIN)
+        self._poll = self._readable.ipoll
         self._writable = select.poll()
         self._writable.register(writer, select.POLLOUT)
         self._byte = bytearray(1)
@@ -46,14 +47,20 @@ class StreamTransport:
         data = self._inbox
         if data:
             data[:] = b""
-        while len(data) < _BYTES_A_PASS:
-            for _ in self._readable.ipoll(0):
+        for _ in self._poll(0):
+            break
+        else:
+            return data
+        # This loop runs for every byte of a request, so it looks nothing up.
+        byte, read_into, poll = self._byte, self._read_into, self._poll
+        room = _BYTES_A_PASS
+        while room and read_into(byte):
+            data += byte
+            room -= 1
+            for _ in poll(0):
                 break
             else:
                 break
-            if not self._reader.readinto(self._byte):
-                break
-            data += self._byte
         return data
 
     def write(self, data: "Data") -> None:

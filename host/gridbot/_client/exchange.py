@@ -6,6 +6,7 @@ from gridbot._errors import BoardError
 from gridbot._text import hints
 from gridbot._transports.base import BUSY, is_wifi
 from gridbot_core.protocol.host_end import BUSY_LINE, HostLink
+from gridbot_core.protocol.script_messages import TOO_DEEP
 
 GREETING_MS = 8000  # opening the port may have reset the board
 TIMEOUT_MS = 5000
@@ -46,6 +47,11 @@ class Exchange:
             # It may be a boot log, and a board that is starting is not a silent one.
             self._report_due = max(self._report_due, now + GREETING_MS)
         return self._recovery.keys(self._end.chatter, now) + self._end.outgoing(now)
+
+    def wait_longer(self, now: int) -> None:
+        """If the board has just said that a script is too deep in its calls to let it answer."""
+        if not self._greeting and any(TOO_DEEP.encode() in line for line in self._end.chatter):
+            self._deadline = now + TIMEOUT_MS
 
     def failure(self, now: int) -> BoardError | None:
         """Why to give up, after a read that brought no reply."""

@@ -139,6 +139,8 @@ class Session:
         reply = self._end.receive(data, now)
         if self._exchange is None:
             return
+        if all(request.text != verbs.STOP for request in list(self._queue)):
+            self._exchange.wait_longer(now)
         if reply is not None:
             self._take_reply(reply)
         elif failure := self._exchange.failure(now):

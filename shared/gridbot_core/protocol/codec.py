@@ -41,10 +41,7 @@ def between(low: int, high: int) -> "Kind":
 
 def each(kind: "Kind") -> "Kind":
     """For the rest of a message: any number of words of one kind."""
-    return (
-        lambda values: " ".join([_write(kind, value) for value in values]),
-        lambda words: [kind[1](word) for word in words],
-    )
+    return _joiner(" ", kind), lambda words: [kind[1](word) for word in words]
 
 
 def listed(kind: "Kind", count: int = 0) -> "Kind":
@@ -56,7 +53,20 @@ def listed(kind: "Kind", count: int = 0) -> "Kind":
             raise ValueError
         return [kind[1](part) for part in parts]
 
-    return lambda values: ",".join([_write(kind, value) for value in values]), read
+    return _joiner(",", kind), read
+
+
+def _joiner(separator: str, kind: "Kind") -> "Callable[[Any], str]":
+    form = kind[0]
+
+    def write(values: "Any") -> str:
+        # A comprehension would be one more call, and a board may answer on a script's stack.
+        words = []
+        for value in values:
+            words.append(form % (value,) if isinstance(form, str) else form(value))
+        return separator.join(words)
+
+    return write
 
 
 def _write(kind: "Kind", value: object) -> str:

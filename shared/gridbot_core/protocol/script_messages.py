@@ -13,6 +13,8 @@ PRINTED = "p"
 TRACEBACK = "t"
 
 NO_INPUT = "input() has no keyboard here. Wait for the button instead, or run the script in Thonny."
+# MicroPython's own words. A board says them outside frames while a script leaves it no stack.
+TOO_DEEP = "maximum recursion depth exceeded"
 
 TEXT_BYTES = 63  # in one request
 OUTPUT_BYTES = 84  # in one reply, beside a status

@@ -86,6 +86,29 @@ def test_all_that_a_script_prints_and_raises_comes_back(real_board):
     assert real_board.boots == 1
 
 
+@pytest.mark.parametrize("free", [1500, 4000, 9000])
+def test_a_board_that_is_short_of_memory_says_so_and_goes_on_serving(real_board, free):
+    with connect(real_board.port) as board:
+        assert (
+            board.run_script("pass", on_board=True).outcome == "finished"
+        )  # which loads the code for scripts
+        fills = f"""
+import builtins, gc
+spare = [bytearray(500) for _ in range({free // 500})]
+builtins.kept = None
+try:
+    while True:
+        builtins.kept = (builtins.kept, 1)
+except MemoryError:
+    spare = None
+"""
+        board.run_script(fills, on_board=True)
+        result = board.run_script("a = []\nwhile True: a.append([a])", on_board=True)
+        assert result.outcome == "failed" and "too little free memory" in result.traceback
+        assert board.status().state == "failed"
+    assert b"Traceback" not in real_board.output and real_board.boots == 1
+
+
 def test_a_script_whose_output_has_backed_up_is_still_ended_by_a_stop(real_board):
     with connect(real_board.port) as board:
 
@@ -132,6 +155,7 @@ def test_a_script_that_swallows_its_stop_never_moves_again_and_the_board_restart
     assert_it_stopped_for_good(robot)
 
 
+@pytest.mark.thorough
 def test_without_its_host_the_robot_halts_and_the_next_host_ends_the_script(robot, tmp_path):
     (tmp_path / "far.py").write_text(DRIVES_ON)
     command = [*HOST, "run", "script", tmp_path / "far.py", "--port", robot.port, "--on-board"]

@@ -3,6 +3,7 @@
 All times are emulated milliseconds.
 """
 
+import ast
 import math
 import statistics
 from itertools import pairwise
@@ -33,27 +34,56 @@ FLAWS = {"gains": [0.95, 1.05], "sizes": [1.01, 0.99], "track": 1.03}  # of a ro
 
 _CONTROL = ("Motors.follow", "Steppers.follow")
 _POWER_ON = "Hardware.before_power_on"
+_POWER_OFF = "Hardware.after_power_off"
 _ENCODER_WORK = "Encoder.read_counters"
 # The longest things that the firmware does on the way. A stop that comes as one begins waits most.
-_BUSY_MOMENTS = ("gc", "Run._follow_step", "Run._next_step", "BoardLink.answer")
-_STOP_FRAME = frame.encode(frame.TO_BOARD, "other", 1, verbs.STOP).decode()
+_BUSY_MOMENTS = ("Robot.sense", "Run.begin_step", "BoardLink.answer_expected")
+STOP_FRAME = frame.encode(frame.TO_BOARD, "other", 1, verbs.STOP).decode()
 _FAR_CELLS = 100
 _TAPE_MM, _AHEAD_CELLS, _SPACING_MM = 19, 0.4, 16
 _SMALL_CELL_MM = 30
 _UNDER_WAY_MS = 150
+_SILENT_MS = 900  # for which a robot goes on without a word from its host
+
+_SAMPLE_THE_HEAP = """
+import array, gc, machine, sys, time
+hardware = sys.modules["gridbot_firmware.start"]._loops[0].supervisor.robot.hardware
+samples, count = array.array("i", range(200)), 0
+def sample(timer):
+    global count
+    if hardware.powered and count < len(samples):
+        samples[count] = time.ticks_ms()
+        samples[count + 1] = gc.mem_alloc()
+        count += 2
+timer = machine.Timer(period=500, callback=sample)
+"""
+
+CONNECT = "import gridbot, time\nboard = gridbot.connect()\n"
+_FIND_THE_DEPTH = """
+def go(calls):
+    return go(calls - 1) if calls > 1 else board.go("E", 2)
+for calls in range(60, 0, -1):
+    try:
+        go(calls)
+        break
+    except RuntimeError:
+        assert board.position == (0, 0)
+print(calls)
+"""
 
 
 class Driving(NamedTuple):
     periods: list  # of the control loop
     round_trips: list
-    collections: list  # their durations
+    collections: list  # the durations of those with a motor powered
+    halts: int  # how often the robot came to rest, and set out again
     busy: float  # the share of the time for which the processor was awake
     encoder_share: float  # that of all interrupts, and of reading the encoders
 
 
 def watch(emu):
     """Trace the functions that the trials need. Call it once, before them."""
-    watch_functions(emu, (*_CONTROL, _POWER_ON, _ENCODER_WORK, *_BUSY_MOMENTS))
+    watch_functions(emu, (*_CONTROL, _POWER_ON, _POWER_OFF, _ENCODER_WORK, *_BUSY_MOMENTS))
 
 
 def driving(emu, drive, **options):
@@ -66,6 +96,9 @@ def driving(emu, drive, **options):
     def calls(endings):
         return sorted((start, ms) for name, start, ms in trace.calls if name.endswith(endings))
 
+    def latest(times, before):
+        return max((time for time in times if time < before), default=0)
+
     updates, end = [], 0
     for start, ms in calls(_CONTROL):
         if start > end:  # and not a call of the base class
@@ -73,15 +106,40 @@ def driving(emu, drive, **options):
             end = start + ms
     # While the robot rests on a cell, the control loop does too.
     starts = [start for start, _ in calls(_POWER_ON)]
+    stops = [start for start, _ in calls(_POWER_OFF)]
     periods = [b - a for a, b in pairwise(updates) if not any(a < start < b for start in starts)]
     encoder_ms = trace.in_interrupts + sum(ms for _, ms in calls(_ENCODER_WORK))
     return Driving(
         periods,
         [back - sent for sent, back in _exchanges(emu) if updates[0] < sent < updates[-1]],
-        [ms for start, ms in calls("gc") if updates[0] < start < updates[-1]],
+        [ms for start, ms in calls("gc") if latest(starts, start) > latest(stops, start)],
+        len(starts) - 1,
         1 - trace.idle / trace.length,
         encoder_ms / trace.length,
     )
+
+
+def garbage(emu, cell_mm, cells, polled=True):
+    """The bytes that are allocated in a millisecond of a straight. It is for a small heap only."""
+    emu.python(_SAMPLE_THE_HEAP)
+    emu.serve()
+    with emu.connect(cell=cell_mm) as board:
+        board.go("N", cells, watch=None if polled else lambda progress: emu.run(_SILENT_MS))
+    samples = ast.literal_eval(emu.python("timer.deinit(); print(list(samples[:count]))"))
+    emu.serve()
+    # In the first interval the host has only begun to poll. Any with a collection is left out.
+    intervals = list(zip(pairwise(samples[::2]), pairwise(samples[1::2]), strict=True))[1:]
+    grown = [(end - start, new - old) for (start, end), (old, new) in intervals if new >= old]
+    return sum(size for _, size in grown) / sum(ms for ms, _ in grown)
+
+
+def script_depth(emu):
+    """From how many of its own calls deep a script can make its first move, a turn included."""
+    printed = []
+    with emu.connect() as board:
+        result = board.run_script(CONNECT + _FIND_THE_DEPTH, output=printed.append, on_board=True)
+    assert (result.outcome, result.position) == ("finished", (2, 0)), result.traceback
+    return int("".join(printed))
 
 
 def large_radars(count):
@@ -118,7 +176,7 @@ def _exchanges(emu):
             sent = None
 
 
-def stop_times(emu, by, tries=0):
+def stop_times(emu, by, tries=0, moments=_BUSY_MOMENTS):
     """From a "button" or a "host" stop until every motor pin is a plain output at its safe level.
 
     One stop comes at each of the firmware's busiest moments, and `tries` more are spread in time.
@@ -126,9 +184,9 @@ def stop_times(emu, by, tries=0):
     button = emu.profile["button"]
     cause = {
         "button": {"command": "pin", "pin": button, "level": 0},
-        "host": {"command": "send", "data": _STOP_FRAME},
+        "host": {"command": "send", "data": STOP_FRAME},
     }[by]
-    moments = [{"afterMs": _UNDER_WAY_MS, "during": name} for name in _BUSY_MOMENTS]
+    moments = [{"afterMs": _UNDER_WAY_MS, "during": name} for name in moments]
     moments += [{"afterMs": _UNDER_WAY_MS + 30 * n / tries} for n in range(tries)]
     times = []
     # With small cells, the next one comes soon.

@@ -1,0 +1,55 @@
+"""Garbage on MicroPython's real build: how much a drive leaves, and when it is collected."""
+
+import pytest
+
+from gridbot_firmware.heap import BYTES_A_MS, BYTES_A_STEP
+from support.emulator import XRP, flashed, image, trials
+from support.emulator.radio import flashed_with_wifi
+
+
+def is_large():
+    return image().chip == "RP2350"
+
+
+@pytest.fixture
+def small_heap():
+    if is_large():
+        pytest.skip("an XRP's heap does not fill in a test's time")
+
+
+def test_a_drive_leaves_no_more_garbage_than_the_firmware_counts_on(small_heap):
+    with flashed(XRP) as emu:
+        assert trials.garbage(emu, 600, 1, polled=False) < 1
+        assert trials.garbage(emu, 600, 1) <= BYTES_A_MS
+        cells_a_ms = emu.profile["drive"]["speed_mm_s"] / 60 / 1000
+        assert trials.garbage(emu, 60, 10) <= BYTES_A_MS + BYTES_A_STEP * cells_a_ms
+
+
+def test_a_long_straight_is_never_collected_on_the_way_and_an_xrp_does_not_halt():
+    with flashed(XRP) as emu:
+        trials.watch(emu)
+        driving = trials.driving(emu, lambda board: board.go("N", 40), cell=75)
+        assert emu.world()["y"] == pytest.approx(3000, abs=20)
+    assert not driving.collections
+    assert driving.halts == 0 if is_large() else 1 <= driving.halts <= 3
+
+
+def test_a_stop_that_comes_in_a_collection_finds_a_gantry_unpowered(small_heap):
+    with flashed("gantry") as emu:
+        trials.watch(emu)
+        assert trials.stop_times(emu, "host", moments=["gc"]) == [0]
+
+
+def test_over_wifi_a_small_heap_is_collected_on_the_way_in_good_time(small_heap):
+    with flashed_with_wifi(XRP) as emu:
+        trials.watch(emu)
+        driving = trials.driving(emu, lambda board: board.go("N", 4))
+    assert driving.collections and not driving.halts and max(driving.periods) <= 20
+
+
+def test_an_idle_board_does_not_collect():
+    with flashed(XRP) as emu:
+        trials.watch(emu)
+        emu.trace()
+        emu.run(10_000)
+        assert "gc" not in [name for name, _, _ in emu.trace().calls]
