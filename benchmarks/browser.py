@@ -36,11 +36,11 @@ def visit(app: App, url: str) -> dict[str, float]:
         app.press("Run")
         page.wait_for_function("() => document.querySelector('#output').textContent")
 
-    times = {FIRST_PICTURE: seconds(lambda: page.goto(url))}  # which waits for main.js
+    times = {FIRST_PICTURE: seconds(lambda: app.load(url))}
     times["Then Python is ready, on the first visit"] = seconds(at_rest)
     times["Plan, on the example"] = seconds(lambda: app.press("Plan"), at_rest)
     page.wait_for_function("() => document.querySelector('#offline').textContent")
-    times["Python is ready, on a later visit"] = seconds(page.reload, at_rest)
+    times["Python is ready, on a later visit"] = seconds(app.load, at_rest)
     app.go("Python")
     app.write_script("print('Hello')")
     run_script()

@@ -1,5 +1,6 @@
 """The site on a plain file server, and a page of it in a browser, as its user sees it."""
 
+import json
 import os
 import select
 import threading
@@ -28,6 +29,9 @@ class _Handler(SimpleHTTPRequestHandler):
         with suppress(ConnectionError):
             if self.path == "/serial":
                 self._bridge()
+            elif self.path == "/plugged":
+                self.send_response(200 if os.path.exists(self.server.device) else 503)
+                self.end_headers()
             else:
                 super().do_GET()
 
@@ -71,6 +75,14 @@ def file_server(folder):
         server.shutdown()
 
 
+def with_no_python(context):
+    context.route("**/runtime/*", lambda route: None)
+
+
+def with_clipboard(context):
+    context.grant_permissions(["clipboard-read", "clipboard-write"])
+
+
 class App:
     def __init__(self, page):
         self.page = page
@@ -82,6 +94,41 @@ class App:
     @property
     def form(self):
         return self.page.locator("form:visible")
+
+    def load(self, address=None):
+        """Open an address, or reload once all is saved."""
+        if address:
+            self.page.goto(address)
+        else:
+            self.page.wait_for_selector("body:not(.saving)")
+            self.page.reload()
+        if not self.page.url.startswith("file:"):
+            self.page.wait_for_selector("#forms:not([inert])")
+
+    def follow(self, link):
+        """Open what follows the # of a link, and wait until the page has taken it."""
+        self.page.goto(f"{self.page.url.partition('#')[0]}#{link.rpartition('#')[2]}")
+        self.page.wait_for_function("() => !location.hash.includes('?')")
+
+    def copy_link(self, label="Copy link"):
+        self.page.evaluate("navigator.clipboard.writeText('')")
+        self.press(label)
+        return self.page.wait_for_function("() => navigator.clipboard.readText()").json_value()
+
+    @property
+    def documents(self):
+        return self.form.get_by_label("Document", exact=True)
+
+    def switch_to(self, name):
+        self.documents.select_option(label=name)
+
+    def is_in(self, name):
+        expect(self.documents.locator(":checked")).to_have_text(name, timeout=PATIENCE_MS)
+
+    def verdict(self):
+        """True or False, or None if there is none, once the page has drawn the work."""
+        self.page.wait_for_selector("#stage:not(.stale, .waiting)")
+        return json.loads(self.form.locator(".summary").get_attribute("data-valid"))
 
     def go(self, name):
         self.page.click(f"nav >> text={name}")
@@ -115,7 +162,7 @@ class App:
                 .map(([n, box]) => [n, axis ? box.y + box.height / 2 : box.x + box.width / 2]);
             return a[1] + (cell[axis] - a[0]) * (b[1] - a[1]) / (b[0] - a[0]);
         })"""
-        self.page.wait_for_selector("form:visible:not(.working)")
+        self.page.wait_for_selector("main:has(#stage:not(.stale)) form:visible:not(.working)")
         return self.page.evaluate(script, [[x, y], panel])
 
     def click_cell(self, x, y, panel=0):

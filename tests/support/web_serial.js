@@ -49,7 +49,8 @@ class BridgedPort extends EventTarget {
 const serial = new EventTarget();
 serial.requestPort = async () => new BridgedPort();
 
-function announce() {
+async function announce() {
+  while (!(await fetch("/plugged")).ok) await new Promise((resolve) => setTimeout(resolve, 100));
   const event = new Event("connect");
   Object.defineProperty(event, "target", { value: new BridgedPort() });
   serial.dispatchEvent(event);

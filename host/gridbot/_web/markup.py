@@ -5,9 +5,10 @@ from pathlib import Path
 
 from gridbot import __version__
 from gridbot._profiles import load_profile, shipped_profiles
+from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import scene_of
 from gridbot._render.pictures.replay import player
-from gridbot._web.actions import boat, sapper
+from gridbot._web.actions import sapper
 from gridbot_core import limits
 from gridbot_core.rules import chips, radar
 
@@ -32,7 +33,7 @@ def contents(examples: Path) -> dict[str, object]:
         "least_chips_size": chips.MIN_SIZE,
         "most_chips_size": chips.MAX_SIZE,
         "most_cell_mm": limits.MAX_CELL_MM,
-        "player": player(scene_of(boat.picture({"field": field, "route": route}))),
+        "player": player(scene_of(draw_boat(examples / "BOAT.DAT", examples / "BOAT.SOL"))),
     }
 
 

@@ -41,7 +41,7 @@ def visit(chromium, server):
         apps.append(App(context.new_page()))
         if before:
             before(context)
-        apps[-1].page.goto(address if "//" in address else server.site_url + address)
+        apps[-1].load(address if "//" in address else server.site_url + address)
         return apps[-1]
 
     with ExitStack() as contexts:

@@ -1,6 +1,7 @@
 """What the page's buttons do, without a browser."""
 
 import json
+import random
 import re
 from pathlib import Path
 
@@ -10,15 +11,19 @@ from hypothesis import strategies as st
 
 import gridbot
 from gridbot import Field
+from gridbot._games.boat.formats import parse_field
+from gridbot._text.reader import Text
 from gridbot._web import actions
 from gridbot._web.actions import radars
 from support.cli import EXAMPLES
+from support.web_edits import FILES, START, checked, random_edit
 
 BOAT = {"field": "0", "route": "", "tool": "route", "width": "40", "height": "40", "radars": ""}
+BOAT |= {"planned": ""}
 SAPPER = {"trail": "", "mines": "", "rescue": "", "tool": "trail", "best": "", "reading": "edges"}
-CHIPS = dict.fromkeys(["game", "first", "second", "hints"], "")
+CHIPS = dict.fromkeys(["game", "first", "second", "hints", "player"], "")
 CHIPS |= {"size": "2", "seed": "1", "jury": "page", "deductions": "on"}
-PYTHON = {"script": "", "world": "...\nS.*\n", "tool": "walls", "pace": "1000"}
+PYTHON = {"script": "", "world": "...\nS.*\n", "tool": "walls", "pace": "1000", "editing": "on"}
 
 
 def perform(action, work, events=None, **request):
@@ -28,7 +33,8 @@ def perform(action, work, events=None, **request):
 
 
 def after(action, work, **request):
-    return work | perform(action, work, **request)["changes"]
+    reply = perform(action, work, **request)
+    return work | (reply["document"]["values"] if "document" in reply else reply["changes"])
 
 
 def caption(action, work):
@@ -46,13 +52,38 @@ def test_every_action_that_the_page_names_exists():
         assert callable(getattr(actions.import_module(f"{actions.__name__}.{module}"), function))
 
 
-def test_a_claim_of_no_solution_is_tested_only_when_asked():
-    closed = BOAT | {"field": (EXAMPLES / "boat-no-solution.dat").read_text()}
+def test_a_claim_of_no_solution_is_judged_and_a_plan_stands_beside_the_route():
+    closed = BOAT | {"field": (EXAMPLES / "boat-no-solution.dat").read_text(), "route": "N 0 1"}
     planned = after("boat.plan", closed)
-    assert planned["route"] == "No solution\n"
-    assert "Press Sail" in caption("boat.view", planned)
-    assert "There is no route" in caption("boat.sail", planned)
-    assert "is wrong" in caption("boat.sail", BOAT | {"route": "no solution"})
+    assert planned["route"] == "N 0 1"
+    assert perform("boat.view", planned)["view"]["best"] == "No solution\n"
+    assert perform("boat.view", planned | {"field": "0"})["view"]["best"] == ""
+    assert "There is no route" in caption("boat.view", after("boat.take_best", planned))
+    assert "is wrong" in caption("boat.view", BOAT | {"route": "No solution"})
+
+
+@pytest.mark.parametrize(("page", "blank"), [("boat", BOAT), ("sapper", SAPPER)])
+def test_after_any_edits_the_verdict_is_the_command_lines(page, blank, tmp_path):
+    verdicts = []
+    for seed in range(10):
+        chance, work = random.Random(seed), blank | START[page]
+        options = ["--trail", "cells"] if page == "sapper" and seed % 2 else []
+        work |= {"reading": "cells" if options else "edges"}
+        for _ in range(12):
+            kind, name, value = random_edit(page, work, chance)
+            if kind == "type":
+                work |= {name: value}
+            else:
+                clicked = perform(f"{page}.point", work | {"tool": name}, start=value, end=value)
+                work |= clicked.get("changes", {})
+            view = perform(f"{page}.view", work)["view"]
+            if view["valid"] is None:
+                assert not work[FILES[page][1]].strip()
+                continue
+            files = [perform(f"{page}.save_file", work, value=box) for box in FILES[page]]
+            verdicts.append(checked(page, [f["download"] for f in files], tmp_path, *options))
+            assert view["valid"] == verdicts[-1] != view["story"]["failed"], (seed, work)
+    assert min(verdicts.count(True), verdicts.count(False)) > 15
 
 
 CELLS = st.tuples(st.integers(0, 6), st.integers(0, 4))
@@ -61,13 +92,23 @@ CELLS = st.tuples(st.integers(0, 6), st.integers(0, 4))
 @settings(max_examples=50)
 @given(st.lists(st.tuples(CELLS, CELLS), max_size=12), st.tuples(*[st.integers(2, 9)] * 2))
 def test_no_drag_makes_a_field_illegal_or_loses_a_radar(drags, size):
-    field = Field(size=(7, 5))
+    field, text = Field(size=(7, 5)), "Harbour\nsize 7 5\n0 # count\n"
+
+    def rewritten(new):
+        changed = radars.rewritten(text, field, new)
+        assert parse_field(Text("Field", changed)) == new
+        assert "Harbour" in changed and "# count" in changed
+        return changed
+
     for start, end in drags:
         added = start not in radars.drag_points(field)
-        before, field = field, radars.dragged(field, start, end)
+        text = rewritten(radars.dragged(field, start, end))
+        before, field = field, parse_field(Text("Field", text))
+        rewritten(radars.without(field, end))
         assert len(field.radars) == len(before.radars) + added
     kept = [(r.x, r.y) for r in field.radars if r.x < size[0] and r.y < size[1]]
     assert [(r.x, r.y) for r in radars.resized(field, size).radars] == kept
+    rewritten(radars.resized(field, size))
 
 
 def test_the_tip_of_a_beam_is_dragged_and_a_radar_is_erased():
@@ -75,7 +116,7 @@ def test_the_tip_of_a_beam_is_dragged_and_a_radar_is_erased():
     work = after("boat.point", work, start=(5, 8), end=(39, 3))
     assert work["field"] == "2\n5 5 10 3\n20 20 20 20\n"
     assert (
-        after("boat.point", work | {"tool": "erase"}, start=(6, 5))["field"] == "1\n20 20 20 20\n"
+        after("boat.point", work | {"tool": "erase"}, start=(5, 5))["field"] == "1\n20 20 20 20\n"
     )
 
 
@@ -93,21 +134,45 @@ def test_the_quick_board_falls_silent_where_the_simulator_does():
     assert "the last from 9 6, and then fell silent" in story["caption"]
 
 
-def test_a_move_past_the_limit_loses_and_a_game_from_a_file_is_only_watched():
+def test_a_move_past_the_limit_loses():
     work = after("chips.view", CHIPS)
     for _ in range(13):
         work = after("chips.move", work, value="1 U")
     assert perform("chips.view", work)["view"]["summary"].startswith("Wrong Answer. More than 12")
     assert "is over" in perform("chips.move", work, value="1 U")["error"]
-    opened = work | {"game": str(gridbot.Transcript(4)), "jury": "nobody"}
-    assert "came from a file" in perform("chips.move", opened, value="1 U")["error"]
+
+
+@pytest.mark.parametrize("n", [2, 3, 7, 50])
+def test_an_opened_game_has_the_seed_of_its_chips_or_of_some_that_fit(n, tmp_path):
+    for seed in range(3):
+        game = gridbot.ChipsGame(n, chips=gridbot.generate_chips(seed, n=n)[1])
+        replies = [game.move(1, "U"), game.move(2, "L"), game.move(2, "L")]
+        for transcript in (game.transcript, game.end("Wrong Answer")):
+            (tmp_path / "game").write_text(str(transcript))
+            work = after("chips.open_file", CHIPS, file=str(tmp_path / "game"))
+            again = gridbot.ChipsGame(int(work["size"]), seed=int(work["seed"]))
+            assert [again.move(1, "U"), again.move(2, "L"), again.move(2, "L")] == replies
+            assert transcript.chips in (None, again.end("Wrong Answer").chips)
 
 
 def test_a_click_puts_one_thing_on_a_cell_and_a_second_takes_it_off():
     walled = after("python.point", PYTHON, start=(2, 0))
     assert walled["world"] == "...\nS.#\n"
     assert after("python.point", walled, start=(2, 0))["world"] == "...\nS..\n"
-    assert perform("python.point", PYTHON | {"tool": ""}, start=(2, 0)) == {}
+    assert perform("python.point", PYTHON | {"editing": ""}, start=(2, 0)) == {}
+
+
+@pytest.mark.parametrize(
+    ("tool", "drawn"),
+    [
+        ("mines", "A room\n..* // north\nS.. // south\n"),
+        ("goals", "// A room\n// north\n// south\nversion 2\n..G\nS..\n"),
+        ("start", "A room\n..S // north\n... // south\n"),
+    ],
+)
+def test_a_click_keeps_a_maps_title_and_comments(tool, drawn):
+    work = PYTHON | {"world": "A room\n... // north\nS.. // south\n", "tool": tool}
+    assert after("python.point", work, start=(2, 1))["world"] == drawn
 
 
 def test_the_steps_that_a_script_reports_are_the_track_that_is_drawn():
@@ -126,6 +191,18 @@ def test_the_steps_that_a_script_reports_are_the_track_that_is_drawn():
     assert "error" in perform("python.view", PYTHON, track=[[[0, 0], "<b>", False]])
 
 
+@pytest.mark.parametrize(
+    ("calls", "valid"), [("", False), ("paint()", True), ("paint(); 1 / 0", False)]
+)
+def test_a_task_is_passed_by_a_script_that_does_it_and_finishes(calls, valid):
+    script = "import gridbot\nboard = gridbot.connect()\npaint = board.paint\nboard.go('E')\n"
+    work, events = PYTHON | {"world": "S!", "script": script + calls}, []
+    assert perform("sandbox.run", work, events)["verdict"]["valid"] is valid
+    assert events[-1] == ("painted", [[1, 0]] if calls else [])
+    legend = perform("python.view", work, painted=events[-1][1])["view"]["legend"]
+    assert (legend != perform("python.view", work)["view"]["legend"]) is bool(calls)
+
+
 def test_a_script_and_a_map_open_as_people_save_them(tmp_path):
     for value, text in [("script", "print('é'\nslip\n"), ("world", "// mine\nS.\n")]:
         (tmp_path / value).write_text(text, encoding="utf-16", newline="\r\n")
@@ -140,6 +217,7 @@ def test_a_script_and_a_map_open_as_people_save_them(tmp_path):
         ("boat.resize", BOAT | {"width": ""}, "The width must be a whole number"),
         ("boat.resize", BOAT | {"width": "41"}, "2 to 40 cells"),
         ("boat.generate", BOAT | {"radars": "-1"}, "radars, not -1"),
+        ("sapper.save_file", SAPPER | {"trail": "N"}, "Trail, line 1"),
         ("sapper.view", SAPPER | {"trail": "N 1\nN 20"}, "Trail, line 2"),
         ("sapper.view", SAPPER | {"mines": "1 1\n2"}, "Mines, line 2"),
         ("sapper.view", SAPPER | {"mines": "0 0"}, "start"),

@@ -23,34 +23,40 @@ def test_from_a_board_with_only_micropython_to_an_arrival(visit, server, make_bo
     board.on_reset = lambda: (board.unplug(), board.replug())  # as a Pico's port does
     app = visit("#board", board=board)
     app.press("Connect")
-    app.says(".error", "Install")
-    (worker,) = app.page.workers
+    app.says("#report", "Install")
+    app.press("Install")
+    app.page.click("#tasks >> text=Cancel")
+    app.says("#report", "The installation was cancelled")
     app.press("Install")
     app.says(".summary", f"gridbot {gridbot.__version__}, with the profile pico")
     assert "gridbot/a/gridbot_firmware/loop.mpy" in read_image(board.image)
+    (worker,) = app.page.workers
 
     run_the_games(app)
     run_scripts(app)
     stop_while_python_is_busy(app, board, worker)
+    type_and_disconnect_during_runs(app)
+    pull_the_cable(app, board)
     install_a_real_robots_profile(app, tmp_path)
     store_a_script_for_the_button(app, board, server, tmp_path)
     ask_before_a_real_robot_moves(app)
     close_the_tab(app, board)
+    find_the_robot_held(visit("#board", board=board))
 
 
 def run_the_games(app):
     app.box("speed").fill("")
     app.go("Boat")
     app.press("Run on the board")
-    app.says("#notice", "The simulated robot arrived at 39 39 after 78 steps.")
+    app.says("#report", "The simulated robot arrived at 39 39 after 78 steps.")
     assert app.page.inner_text("#where") == "boat at 39 39"
     app.press("Store on the board")
-    app.says("#notice", "Stored")
+    app.says("#report", "Stored")
 
     app.go("Sapper")
     app.box("mines").fill("-3 2")
     app.press("Run on the board")
-    app.says("#notice", "its last report came from -4 2.\nThe simulated robot arrived at -4 2")
+    app.says("#report", "its last report came from -4 2.\nThe simulated robot arrived at -4 2")
 
     app.go("Chips")
     app.press("Play against the board")
@@ -71,7 +77,11 @@ def run_scripts(app):
     app.write_script(drive + "print(sys.implementation.name, board.position)\nwhile True: pass")
     app.press("Run on the board")
     app.says("#output", "micropython (2, 0)")
-    app.page.click("#stop")
+    assert not app.page.is_visible("figure")
+    app.page.press(".cm-content", "Escape")
+    app.page.wait_for_timeout(300)
+    app.says("#robot", "Robot running at 2 0")
+    app.page.press(".cm-content", "Control+.")
     app.says("#output", "The simulated robot stopped")
 
 
@@ -83,7 +93,7 @@ def start_a_slow_run(app):
 
 def stop_while_python_is_busy(app, board, worker):
     app.go("Board")
-    app.box("speed").fill("1")
+    app.box("speed").fill("1.5")
     start_a_slow_run(app)
     app.page.click("#hold")
     app.says("#robot", "held")
@@ -101,10 +111,42 @@ def stop_while_python_is_busy(app, board, worker):
         };
     }""")
     app.page.click("#stop")
-    app.says("#notice", "The simulated robot stopped")
+    app.says("#report", "The simulated robot stopped")
     worker.evaluate("recover()")
     requests = filter(None, map(frame.decode, bytes(heard).splitlines()))
     assert [sequence for _, sequence, body in requests if body == verbs.STOP] == [0]
+
+
+def type_and_disconnect_during_runs(app):
+    start_a_slow_run(app)
+    app.box("route").press_sequentially(" ")
+    app.page.keyboard.press("Escape")
+    app.says("#stage:not(.stale) #caption", "The simulated robot stopped")
+
+    start_a_slow_run(app)
+    app.go("Board")
+    app.press("Disconnect")
+    app.says("#robot", "Board unplugged")
+    app.says("#report", "The simulated robot stopped")
+    app.press("Connect")
+    app.says("#robot", "Robot stopped")
+
+
+def pull_the_cable(app, board):
+    for page, shown in [("Sapper", "Sapper"), ("Boat", "Chips")]:
+        app.go(page)
+        app.press("Run on the board")
+        app.says("#robot", re.compile("running at (?!0 0)"))
+        app.go(shown)
+        board.unplug()
+        app.says("#robot", "Board unplugged. Robot's state unknown, last known at")
+        app.says("#report", "Its position is unknown")
+        app.go(page)
+        app.says("#caption", "Its position is unknown")
+        assert "reported" not in app.page.inner_text("#caption")
+        assert not app.form.get_by_text("Run on the board").is_visible()
+        board.replug()
+        app.says("#robot", "Robot held at")
 
 
 def install_a_real_robots_profile(app, folder):
@@ -118,7 +160,7 @@ def store_a_script_for_the_button(app, board, server, folder):
     app.go("Python")
     app.write_script("print('by myself')\n1 / 0")
     app.press("Store on the board")
-    app.says("#notice", "press the board's button")
+    app.says("#report", "press the board's button")
     app.go("Board")
     app.press("Disconnect")
     wait_until(lambda: app.page.wait_for_timeout(10) or not server.line, "the port to close")
@@ -137,12 +179,12 @@ def ask_before_a_real_robot_moves(app):
     app.go("Boat")
     app.box("route").fill("E 5 0")
     app.press("Run on the board")
-    app.says(".error", "This program fails, so the robot has not moved")
+    app.says("#report", "This program fails, so the robot has not moved")
     app.press("Example")
     app.press("Run on the board")
     app.says("#question", "it needs clear floor: 1950 mm ahead (north)")
     app.page.keyboard.press("Enter")
-    app.says(".error", "The robot has not moved")
+    app.says("#report", "The robot has not moved")
     app.press("Run on the board")
     app.page.click("#yes")
     app.says("#robot", re.compile("running at 0 [1-9]"))
@@ -152,7 +194,15 @@ def close_the_tab(app, board):
     """The board hears nothing more, so its robot halts, and another host could resume the run."""
     heard_at = [time.monotonic()]
     board.to_board = lambda data: heard_at.append(time.monotonic()) or data
-    app.page.close()
+    with app.page.expect_event("dialog") as warning:
+        app.page.close(run_before_unload=True)
+    warning.value.accept()
     wait_until(lambda: time.monotonic() - heard_at[-1] > 2, "the line to fall silent")
     with gridbot.connect(board.port) as other:
         wait_until(lambda: other.status().state == "held", "the robot to hold")
+
+
+def find_the_robot_held(app):
+    app.press("Connect")
+    app.says("#robot", re.compile("Robot held at 0 [1-9]"))
+    app.says("#report", "An earlier run was left unfinished")

@@ -1,6 +1,5 @@
 """The Boat, Sapper and Chips pages in a real browser, on the real Pyodide."""
 
-import json
 import re
 from textwrap import dedent
 
@@ -10,6 +9,7 @@ from playwright.sync_api import expect
 import gridbot
 from gridbot._games.boat.long_wait import generate_long_wait
 from support.cli import EXAMPLES, ROOT
+from support.web import with_clipboard, with_no_python
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -19,7 +19,7 @@ MARKUP = "<img src=x onerror=document.body.remove()>"
 def test_a_lesson_from_the_first_visit_to_one_offline(visit, server, tmp_path):
     def with_no_web_serial(context):
         context.add_init_script("delete Navigator.prototype.serial")
-        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        with_clipboard(context)
 
     app = visit(before=with_no_web_serial)
     sail_and_plan(app)
@@ -38,7 +38,7 @@ def test_a_lesson_from_the_first_visit_to_one_offline(visit, server, tmp_path):
 
     server.shutdown()
     server.server_close()
-    app.page.reload()
+    app.load()
     app.go("Sapper")
     app.holds("mines", "-2 1\n")
     app.says("#caption", "fell silent")
@@ -46,10 +46,16 @@ def test_a_lesson_from_the_first_visit_to_one_offline(visit, server, tmp_path):
 
 
 def sail_and_plan(app):
+    mine = app.box("route").input_value()
     app.press("Plan")
-    app.holds("route", "N 0 39\nE 39 39\n")
+    app.says(".best pre", "N 0 39\nE 39 39\n")
     app.says("#caption", "The earliest arrival is at 78 s, with 2 commands")
     app.says("#play", "Pause")
+    app.says(".summary", "Valid: arrives in 78 s with 4 commands")
+    app.click_cell(10, 0)
+    app.says("#notice", "Your answer is complete")
+    app.holds("route", mine)
+    app.press("Clear the route")
     app.click_cell(10, 0)
     app.holds("route", "E 10 0\n")
     app.click_cell(12, 9)
@@ -57,13 +63,14 @@ def sail_and_plan(app):
     app.box("route").fill((EXAMPLES / "boat-hit.sol").read_text())
     app.says("#caption", "at 19.671 s the boat is hit")
     app.box("route").fill("N 0 20\nQ 1 1")
-    app.says(".error", "Route, line 2: 'Q' is not a direction")
+    app.says(".summary", "Invalid: Route, line 2: 'Q' is not a direction")
     app.press("Clear the route")
 
 
 def edit_a_field(app):
     app.press("Clear the field")
     app.holds("field", "0\n")
+    app.says("#caption", "0 radars")
     for side, cells in (("width", "12"), ("height", "10")):
         app.box(side).fill(cells)
         app.box(side).press("Enter")
@@ -98,20 +105,20 @@ def open_and_save(app, folder):
     app.press("Plan")
     app.says("#remarks", "radar 4 would hit it at 51.764 s")
     assert app.save_file("Save the field") == ("BOAT.DAT", clean)
+    app.press("Open as new")
+    app.is_in("The planner's route")
     assert app.save_file("Save the route") == ("BOAT.SOL", (EXAMPLES / "boat-wait.sol").read_text())
     assert "51.764 s" in app.save_file("Save replay")[1]
 
 
 def follow_links(app):
     mine = app.box("field").input_value()
-    app.press("Copy link")
-    app.says("#notice", "The link is copied")
-    link = app.page.evaluate("navigator.clipboard.readText()")
-    app.page.goto(f"{link.partition('#')[0]}#boat?field={MARKUP}&tool=erase")
+    link = app.copy_link("Link with my answer")
+    app.follow(f"boat?field={MARKUP}&tool=erase")
     app.says(".error", "Field, line 1")
     assert app.box("field").input_value() == MARKUP
     assert not app.form.get_by_label("Erases a radar").is_checked()
-    app.press("Undo")
+    app.switch_to("The planner's route")
     app.holds("field", mine)
     app.press("Example")
     app.says("#caption", "Arrives in 78 s")
@@ -143,20 +150,19 @@ def follow_the_first_lesson(app):
     app.box("route").fill("E 4 0\nN 4 2\nW 3 2\nN 3 5\nE 5 5\n")
     app.says("#caption", "Arrives in 12 s with 5 commands")
     app.press("Plan")
-    app.holds("route", best)
+    app.says(".best pre", best)
     app.says("#caption", "with 3 commands, the fewest possible")
 
     moved = texts["rocks.dat"].replace("0 3 0 3", "3 2 3 2")
     app.box("field").fill(moved)
     app.says("#caption", "hit at 3 2 by radar 1")
-    app.press("Copy link")
-    app.says("#notice", "The link is copied")
-    link = app.page.evaluate("navigator.clipboard.readText()")
+    link = app.copy_link()
     app.press("Example")
     app.says("#caption", "Arrives in 78 s")
     app.page.goto(link)
     app.holds("field", moved)
-    app.says("#caption", "hit at 3 2 by radar 1")
+    app.holds("route", "")
+    app.says("#caption", "6 radars: sail from 0 0 to 5 5")
 
 
 def rescue_a_sapper(app):
@@ -167,7 +173,9 @@ def rescue_a_sapper(app):
     app.choose("Show the best")
     app.says(".summary", "8 cells too long")
     app.says(".summary", "The best route has 3 cells in 2 commands.")
-    assert app.save_file("Save the rescue") == ("output.txt", "2\nW 2\nS 1\n")
+    assert app.save_file("Save the rescue") == ("output.txt", "4\nW 4\nN 2\nO 2\nS 3")
+    app.says(".best pre", "W 2\nS 1")
+    app.form.get_by_label("Show the best").uncheck()
     app.press("Clear the rescue")
     expect(app.form.locator(".summary")).to_be_hidden(timeout=60_000)
     app.choose("Adds or removes a mine")
@@ -175,7 +183,8 @@ def rescue_a_sapper(app):
     app.says("#caption", "reported 3 commands, the last from -2 2, and then fell silent")
     app.choose("Draws the rescue")
     app.click_cell(-2, 2)
-    app.says("#caption", "Robot 2: silent after 2 steps")
+    app.says("#caption", "Robot 2: command 2 (N 2) leaves the trail on the step from -2 0 to -2 1")
+    app.says("#where", "robot 2 at -2 1")
     app.says(".summary", "leaves the trail")
 
 
@@ -194,10 +203,15 @@ def play_chips(app):
     app.click_cell(x1, y1, panel=0)
     app.holds("first", f"{x1} {y1}")
     app.box("second").fill(f"{x2}, {y2}")
-    app.press("Answer")
+    app.box("second").press("Enter")
     app.says(".summary", "Accepted")
     app.press("Watch the solver")
     app.says("#play", "Pause")
+    app.page.keyboard.press("Home")
+    for secret in (".summary", ".true-start", "[data-piece]"):
+        expect(app.page.locator(f"{secret}:visible")).to_have_count(0)
+    app.page.keyboard.press("End")
+    app.says(".summary", "Accepted")
     solved = gridbot.solve_chips(gridbot.ChipsGame(3, seed=7))
     assert app.save_file("Save the game") == ("chips-game.txt", str(solved))
 
@@ -216,19 +230,26 @@ def cancel_a_long_plan(app):
     app.says("#caption", "Arrives in 78 s with 4 commands")
 
 
-def with_no_python(context):
-    context.route("**/runtime/*", lambda route: None)
-
-
-@pytest.mark.parametrize("size", [(360, 640), (740, 360), (1920, 1080)])
+@pytest.mark.parametrize(
+    "size",
+    [
+        (360, 640),
+        (740, 360),
+        *(pytest.param(size, marks=pytest.mark.thorough) for size in [(800, 600), (1920, 1080)]),
+    ],
+)
 def test_the_example_plays_on_any_screen_while_python_loads(visit, size):
     width, height = size
     app = visit(before=with_no_python, viewport={"width": width, "height": height})
     app.says("#tasks", "Python")
-    for control in ("#play", "#stop", "nav a:last-child"):
+    for control in ("#play", "#next", "#time", "#speed", "#scrub", "#stop", "nav a:last-child"):
         expect(app.page.locator(control)).to_be_in_viewport(ratio=1)
     app.page.keyboard.press("End")
     assert app.page.text_content("#where") == "boat at 39 39"
+    app.follow("boat?cut")
+    app.says("#notice", "cut short")
+    notice, caption = (app.page.locator(part).bounding_box() for part in ("#notice", "#caption"))
+    assert notice["y"] >= caption["y"] + caption["height"]
     for name in app.page.locator("nav a").all_inner_texts():
         app.go(name)
         app.page.evaluate("scrollTo(0, document.body.scrollHeight)")
@@ -241,21 +262,7 @@ def test_opened_from_its_folder_it_says_that_it_needs_a_server(visit, site):
     app.says("#not-started", "a browser will not run it from a folder")
 
 
-def test_work_that_was_stored_in_the_first_format_opens(visit):
-    stored = (ROOT / "tests/cases/browser-work-1.json").read_text()
-
-    def with_stored_work(context):
-        with_no_python(context)
-        key = "`gridbot ${location.pathname} sapper`"
-        context.add_init_script(f"localStorage.setItem({key}, {json.dumps(stored)})")
-
-    app = visit("#sapper", before=with_stored_work)
-    app.holds("trail", "N 3\nO 2\n")
-    app.holds("reading", "cells")
-    app.press("Undo")
-    app.holds("trail", "N 3\n")
-
-
+@pytest.mark.thorough
 def test_over_plain_http_it_says_why_there_is_no_board(visit, site):
     def from_the_folder(context):
         # The browser is handed the files, so that it never looks this name up.

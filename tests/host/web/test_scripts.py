@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 from support.cli import EXAMPLES
+from support.web import with_clipboard
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -46,9 +47,9 @@ while True:
 """
 
 
-def test_scripts_run_fail_and_are_stopped(visit, server):
+def test_scripts_run_fail_and_are_stopped(visit, server, tmp_path):
     prying = PRYING.replace("SERVER/", server.url)
-    app = visit("#python?" + urlencode({"script": prying, "world": "S..\n"}))
+    app = visit("#python?" + urlencode({"script": prying, "world": "S..\n"}), before=with_clipboard)
     app.says(".cm-content", "def request")
     app.says("#caption", "The robot is at 0 0")
     assert app.page.inner_text("#output") == ""  # A link runs nothing.
@@ -63,6 +64,8 @@ def test_scripts_run_fail_and_are_stopped(visit, server):
     assert "/from-the-script" not in server.asked
 
     run_an_example_in_a_changed_world(app)
+    set_and_solve_a_task(app, tmp_path)
+    start_each_run_afresh(app)
     mend_a_script(app)
 
 
@@ -80,6 +83,44 @@ def run_an_example_in_a_changed_world(app):
     assert app.save_file("Save the script") == ("script.py", script)
 
 
+def set_and_solve_a_task(app, folder):
+    """The teacher opens a maze, changes it, and sends a link, which holds none of her script."""
+    (folder / "task.txt").write_text("o---o---o\n|     G |\no   o   o\n| S     |\no---o---o\n")
+    app.open_file("Open a world", folder / "task.txt")
+    app.is_in("task.txt")
+    app.choose("Goal")
+    app.says("#legend", "goal")
+    app.click_cell(1, 1)
+    app.click_cell(1, 0)
+    app.choose("Thin wall")
+    app.click_cell(0.4, 0)
+    app.holds("world", re.compile(r"\| S \| G \|"))
+    app.follow(app.copy_link())
+    start = "import gridbot\n\nboard = gridbot.connect()\n"
+    app.holds("script", start)
+    for way, verdict in [("E", "did not reach the goal"), ("NES", "reached the goal after 3")]:
+        app.write_script(f"{start}for way in '{way}': board.go(way)")
+        assert app.verdict() is None
+        app.press("Run")
+        app.says(".summary", verdict)
+        assert app.verdict() is (way == "NES")
+
+
+def start_each_run_afresh(app):
+    """A worker serves again, unless the script has left a file in it."""
+    look = "import math, os, random\nprint('finds', math.pi > 3, os.listdir(), random.random())\n"
+    outputs, sandboxes = [], []
+    for mess in ("math.pi = 3", "open('left', 'w')", "pass"):
+        app.write_script(look + mess)
+        sandboxes.append(app.page.frames[-1])
+        app.press("Run")
+        app.says("#output", "finished its script")
+        outputs.append(app.page.inner_text("#output"))
+    assert all(output.startswith("finds True [] 0.") for output in outputs)
+    assert len(set(outputs)) == 3
+    assert sandboxes[0] is sandboxes[1] is not sandboxes[2]
+
+
 def mend_a_script(app):
     app.write_script("for n in range(300):\n    print(n, 'x' * 1000)\nprint(1 / 0)\nprint('never')")
     app.page.keyboard.press("Control+Enter")
@@ -88,9 +129,9 @@ def mend_a_script(app):
     assert "299 x" in output and len(output) < 25_000
     assert re.findall(r'File "(.*)", line (\d+)', output) == [("script.py", "3")]
     assert app.page.inner_text(".cm-activeLine") == "print(1 / 0)"
-    app.page.reload()
+    app.load()
     app.says(".cm-content", "print(1 / 0)")
     app.page.goto(app.page.url + "?script=from_windows%0D%0A")
     app.says(".cm-content", "from_windows")
-    app.press("Undo")
+    app.switch_to("From a link 2")
     app.says(".cm-content", "print(1 / 0)")

@@ -168,7 +168,7 @@ def _draw_way(
     layers.add(stroke("", _COLOURS[chip], 2.5, data_trail=chip))
     # The mark is an open frame, so that the cell's own colour shows inside it.
     frame = stroke("M-9-9H9V9H-9Z", INK, 2)
-    layers.add(plot.put(start, frame), frame, "true start")
+    layers.add(plot.put(start, frame, class_="true-start"), frame, "true start")
 
 
 def _draw_chips(layers: Layers, plot: Plot, own: int, ends: list[Cell]) -> None:

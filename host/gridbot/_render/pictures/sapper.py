@@ -151,7 +151,10 @@ def _second_drive(route: Route, check: SapperCheck, run: RunResult | None) -> _D
     steps, reason = route.length, check.reason
     if check.unsafe_step:
         steps = next(t + 1 for t, a, b in route.first_steps() if (a, b) == check.unsafe_step)
-    if run and run.steps < steps:
+    # A silent run's steps end at its last report, although the robot drove on, and off the trail.
+    silent_in = run.commands_done if run and run.outcome == states.SILENT else None
+    left_the_trail = check.unsafe_step and route.leg_at(steps - 1) == silent_in
+    if run and run.steps < steps and not left_the_trail:
         reason = f"{run.outcome} after {large_count_of(run.steps, 'step')} of {route.length}"
         return _Drive(route, run.steps, route.leg_at(run.steps) + 1, True, reason)
     return _Drive(route, steps, route.leg_at(steps - 1) + 1, not check.valid, reason)

@@ -1,31 +1,39 @@
 """The Board page, and what the other pages do on a board. These run in the board's own worker."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from gridbot._client.board import Board
 from gridbot._client.onlooker import look_at
 from gridbot._client.rescue import rescue
 from gridbot._client.results import ScriptResult
-from gridbot._errors import InputError
+from gridbot._errors import BoardError, InputError, RunError
 from gridbot._games.boat.model import BoatCommand
 from gridbot._games.chips.game import ChipsGame
 from gridbot._games.runs import Progress, RunResult
 from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.plan import SapperPlan
 from gridbot._render.pictures.boat import draw_boat
-from gridbot._render.pictures.picture import scene_of
+from gridbot._render.pictures.picture import Picture, scene_of
 from gridbot._web.actions import boat, chips, sapper
-from gridbot._web.actions.connection import follower, open_board
+from gridbot._web.actions.connection import connected, follower, open_board
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.python import SCRIPT_NAME, ending
-from gridbot._web.actions.request import Reply, Request, view_of
+from gridbot._web.actions.request import Reply, Request, revised, view_of
+from gridbot._web.actions.state import show_failure, show_progress
+from gridbot._web.actions.wording import in_the_pages_words
+from gridbot_core.protocol import states
 
 _chips_game: ChipsGame | None = None  # the one whose jury is on the board
 
 
 def greet(request: Request) -> Reply:
-    with open_board(request) as board:
-        return Reply(summary=describe(board))
+    with connected(request) as board:
+        reply = Reply(summary=describe(board))
+        if board.status().state in (states.HOLDING, states.HELD):
+            reply["notice"] = "An earlier run was left unfinished. Stop, or a new run, ends it."
+        return reply
 
 
 def describe(board: Board) -> str:
@@ -34,13 +42,22 @@ def describe(board: Board) -> str:
     return f"The board has gridbot {info.version}, with the profile {info.profile}. {robot}"
 
 
-def stop(request: Request) -> Reply:
-    look_at(PagePort.name, PagePort(request.page).open(), stop=True)
+def look(request: Request, *, stop: bool = False) -> Reply:
+    """Ask for the state, and disturb no run."""
+    robot = look_at(PagePort.name, PagePort(request.page).open(), stop=stop)
+    if robot.error or not robot.progress:
+        show_failure(request.page, None)
+        raise BoardError(robot.error)
+    show_progress(request.page, robot.progress)
     return Reply()
 
 
+def stop(request: Request) -> Reply:
+    return look(request, stop=True)
+
+
 def log(request: Request) -> Reply:
-    with open_board(request) as board:
+    with connected(request) as board:
         entry, trouble = board.log(), board.info.button_trouble
     lines = [f"The stored {entry.game} run: {entry.result}"]
     if entry.battery_v is not None:
@@ -60,100 +77,127 @@ def log(request: Request) -> Reply:
 
 def run_boat(request: Request) -> Reply:
     field, route = boat.field_of(request.work), _boat_route(request)
-    request.page.tell("view", view_of(draw_boat(field, route, caption="On the board")))
-    with open_board(request) as board:
-        run = board.run_boat(route, field, watch=follower(request.page))
-    return Reply(view=view_of(draw_boat(field, route, run=run)), then="end", notice=str(run))
+    draw = partial(draw_boat, field, route, title="Boat, on the board")
+    watch = follower(request.page, _under_way(draw()))
+    try:
+        with connected(request) as board:
+            run = board.run_boat(route, field, watch=watch)
+    except RunError as error:
+        return _failed(draw(run=error.result), error)
+    return Reply(view=view_of(draw(run=run)), then="end", notice=str(run))
 
 
 def store_boat(request: Request) -> Reply:
-    with open_board(request) as board:
+    with connected(request) as board:
         board.store_boat(_boat_route(request), boat.field_of(request.work))
-        return stored(board)
+        return _stored(request, board)
 
 
 def run_sapper(request: Request) -> Reply:
     """The first robot and, if it falls silent, the best rescue."""
     page, exercise = request.page, sapper.exercise_of(request.work)
-    page.tell("view", view_of(exercise.draw(run=exercise.simulate(exercise.trail))))
-    watch_rescue = follower(page)
+    draw = partial(exercise.draw, "Sapper, on the board")
+    watch, watch_rescue = follower(page, _under_way(draw())), follower(page)
+    draw_failure: Callable[[RunResult], Picture] = partial(draw, None)
 
     def planned(first: RunResult, plan: SapperPlan) -> None:
-        nonlocal watch_rescue
-        picture = exercise.draw(plan.commands, first, sapper.simulate(tuple(plan), ()))
-        watch_rescue = follower(page, lead=scene_of(picture).end - plan.length)
-        page.tell("view", view_of(picture))
+        nonlocal watch_rescue, draw_failure
+        draw_failure = partial(draw, plan.commands, first)
+        picture = draw(plan.commands, first, sapper.simulate(tuple(plan), ()))
+        lead = scene_of(picture).end - plan.length
+        watch_rescue = follower(page, _under_way(picture), lead)
+        page.tell("view", view_of(draw(plan.commands, first)))
+        page.tell("time", lead)
 
     def watch_second(progress: Progress) -> None:
         watch_rescue(progress)
 
-    with open_board(request) as board:
-        story = rescue(
-            board,
-            exercise.trail,
-            mines=exercise.mines,
-            trail=exercise.reading,
-            watch=follower(page),
-            planned=planned,
-            watch_rescue=watch_second,
-        )
-    picture = exercise.draw(story.plan.commands if story.plan else None, story.first, story.second)
+    try:
+        with connected(request) as board:
+            story = rescue(
+                board,
+                exercise.trail,
+                mines=exercise.mines,
+                trail=exercise.reading,
+                watch=watch,
+                planned=planned,
+                watch_rescue=watch_second,
+            )
+    except RunError as error:
+        return _failed(draw_failure(error.result), error)
+    picture = draw(story.plan.commands if story.plan else None, story.first, story.second)
     notice = "\n".join(str(run) for run in (story.first, story.second) if run)
     return Reply(view=view_of(picture), then="end", notice=notice)
 
 
 def store_sapper(request: Request) -> Reply:
     exercise = sapper.exercise_of(request.work)
-    with open_board(request) as board:
+    with connected(request) as board:
         board.store_sapper(exercise.trail, mines=exercise.mines)
-        return stored(board)
+        return _stored(request, board)
 
 
 def run_script(request: Request) -> Reply:
     page = request.page
-    with open_board(request) as board:
+    with connected(request) as board:
         output = partial(page.tell, "output")
         text = request.work["script"]
-        return ending(board.run_script(text, SCRIPT_NAME, output=output, watch=follower(page)))
+        watch = follower(page)
+        # This worker is no sandbox, so the script must not run in it.
+        result = board.run_script(text, SCRIPT_NAME, output=output, watch=watch, on_board=True)
+    return ending(result)
 
 
 def store_script(request: Request) -> Reply:
-    with open_board(request) as board:
+    with connected(request) as board:
         board.store_script(request.work["script"], SCRIPT_NAME)
-        return stored(board)
+        return _stored(request, board)
 
 
-def stored(board: Board) -> Reply:
+def new_chips(request: Request) -> Reply:
+    game = _start_chips(request).transcript
+    return chips.document(request, "Against the board", game, jury="board", seed="")
+
+
+def solve_chips(request: Request) -> Reply:
+    return chips.solve_in(_start_chips(request), request, jury="board")
+
+
+def move_chip(request: Request) -> Reply:
+    return chips.move_in(_open_chips(request), request)
+
+
+def answer_chips(request: Request) -> Reply:
+    return chips.answer_in(_open_chips(request), request)
+
+
+def _under_way(picture: Picture) -> dict[str, Any]:
+    """The program that was sent, with no word of how a simulation of it ends."""
+    caption = "The robot is shown as far as the board has reported."
+    return view_of(revised(picture, caption=caption, failed=False, remarks=[]))
+
+
+def _failed(picture: Picture, error: RunError) -> Reply:
+    shown = revised(picture, caption=str(error.result), failed=True, remarks=[])
+    return Reply(view=view_of(shown), then="end", error=in_the_pages_words(str(error)))
+
+
+def _stored(request: Request, board: Board) -> Reply:
+    show_progress(request.page, board.status())
     if not board.info.has_button:
         return Reply(notice="Stored, but the board's profile has no button to start it with.")
     advice = "Put the robot at the start, facing north, and press the board's button."
     return Reply(notice=f"Stored. {advice}")
 
 
-def new_chips(request: Request) -> Reply:
-    return Reply(changes=chips.fresh(_start_chips(request).transcript, "board"))
-
-
-def solve_chips(request: Request) -> Reply:
-    return chips.solve_in(_start_chips(request), "board")
-
-
-def move_chip(request: Request) -> Reply:
-    return chips.move_in(_open_chips(), request)
-
-
-def answer_chips(request: Request) -> Reply:
-    return chips.answer_in(_open_chips(), request)
-
-
 def _start_chips(request: Request) -> ChipsGame:
     global _chips_game
-    _chips_game = ChipsGame(chips.size_of(request), board=open_board(request))
+    _chips_game = ChipsGame(chips.next_size(request), board=open_board(request))
     return _chips_game
 
 
-def _open_chips() -> ChipsGame:
-    if _chips_game is None:
+def _open_chips(request: Request) -> ChipsGame:
+    if _chips_game is None or _chips_game.transcript != chips.transcript_of(request):
         raise InputError("the board's game has ended. Press Play against the board.")
     return _chips_game
 
@@ -161,5 +205,5 @@ def _open_chips() -> ChipsGame:
 def _boat_route(request: Request) -> list[BoatCommand]:
     route = boat.route_of(request.work)
     if route is None:
-        raise InputError("there is no route to send. Draw one, type one, or press Plan.")
+        raise InputError("there is no route to send. Draw one, or type one.")
     return route

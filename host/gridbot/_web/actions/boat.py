@@ -1,73 +1,80 @@
-"""The Boat page. Its work is a `field` and a `route`, as the text of their files."""
+"""The Boat page. Its work is a `field` and a `route`, as the text of their files.
+
+`planned` is the field for which Plan was last pressed.
+"""
 
 import random
+from functools import lru_cache
 
 from gridbot._errors import InputError
-from gridbot._games.boat.check import check_boat
+from gridbot._games.boat.check import BoatCheck, check_boat
 from gridbot._games.boat.course import boat_route
-from gridbot._games.boat.formats import (
-    parse_field,
-    parse_solution,
-    read_field,
-    read_solution,
-    solution_text,
-)
+from gridbot._games.boat.formats import MAX_PROGRAM_BYTES, parse_field, parse_solution
 from gridbot._games.boat.generate import generate_boat
 from gridbot._games.boat.model import BoatCommand, Field
-from gridbot._games.boat.plan import plan_boat
+from gridbot._games.boat.plan import BoatPlan, plan_boat
 from gridbot._games.route import Cell
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture
-from gridbot._text.reader import Text
+from gridbot._text.reader import MalformedError, Text
+from gridbot._text.wording import count_of
 from gridbot._web.actions import radars
-from gridbot._web.actions.drawing import straights
-from gridbot._web.actions.request import Handle, Reply, Request, Work, view_of
+from gridbot._web.actions.drawing import straights, with_lines_added
+from gridbot._web.actions.page import Page
+from gridbot._web.actions.request import (
+    Handle,
+    Reply,
+    Request,
+    Verdict,
+    Work,
+    as_saved,
+    file_text,
+    opened,
+    revised,
+    view_of,
+)
 from gridbot_core.rules.grid import moved
 
 _TIME_LIMIT = 3600  # seconds. The page has a Cancel button.
 
 
 def view(request: Request) -> Reply:
-    return _showing(request.work, picture(request.work))
+    return _showing(request, _picture(request))
 
 
 def sail(request: Request) -> Reply:
-    if not _route_text(request.work):
-        raise InputError("there is no route yet. Draw one, type one, or press Plan.")
-    if route_of(request.work) is not None:
-        return view(request) | Reply(then="play")
-    field = field_of(request.work)
-    check = check_boat(field, None, time_limit=_TIME_LIMIT, progress=request.page.progress)
-    return _showing(request.work, draw_boat(field, caption=check.reason))
+    _require_route(request.work)
+    return view(request) | Reply(then="play")
 
 
 def plan(request: Request) -> Reply:
-    field = field_of(request.work)
-    best = plan_boat(field, time_limit=_TIME_LIMIT, progress=request.page.progress)
+    best = _best(field_of(request.work), request.page)
     request.page.progress("Drawing the voyage")
-    reply = _showing(request.work, draw_boat(field, best.commands, caption=best.reason))
-    reply["changes"]["route"] = str(best)
-    if best.commands:
-        reply["then"] = "play"
-    return reply
+    title = "Boat: the planner's answer"
+    picture = draw_boat(best.field, best.commands, title=title, caption=best.reason)
+    reply = _showing(request, picture, best)
+    reply["changes"]["planned"] = request.work["field"]
+    return reply | Reply(then="play") if best.commands else reply
+
+
+def take_best(request: Request) -> Reply:
+    best = _best(field_of(request.work), request.page)
+    return opened("The planner's route", field=request.work["field"], route=str(best))
 
 
 def generate(request: Request) -> Reply:
     count = request.number("radars", "the number of radars") if request.work["radars"] else None
     field = generate_boat(random.randrange(1_000_000), radars=count, size=_size(request))
-    return Reply(changes={"field": str(field), "route": "", "tool": "route"})
+    return opened("Exercise", field=str(field), radars=request.work["radars"], tool="route")
 
 
 def resize(request: Request) -> Reply:
-    field = radars.resized(field_of(request.work), _size(request))
-    return Reply(changes={"field": str(field), "route": ""})
-
-
-def clear(request: Request) -> Reply:
-    """Empty the route or the field, as the button's value says."""
-    if request.value == "route":
-        return Reply(changes={"route": "", "tool": "route"})
-    return Reply(changes={"field": str(Field(size=_size(request))), "tool": "radars"})
+    old = field_of(request.work)
+    new = radars.resized(old, _size(request))
+    reply = Reply(changes={"field": radars.rewritten(request.work["field"], old, new)})
+    if harmed := sum(radar not in new.radars for radar in old.radars):
+        reply["notice"] = f"{count_of(harmed, 'radar')} did not fit. Undo takes the change back."
+    return reply
 
 
 def point(request: Request) -> Reply:
@@ -75,70 +82,102 @@ def point(request: Request) -> Reply:
     work, field = request.work, field_of(request.work)
     (x, y), (end_x, end_y) = request.start, request.end
     if work["tool"] == "route":
-        return Reply(changes={"route": _route_to(work, field, (x, y))}, then="end")
+        return _route_to(work, field, (x, y))
     if work["tool"] == "erase":
-        return Reply(changes={"field": str(radars.without(field, (x, y)))})
-    return Reply(changes={"field": str(radars.dragged(field, (x, y), (end_x, end_y)))})
+        changed = radars.without(field, (x, y))
+    else:
+        changed = radars.dragged(field, (x, y), (end_x, end_y))
+    return Reply(changes={"field": radars.rewritten(work["field"], field, changed)})
 
 
 def open_file(request: Request) -> Reply:
     if request.value == "field":
-        return Reply(changes={"field": str(read_field(request.file)), "route": ""})
-    return Reply(changes={"route": solution_text(read_solution(request.file))})
+        text = Text.read(request.file)
+        parse_field(text)
+        return opened(text.name, field=file_text(text))
+    text = Text.read(request.file, MAX_PROGRAM_BYTES)
+    return opened(text.name, field=request.work["field"], route=file_text(text))
 
 
 def save_file(request: Request) -> Reply:
     if request.value == "field":
-        return Reply(download=("BOAT.DAT", str(field_of(request.work))))
+        return Reply(download=("BOAT.DAT", request.work["field"]))
     if request.value == "replay":
-        return Reply(download=("boat.html", picture(request.work).html()))
-    route = parse_solution(Text("Route", request.work["route"]))
-    return Reply(download=("BOAT.SOL", solution_text(route)))
+        return Reply(download=("boat.html", _picture(request).html()))
+    _require_route(request.work)
+    return Reply(download=("BOAT.SOL", request.work["route"]))
 
 
 def field_of(work: Work) -> Field:
-    return parse_field(Text("Field", work["field"]))
+    return parse_field(as_saved("Field", work["field"]))
 
 
 def route_of(work: Work) -> list[BoatCommand] | None:
     """None if there is none yet, or if it says that there is no solution."""
-    text = _route_text(work)
-    return parse_solution(text) if text else None
+    return parse_solution(as_saved("Route", work["route"])) if work["route"].strip() else None
 
 
-def picture(work: Work) -> Picture:
-    route = route_of(work)
-    claim = "the answer says that there is no solution. Press Sail to test that"
-    caption = claim if route is None and _route_text(work) else None
-    return draw_boat(field_of(work), route, caption=caption)
+def _require_route(work: Work) -> None:
+    if not work["route"].strip():
+        raise InputError("there is no route yet. Draw one, or type one.")
 
 
-def _route_text(work: Work) -> Text | None:
-    text = Text("Route", work["route"])
-    return text if next(text.rows(), None) else None
+@lru_cache(maxsize=1)
+def _best(field: Field, page: Page) -> BoatPlan:
+    return plan_boat(field, time_limit=_TIME_LIMIT, progress=page.progress)
+
+
+@lru_cache(maxsize=1)
+def _check(field: Field, route: str, page: Page) -> BoatCheck | None:
+    if not route.strip():
+        return None
+    try:
+        answer = as_saved("Route", route)
+    except MalformedError as error:
+        return BoatCheck(False, str(error))
+    return check_boat(field, answer, time_limit=_TIME_LIMIT, progress=page.progress)
+
+
+def _picture(request: Request) -> Picture:
+    field = field_of(request.work)
+    check = _check(field, request.work["route"], request.page)
+    if check is None or check.commands:
+        return draw_boat(field, check.commands if check else None)
+    return revised(draw_boat(field, caption=check.reason), failed=not check.valid)
 
 
 def _size(request: Request) -> tuple[int, int]:
     return request.number("width", "the width"), request.number("height", "the height")
 
 
-def _showing(work: Work, shown: Picture) -> Reply:
-    field = field_of(work)
+def _showing(request: Request, picture: Picture, best: BoatPlan | None = None) -> Reply:
+    work, field = request.work, field_of(request.work)
+    check = _check(field, work["route"], request.page)
+    lines = [str(Verdict(check.valid, check.reason))] if check else []
+    if best is None and work["planned"] == work["field"]:
+        best = _best(field, request.page)
+    if best is not None:
+        lines.append(best.reason)
     cells = radars.drag_points(field) if work["tool"] == "radars" else []
-    width, height = field.size
-    return Reply(
-        view=view_of(shown, (Handle(cell, draggable=True) for cell in cells)),
-        changes={"width": str(width), "height": str(height)},
+    shown = view_of(
+        picture,
+        (Handle(cell, draggable=True) for cell in cells),
+        summary="\n".join(lines),
+        valid=check.valid if check else None,
+        best="" if best is None else str(best),
     )
+    width, height = field.size
+    return Reply(view=shown, changes={"width": str(width), "height": str(height)})
 
 
-def _route_to(work: Work, field: Field, target: Cell) -> str:
-    """The route, taken on to `target`. One that has reached the goal is begun afresh."""
-    route = route_of(work) or []
-    cell = boat_route(route, field).corners()[-1]
-    if cell == field.goal:
-        route, cell = [], (0, 0)
+def _route_to(work: Work, field: Field, target: Cell) -> Reply:
+    """The route, taken on to `target`."""
+    route = route_of(work)
+    cell = boat_route(route or [], field).corners()[-1]
+    if cell == field.goal or (route is None and work["route"].strip()):
+        return Reply(notice="Your answer is complete. To draw another, press Clear under it.")
+    added = []
     for direction, cells in straights(cell, target):
         cell = moved(cell, direction, cells)
-        route.append(BoatCommand(direction, *cell))
-    return solution_text(route)
+        added.append(BoatCommand(direction, *cell))
+    return Reply(changes={"route": with_lines_added(work["route"], added)}, then="end")

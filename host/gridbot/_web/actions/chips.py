@@ -1,6 +1,7 @@
 """The Chips page. Its work is the `game` as a transcript, and the `seed` that hid the chips.
 
-`jury` says who knows where they are: the "page", the "board", or "nobody" for a game from a file.
+An empty game is a new one of that `size`. The `jury` is the "page" or the "board", and the `player`
+is the "solver" or else the user.
 """
 
 import random
@@ -10,35 +11,37 @@ from gridbot._errors import InputError
 from gridbot._games.chips.arguments import board_size
 from gridbot._games.chips.game import ChipsGame, explain, situation, solve_chips
 from gridbot._games.chips.hints import Hints
-from gridbot._games.chips.knowledge import Placement
+from gridbot._games.chips.knowledge import Knowledge, Placement
 from gridbot._games.chips.transcript import Transcript, parse_transcript, read_transcript
 from gridbot._games.route import Cell
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture
 from gridbot._text.reader import Text
 from gridbot._text.wording import place_text, sentence
-from gridbot._web.actions.request import Handle, Reply, Request, Work, view_of
+from gridbot._web.actions.request import Handle, Reply, Request, Work, opened, view_of
 from gridbot_core.rules import chips as rules
+from gridbot_core.rules.chips_solver import explains
 
 _ANSWER_BOXES = ("first", "second")
 _DIRECTIONS = {"U": "up", "D": "down", "L": "left", "R": "right"}
 
 
 def view(request: Request) -> Reply:
-    if not request.work["game"]:  # on the first visit, or from a link
-        changes = _new_game(request, request.work["seed"] or _random_seed())
-        work = {**request.work, **changes}
-        return view(Request(page=request.page, work=work)) | Reply(changes=changes)
-    transcript = _transcript(request.work["game"])
-    cells = [_cell(request.work[name]) for name in _ANSWER_BOXES]
+    work, transcript = request.work, transcript_of(request)
+    cells = [_cell(work[name]) for name in _ANSWER_BOXES]
     rings = [Handle(cell, panel) for panel, cell in enumerate(cells) if cell]
-    summary = _summary(transcript, hint=bool(request.work["hints"]))
-    shown = view_of(_picture(request.work), [] if transcript.verdict else rings, summary)
-    return Reply(view=shown, then="end")
+    shown = view_of(
+        _picture(request),
+        [] if _is_over(transcript) else rings,
+        summary=_summary(transcript, hint=bool(work["hints"])),
+        valid=transcript.verdict == rules.ACCEPTED if transcript.verdict else None,
+        conceals=work["player"] == "solver",
+    )
+    return Reply(view=shown, changes={"next_size": str(transcript.n)}, then="end")
 
 
 def new(request: Request) -> Reply:
-    return Reply(changes=_new_game(request, _random_seed()))
+    return document(request, "Game", Transcript(next_size(request)), seed=_random_seed())
 
 
 def move(request: Request) -> Reply:
@@ -51,8 +54,11 @@ def answer(request: Request) -> Reply:
 
 def solve(request: Request) -> Reply:
     """Let the solver find the same chips, from the beginning."""
-    seed = request.number("seed", "the seed")
-    return solve_in(ChipsGame(size_of(request), seed=seed), "page")
+    if request.work["jury"] == "board" and not transcript_of(request).chips:
+        raise InputError("only the board knows these chips. Finish the game first.")
+    seed = _seed(request)
+    game = ChipsGame(transcript_of(request).n, seed=seed)
+    return solve_in(game, request, seed=str(seed))
 
 
 def point(request: Request) -> Reply:
@@ -63,68 +69,113 @@ def point(request: Request) -> Reply:
 
 def open_file(request: Request) -> Reply:
     transcript = read_transcript(request.file)
-    return Reply(changes=fresh(transcript, "nobody") | {"size": str(transcript.n)})
+    reply = document(request, request.file, transcript, seed=str(_seed_that_fits(transcript)))
+    if not (transcript.chips or _is_over(transcript)):
+        reply["notice"] = "The file does not name the chips. They are where all its replies fit."
+    return reply
 
 
 def save_file(request: Request) -> Reply:
     if request.value == "replay":
-        return Reply(download=("chips.html", _picture(request.work).html()))
-    return Reply(download=("chips-game.txt", request.work["game"]))
+        return Reply(download=("chips.html", _picture(request).html()))
+    return Reply(download=("chips-game.txt", str(transcript_of(request))))
 
 
-# The next five serve a game against a board too.
+# The next six serve a game against a board too.
 
 
-def size_of(request: Request) -> int:
-    return board_size(request.number("size", "the board's size"))
+def transcript_of(request: Request) -> Transcript:
+    if request.work["game"]:
+        return _parsed(request.work["game"])
+    return Transcript(board_size(request.number("size", "the board's size")))
 
 
-def fresh(game: Transcript, jury: str) -> dict[str, str]:
-    """The changes that put a new game on the page."""
-    return {"game": str(game), "jury": jury, "first": "", "second": ""}
+def next_size(request: Request) -> int:
+    return board_size(request.number("next_size", "the board's size"))
+
+
+def document(request: Request, name: str, game: Transcript, **values: str) -> Reply:
+    values |= {choice: request.work[choice] for choice in ("hints", "deductions")}
+    return opened(name, game=str(game), size=str(game.n), **values)
 
 
 def move_in(game: ChipsGame, request: Request) -> Reply:
     chip, direction = request.value.split()
     game.move(int(chip), direction)
-    return Reply(changes={"game": str(game.transcript)})
+    return Reply(changes=_played(game.transcript, request))
 
 
 def answer_in(game: ChipsGame, request: Request) -> Reply:
-    return Reply(changes={"game": str(game.answer(*_claim(request.work, game.n)))})
+    return Reply(changes=_played(game.answer(*_claim(request.work, game.n)), request))
 
 
-def solve_in(game: ChipsGame, jury: str) -> Reply:
-    return Reply(changes=fresh(solve_chips(game), jury), then="play")
+def solve_in(game: ChipsGame, request: Request, **values: str) -> Reply:
+    solved = solve_chips(game)
+    values.setdefault("seed", str(_seed_that_fits(solved)))
+    reply = document(request, "The solver's game", solved, player="solver", **values)
+    return reply | Reply(then="play")
 
 
-def _new_game(request: Request, seed: str) -> dict[str, str]:
-    return fresh(Transcript(size_of(request)), "page") | {"seed": seed}
+def _played(transcript: Transcript, request: Request) -> dict[str, str]:
+    """Once a board has shown its chips, the seed names them too, for a link and the solver."""
+    if request.work["jury"] != "board":
+        return {"game": str(transcript), "seed": str(_seed(request))}
+    seed = str(_seed_that_fits(transcript)) if transcript.chips else ""
+    return {"game": str(transcript), "seed": seed}
 
 
 def _random_seed() -> str:
     return str(random.randrange(1_000_000))
 
 
+def _seed(request: Request) -> int:
+    """The work's seed, unless the game contradicts that, as one that 1.1.0 opened may."""
+    transcript, seed = transcript_of(request), request.number("seed", "the seed")
+    chips = rules.seeded_placement(transcript.n, seed)
+    fits = transcript.chips in (None, chips) and explains(transcript.n, chips, transcript.moves)
+    return seed if fits else _seed_that_fits(transcript)
+
+
+def _seed_that_fits(transcript: Transcript) -> int:
+    """The inverse of `seeded_placement`, for the game's chips or any that fit its replies."""
+    n = transcript.n
+    first, second = ((y - 1) * n + x - 1 for x, y in transcript.chips or _fitting(transcript))
+    seed = (second - first - 1) % (n * n) * n * n + first
+    for _ in range(3):
+        seed ^= seed >> 15 ^ seed >> 30
+        seed = (seed - 1) * pow(0x9E3779B1, -1, 2**32) % 2**32
+    return seed
+
+
+def _fitting(transcript: Transcript) -> Placement:
+    n, moves = transcript.n, transcript.moves
+    firsts, seconds = Knowledge(n, moves).cells()
+    first = random.choice(sorted(firsts))
+    placements = ((first, second) for second in random.sample(sorted(seconds), len(seconds)))
+    return next(chips for chips in placements if explains(n, chips, moves))
+
+
 @lru_cache(maxsize=2)
-def _transcript(text: str) -> Transcript:
+def _parsed(text: str) -> Transcript:
     return parse_transcript(Text("Game", text))
 
 
-def _picture(work: Work) -> Picture:
-    transcript = _transcript(work["game"])
+def _is_over(transcript: Transcript) -> bool:
+    return bool(transcript.verdict or transcript.answer or transcript.chips)
+
+
+def _picture(request: Request) -> Picture:
+    work = request.work
     title = "Chips, against the board" if work["jury"] == "board" else "Chips"
-    return draw_chips(transcript, title=title, deductions=bool(work["deductions"]))
+    return draw_chips(transcript_of(request), title=title, deductions=bool(work["deductions"]))
 
 
 def _resumed(request: Request) -> ChipsGame:
     """The page's jury, brought to where the game stands."""
-    transcript = _transcript(request.work["game"])
-    if transcript.verdict:
+    transcript = transcript_of(request)
+    if _is_over(transcript):
         raise InputError("this game is over. Press New game.")
-    if request.work["jury"] != "page":
-        raise InputError("this game came from a file, so it cannot be played on. Press New game.")
-    game = ChipsGame(transcript.n, seed=request.number("seed", "the seed"))
+    game = ChipsGame(transcript.n, seed=_seed(request))
     for chip, direction, _ in transcript.moves:
         game.move(chip, direction)
     return game
@@ -151,6 +202,8 @@ def _claim(work: Work, n: int) -> Placement:
 def _summary(transcript: Transcript, hint: bool) -> str:
     if transcript.verdict:
         return f"{transcript.verdict}. {sentence(explain(transcript))}"
+    if _is_over(transcript):
+        return sentence(explain(transcript))
     return f"{situation(transcript)} {_hint(transcript)}" if hint else situation(transcript)
 
 

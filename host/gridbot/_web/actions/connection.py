@@ -1,16 +1,35 @@
 """Connecting to the page's board, with its settings, and with its user to answer questions."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from gridbot._client.board import Board, internals
 from gridbot._client.connect import connect
-from gridbot._errors import BoardError, InputError
+from gridbot._client.errors import LinkError
+from gridbot._errors import BoardError, InputError, RunError
 from gridbot._games.runs import Progress, Watch
+from gridbot._text.quoting import quoted
 from gridbot._web.actions.page import Page
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.request import Request
+from gridbot._web.actions.state import show_failure, show_progress
 from gridbot._web.actions.wording import in_the_pages_words
 from gridbot_core.protocol import verbs
+
+
+@contextmanager
+def connected(request: Request) -> Iterator[Board]:
+    """A board for one action. If that fails, the page learns what is still known of the robot."""
+    try:
+        with open_board(request) as board:
+            yield board
+    except RunError as error:
+        show_failure(request.page, error.result)
+        raise
+    except LinkError:
+        show_failure(request.page, None)
+        raise
 
 
 def open_board(request: Request) -> Board:
@@ -31,7 +50,7 @@ def open_board(request: Request) -> Board:
     port.on_control = _give_up
     board = connect(
         port.open(),
-        speed=settings.number("speed", "the speed") if settings.work["speed"] else None,
+        speed=_speed(settings.work["speed"]),
         cell=settings.number("cell", "the cell size") if settings.work["cell"] else None,
         force=bool(settings.work["force"]),
         lines=bool(settings.work["lines"]),
@@ -41,24 +60,36 @@ def open_board(request: Request) -> Board:
     controls = {"stop": board.stop, "hold": board.hold, "resume": board.resume}
     port.on_control = lambda verb: controls[verb]()
     port.on_idle = lambda: internals(board).link.send_out_of_turn(verbs.HERE)
-    request.page.tell("firmware", {"stop": board.stop_frame().hex(), "name": board.info.profile})
+    request.page.tell("firmware", board.stop_frame().hex())
+    show_progress(request.page, board.status())
     return board
 
 
-def follower(page: Page, lead: float = 0) -> Watch:
-    """Has the page show where a run is. `lead` is the time in the picture at which it begins."""
+def follower(page: Page, view: dict[str, Any] | None = None, lead: float = 0) -> Watch:
+    """Has the page show where a run is, in a `view` that appears once the board has taken the run.
+
+    `lead` is the time in the picture at which the run begins.
+    """
     last = None
 
     def watch(progress: Progress) -> None:
         nonlocal last
+        if last is None and view:
+            page.tell("view", view)
         if progress != last:
             last = progress
-            x, y = progress.position
             page.tell("underway")
-            page.tell("state", {"name": progress.state, "place": f"{x} {y}"})
+            show_progress(page, progress)
             page.tell("time", lead + progress.steps)
 
     return watch
+
+
+def _speed(typed: str) -> float | None:
+    try:
+        return float(typed) if typed else None
+    except ValueError:
+        raise InputError(f"the speed must be a number, not {quoted(typed)}.") from None
 
 
 def _give_up(verb: str) -> None:

@@ -9,7 +9,7 @@ from gridbot._flash.install import Installer
 from gridbot._flash.target import Target
 from gridbot._profiles import load_profile
 from gridbot._web.actions.board import describe
-from gridbot._web.actions.connection import open_board
+from gridbot._web.actions.connection import connected
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.request import Reply, Request
 from gridbot._web.archives import BYTECODE
@@ -42,7 +42,7 @@ def install(request: Request) -> Reply:
     installed = installer.install(profile)
     lines = [*said, "Installed."]
     if "uart" not in installed.profile:
-        with open_board(request) as board:
+        with connected(request) as board:
             lines.append(describe(board))
     return Reply(summary="\n".join(lines))
 

@@ -9,6 +9,7 @@ from gridbot._games.route import Cell
 from gridbot._render.pictures.picture import Picture, scene_of
 from gridbot._render.pictures.replay import drawing, legend, story
 from gridbot._text.quoting import quoted
+from gridbot._text.reader import Text
 from gridbot._web.actions.page import Page
 from gridbot._web.actions.wording import in_the_pages_words
 
@@ -24,8 +25,10 @@ class Request:
     file: str = ""  # the path of a file that the user has opened
     start: Sequence[int] = (0, 0)  # the cell that was clicked, or where a drag began
     end: Sequence[int] = (0, 0)  # where the drag is now
+    side: str = "N"  # of the cell, to which the click was nearest
     panel: int = 0  # which of the picture's boards that was on
     track: Sequence[Any] = ()  # the steps that a script's robot has made so far
+    painted: Sequence[Any] = ()  # and the cells that it has painted
     # What the library has said. It is shown with the next question, or else with the reply.
     told: list[str] = field(default_factory=list)
 
@@ -38,15 +41,33 @@ class Request:
             raise InputError(f"{meaning} must be a whole number, not {typed}.") from None
 
 
+class NewDocument(TypedDict):
+    name: str
+    values: dict[str, str]  # Those that are left out are as in a blank document.
+
+
 class Reply(TypedDict, total=False):
     changes: dict[str, str]  # to the work
+    document: NewDocument  # to open beside the present one, which stays as it is
     view: dict[str, Any]  # without one, the page asks for it after any changes
     then: Literal["play", "end"]  # what the player does with the view
     summary: str  # for a page that has no picture
     traceback: str  # of a user's script
+    verdict: dict[str, Any]  # on a script's run: the `summary` and `valid`, as in a view
+    spent: bool  # the worker may not be used again
     notice: str
     download: tuple[str, str]  # a file's name and its text
     error: str
+
+
+class Verdict(NamedTuple):
+    """What the library's checker says of the user's answer."""
+
+    valid: bool
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{'Valid' if self.valid else 'Invalid'}: {self.reason.rstrip('.')}."
 
 
 class Handle(NamedTuple):
@@ -57,8 +78,19 @@ class Handle(NamedTuple):
     draggable: bool = False
 
 
-def view_of(picture: Picture, handles: Iterable[Handle] = (), summary: str = "") -> dict[str, Any]:
-    """A picture for the page's player. The `summary` stands in the form beside it."""
+def view_of(
+    picture: Picture,
+    handles: Iterable[Handle] = (),
+    *,
+    summary: str = "",
+    valid: bool | None = None,
+    best: str = "",
+    conceals: bool = False,
+) -> dict[str, Any]:
+    """A picture for the page's player, and what stands in the form beside it.
+
+    `best` is the planner's answer. A view that `conceals` keeps its outcome until its end.
+    """
     scene = scene_of(picture)
     scene = replace(scene, caption=in_the_pages_words(scene.caption))
     return {
@@ -68,8 +100,30 @@ def view_of(picture: Picture, handles: Iterable[Handle] = (), summary: str = "")
         "story": story(scene),
         "frame": scene.plot.frame()._asdict(),
         "handles": [handle._asdict() for handle in handles],
-        "summary": summary,
+        "summary": in_the_pages_words(summary),
+        "valid": valid,
+        "best": best,
+        "conceals": conceals,
     }
+
+
+def revised(picture: Picture, **changes: Any) -> Picture:
+    """The picture with other values for some fields of its Scene."""
+    return Picture(replace(scene_of(picture), **changes))
+
+
+def opened(name: str, **values: str) -> Reply:
+    return Reply(document=NewDocument(name=name, values=values))
+
+
+def file_text(text: Text) -> str:
+    """A file as a box holds it: word for word, so that its comments and its faults are kept."""
+    return text.content.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_saved(name: str, content: str) -> Text:
+    """A box's text as the command line would read it from a file."""
+    return Text.decode(name, content.encode(errors="replace"))
 
 
 def lines_of(items: Iterable[object]) -> str:

@@ -8,6 +8,12 @@ const HANDLE_RADIUS = 11;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
+/** @param {Point} offset from a cell's middle */
+function sideAt([east, north]) {
+  if (Math.abs(east) > Math.abs(north)) return east > 0 ? "E" : "W";
+  return north > 0 ? "N" : "S";
+}
+
 export class Cells {
   #figure;
   #report;
@@ -20,6 +26,7 @@ export class Cells {
   #moved = false;
   /** @type {{cell: Point, panel: number}} */
   #cursor = { cell: [0, 0], panel: 0 };
+  #sideCrossed = "N"; // by the cursor's last move
 
   /**
    * @param {HTMLElement} figure
@@ -33,7 +40,11 @@ export class Cells {
     this.#tell = tell;
     figure.onpointerdown = (event) => this.#press(event);
     figure.onpointermove = (event) => this.#drag(event);
-    figure.onpointerup = (event) => this.#release(event);
+    figure.onpointerup = () => {
+      if (this.#dragging) this.#pressed = undefined;
+      this.#dragging = false;
+    };
+    figure.onclick = (event) => this.#click(event);
     figure.onpointercancel = () => {
       this.#pressed = undefined;
     };
@@ -66,7 +77,11 @@ export class Cells {
     this.#dragging = ring.matches(".draggable");
     this.#moved = false;
     const start = this.#dragging ? JSON.parse(ring.dataset.cell ?? "") : hit?.cell;
-    this.#pressed = start && { start, end: start, panel: hit?.panel ?? 0 };
+    const panel = hit?.panel ?? 0;
+    this.#pressed = undefined;
+    if (!start) return;
+    const [x, y] = this.#placeAt(event, panel);
+    this.#pressed = { start, end: start, panel, side: sideAt([x - start[0], y - start[1]]) };
     this.#figure.setPointerCapture(event.pointerId);
   }
 
@@ -80,18 +95,22 @@ export class Cells {
     this.#moved = true;
   }
 
-  /** @param {PointerEvent} event */
-  #release(event) {
-    if (this.#pressed && !this.#dragging && this.#cellAt(event)) this.#report(this.#pressed, false);
+  /**
+   * Neither the second click of a double one counts, nor a press that slid to another cell.
+   * @param {MouseEvent} event
+   */
+  #click(event) {
+    const pressed = this.#pressed;
     this.#pressed = undefined;
-    this.#dragging = false;
+    const stayed = pressed && String(this.#cellAt(event)?.cell) === String(pressed.start);
+    if (stayed && event.detail < 2) this.#report(pressed, false);
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const { cell, panel } = this.#cursor;
+    const [{ cell, panel }, side] = [this.#cursor, this.#sideCrossed];
     if (!this.#view || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Enter") this.#report({ start: cell, end: cell, panel }, false);
+    if (event.key === "Enter") this.#report({ start: cell, end: cell, panel, side }, false);
     if (!Object.hasOwn(ARROWS, event.key)) return;
     event.preventDefault();
     const [dx, dy] = ARROWS[event.key];
@@ -102,7 +121,8 @@ export class Cells {
       return;
     }
     const holds = this.#view.handles.some((at) => at.draggable && `${at.cell}` === `${cell}`);
-    if (event.shiftKey && holds) this.#report({ start: cell, end, panel }, false);
+    if (event.shiftKey && holds) this.#report({ start: cell, end, panel, side }, false);
+    this.#sideCrossed = sideAt([-dx, -dy]);
     this.#moveCursor(end, panel);
   }
 
@@ -137,7 +157,7 @@ export class Cells {
 
   /**
    * The cell under the pointer, or undefined if that is outside the picture's boards.
-   * @param {PointerEvent} event
+   * @param {MouseEvent} event
    */
   #cellAt(event) {
     if (!this.#view) return undefined;
@@ -147,16 +167,26 @@ export class Cells {
   }
 
   /**
-   * @param {PointerEvent} event
+   * @param {MouseEvent} event
    * @param {number} panel
    * @returns {Point}
    */
-  #nearestCell({ clientX, clientY }, panel) {
+  #nearestCell(event, panel) {
+    const [x, y] = this.#placeAt(event, panel);
+    return [Math.round(x), Math.round(y)];
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @param {number} panel
+   * @returns {Point}
+   */
+  #placeAt({ clientX, clientY }, panel) {
     const { frame, story } = /** @type {View} */ (this.#view);
     const toDrawing = this.#panels()[panel].getScreenCTM()?.inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toDrawing);
     const [left, top] = frame.origin;
-    return [Math.round((x - left) / story.scale), Math.round((top - y) / story.scale)];
+    return [(x - left) / story.scale, (top - y) / story.scale];
   }
 
   /**

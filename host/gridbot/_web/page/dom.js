@@ -30,6 +30,19 @@ export function isTyping(event) {
   return event.target instanceof Element && event.target.closest(boxes) !== null;
 }
 
+/**
+ * The one stretch of a text that must be replaced to make another, so that a caret can keep to it.
+ * @param {string} before
+ * @param {string} after
+ */
+export function difference(before, after) {
+  let [from, to, end] = [0, before.length, after.length];
+  while (from < to && from < end && before[from] === after[from]) from++;
+  while (to > from && end > from && before[to - 1] === after[end - 1])
+    [to, end] = [to - 1, end - 1];
+  return { from, to, insert: after.slice(from, end) };
+}
+
 /** @returns {Promise<File | undefined>} */
 export function chooseFile() {
   const input = document.createElement("input");

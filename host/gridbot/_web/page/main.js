@@ -1,6 +1,9 @@
 // Puts the app together: the pages, who performs their actions, the address, and Stop.
 
 import { Board, whyNoBoard } from "./board/board.js";
+import { DocumentBar } from "./documents/bar.js";
+import { Library } from "./documents/library.js";
+import { adoptEarlierWork } from "./documents/transfer.js";
 import { find, findAll } from "./dom.js";
 import { notify } from "./messages.js";
 import { keepForOffline } from "./offline.js";
@@ -15,6 +18,11 @@ import { Stage } from "./stage.js";
 const AGAINST_THE_BOARD = { "chips.move": "board.move_chip", "chips.answer": "board.answer_chips" };
 
 const stage = new Stage();
+const library = new Library();
+await library.load();
+for (const form of document.forms) await adoptEarlierWork(library, form.dataset.name ?? "");
+find("[name=seed]").setAttribute("value", String(Math.floor(Math.random() * 1_000_000)));
+
 const python = new Python();
 const board = new Board(() => sections.board.work.values);
 
@@ -28,7 +36,16 @@ const performer = {
 
 /** @type {Record<string, Section>} */
 const sections = Object.fromEntries(
-  [...document.forms].map((form) => [form.dataset.name, new Section(form, stage, performer)]),
+  [...document.forms].map((form) => [
+    form.dataset.name,
+    new Section(form, library, stage, performer),
+  ]),
+);
+/** @type {Record<string, DocumentBar>} */
+const bars = Object.fromEntries(
+  Object.entries(sections)
+    .filter(([, { form }]) => form.dataset.linked)
+    .map(([name, section]) => [name, new DocumentBar(section, library)]),
 );
 const scriptPage = new ScriptPage(sections.python, performer);
 
@@ -54,10 +71,9 @@ function followAddress(first) {
   const [, wanted, carried] = location.hash.match(/^#(\w+)(?:\?(.*))?$/) ?? [];
   const name = Object.hasOwn(sections, wanted) ? wanted : "boat";
   const section = sections[name];
-  if (carried && name === wanted && section.form.dataset.linked) {
-    section.openLink(new URLSearchParams(carried));
-    history.replaceState(null, "", `#${name}`); // or a reload would open it over the work since
-    notify("This exercise came from the link. Undo brings back your own work.");
+  if (carried !== undefined && name === wanted && bars[name]) {
+    bars[name].openLink(carried);
+    history.replaceState(null, "", `#${name}`); // or a reload would open it again
   }
   document.body.dataset.page = name;
   document.title = `${section.form.ariaLabel} · gridbot`;
@@ -67,29 +83,47 @@ function followAddress(first) {
   for (const other of Object.values(sections)) other.close();
   scrollTo(0, 0);
   if (name === "python") scriptPage.open();
-  return section.open(first && name === "boat" && section.work.isExample);
+  const { values, example } = section.work;
+  const isExample = values.field === example.field && values.route === example.route;
+  return section.open(first && name === "boat" && isExample);
 }
 
 function setUpBoardPage() {
   const section = sections.board;
   section.commands.connect = async () => (await board.connect()) && section.perform("board.greet");
-  section.commands.disconnect = () => {
-    section.showSummary("");
-    section.showError("");
-    return board.disconnect();
-  };
-  section.work.change({ force: "" }); // The checks are skipped for one visit only.
+  section.commands.disconnect = () => board.disconnect();
+  board.onUnplugged = () => section.showVerdict({});
   const obstacle = whyNoBoard();
   find(".warning", section.form).textContent = obstacle;
   if (obstacle)
     for (const button of findAll("button", section.form)) button.toggleAttribute("disabled");
 }
 
+/**
+ * Esc is also the way out of the editor, so there only Ctrl and a full stop does it.
+ * @param {KeyboardEvent} event
+ */
+function isStopKey({ key, code, ctrlKey, metaKey, target }) {
+  if (ctrlKey || metaKey) return key === "." || code === "Period" || key === "Escape";
+  return key === "Escape" && !find("#editor").contains(/** @type {Node} */ (target));
+}
+
+function showStorage() {
+  find("#not-kept").textContent = library.trouble;
+  document.body.classList.toggle("saving", !library.isSaved);
+}
+
 find("#not-started").remove();
+find("#forms").inert = false;
 python.onCancel = cancelWork;
 find("#stop").onclick = sections.python.commands.stop = stopEverything;
-addEventListener("keydown", ({ key }) => key === "Escape" && stopEverything(), { capture: true });
+addEventListener("keydown", (event) => isStopKey(event) && stopEverything(), { capture: true });
 addEventListener("hashchange", () => followAddress(false));
+addEventListener("beforeunload", (event) => {
+  if (board.busy || !library.isSaved) event.preventDefault();
+});
+library.addEventListener("change", showStorage);
+showStorage();
 setUpBoardPage();
 // The service worker waits, so that the files come from the browser's cache and not a second time.
 followAddress(true).then(keepForOffline);

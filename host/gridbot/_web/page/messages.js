@@ -43,16 +43,22 @@ let noticeTimer = 0;
 
 /**
  * @param {string} text
- * @param {{lasting?: boolean}} options a lasting notice stays until it is closed
+ * @param {{lasting?: boolean, bringBack?: () => void}} options
+ *   A lasting notice stays until it is closed. `bringBack` gets a button.
  */
-export function notify(text, { lasting = false } = {}) {
+export function notify(text, { lasting = false, bringBack } = {}) {
   const notice = find("#notice");
   const close = () => {
     notice.hidden = true;
   };
   notice.hidden = false;
   find("p", notice).textContent = text;
-  find("button", notice).onclick = close;
+  find("#close-notice").onclick = close;
+  find("#bring-back").hidden = !bringBack;
+  find("#bring-back").onclick = () => {
+    close();
+    bringBack?.();
+  };
   clearTimeout(noticeTimer);
   if (!lasting) noticeTimer = setTimeout(close, NOTICE_MS);
 }

@@ -3,50 +3,56 @@
 //   data-action="boat.plan"       a button, or a control once it has changed, performs that action
 //   data-open="boat.open_file"    a button asks for a file, and performs that action on it
 //   data-key="KeyW"               that key presses the button
+//   data-enter="chips.answer"     Enter in a box performs that action
 //   data-do="undo"                a button does something that needs no Python
 //   data-not-drawn                the picture does not depend on this control
 //
-// The actions NAME.view and NAME.point draw the picture, and take a click on it.
+// The action NAME.view derives all that is shown from the work, and NAME.point takes a click on the
+// picture. Any change to the work takes the verdict away until it has been derived again.
 
+import { readValue, shortened, Work } from "./documents/work.js";
 import { chooseFile, download, find, findAll, isTyping } from "./dom.js";
 import { notify } from "./messages.js";
-import { readValue, Work } from "./work.js";
 
+/** @import { Library } from "./documents/library.js" */
 /** @import { Stage } from "./stage.js" */
-/** @import { Gesture, Listeners, Performer, Reply, Request, Values, View } from "./types.d.ts" */
+/** @import { Doc, Gesture, Performer, Reply, Request, Values, View } from "./types.d.ts" */
 
 const TYPING_PAUSE_MS = 350;
 
 export class Section {
   form;
   work;
-  /** What each data-do means. A page may add its own. @type {Record<string, () => unknown>} */
-  commands = {
-    undo: () => this.#alter(() => this.work.undo()),
-    reset: () => this.#alter(() => this.work.replace({})),
-    link: () => this.#copyLink(),
-  };
+  /** What each data-do means. @type {Record<string, (button: HTMLButtonElement) => unknown>} */
+  commands = { clear: (button) => this.#clear(button) };
   #stage;
   #performer;
-  /** @type {View | undefined} */
+  /** What is on show. It is undefined while that has yet to be derived. @type {View | undefined} */
   #view;
+  /** The document whose run on a board is on show, which typing leaves there. @type {Doc | undefined} */
+  #following;
   #atEnd = false;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  #edits = 0; // counts what the user has done, so that a late reply does not undo it
+  #edits = 0; // counts the changes that alter the picture, so that no late one is shown
   #cancellations = 0;
+  #isResizing = false; // until its action, a box keeps what was typed and not the document's size
+  #typing = false;
   #typingTimer = 0;
-  /** @type {{before: Values, latest?: Gesture}} */
+  /** @type {Reply["then"]} what the player does with the next picture */
+  #then;
+  /** @type {{before: Values, latest?: Gesture, history?: unknown}} */
   #drag = { before: {} };
 
   /**
    * @param {HTMLFormElement} form
+   * @param {Library} library
    * @param {Stage} stage
    * @param {Performer} performer
    */
-  constructor(form, stage, performer) {
+  constructor(form, library, stage, performer) {
     this.form = form;
-    this.work = new Work(this.form);
+    this.work = new Work(form, library);
     this.#stage = stage;
     this.#performer = performer;
     this.form.onsubmit = (event) => event.preventDefault();
@@ -54,6 +60,14 @@ export class Section {
     this.form.oninput = ({ target }) => this.#typed(/** @type {HTMLInputElement} */ (target));
     this.form.onchange = ({ target }) => this.#chosen(/** @type {HTMLInputElement} */ (target));
     document.addEventListener("keydown", (event) => this.#key(event));
+    this.work.addEventListener("change", (event) => {
+      const names = /** @type {CustomEvent<string[]>} */ (event).detail;
+      if (names.some((name) => !this.work.is(name, "notDrawn"))) this.#outdate();
+    });
+    this.work.addEventListener("open", () => {
+      this.#following = undefined;
+      this.#outdate();
+    });
   }
 
   /** @param {boolean} drawn whether the stage has this page's picture already */
@@ -61,39 +75,28 @@ export class Section {
     this.form.hidden = false;
     this.#stage.onGesture = (gesture, continued) => this.#pointed(gesture, continued);
     if (this.#view) {
-      this.#stage.show(this.#view);
-      if (this.#atEnd) this.#stage.player.pauseAt(this.#view.story.end);
+      this.show(this.#view, this.#atEnd ? "end" : undefined);
       return Promise.resolve();
     }
     if (!drawn) this.#stage.clear();
-    return this.#enqueue(() => this.#redraw());
+    return this.#drawNext();
   }
 
   close() {
     this.form.hidden = true;
   }
 
-  /** @param {URLSearchParams} carried */
-  openLink(carried) {
-    this.#edits++;
-    this.#view = undefined;
-    this.work.openLink(carried);
-  }
-
   /**
-   * Perform an action, after those that were asked for earlier.
+   * Perform an action on the open document, after those that were asked for earlier.
    * @param {string} action
    * @param {Partial<Request>} details
    * @param {File} [file]
    */
   perform(action, details = {}, file = undefined) {
-    clearTimeout(this.#typingTimer);
-    return this.#enqueue(() => this.#perform(action, details, true, file));
-  }
-
-  /** @param {Values} changes that the user has chosen, as one step to undo */
-  change(changes) {
-    this.#alter(() => this.work.replace({ ...this.work.values, ...changes }));
+    const { doc } = this.work;
+    this.work.endStep();
+    if (this.#typingTimer) this.#drawNext();
+    return this.#enqueue(() => this.#perform(doc, action, details, file));
   }
 
   /** Drop the actions that are waiting for their turn. */
@@ -105,14 +108,17 @@ export class Section {
   showError(message) {
     const line = find(".error", this.form);
     line.textContent = message;
-    if (message && !this.form.contains(document.activeElement)) {
+    if (message && !document.activeElement?.matches("textarea, input")) {
       line.scrollIntoView({ block: "nearest" });
     }
   }
 
-  /** @param {string} text */
-  showSummary(text) {
-    for (const line of findAll(".summary", this.form)) line.textContent = text;
+  /** @param {Partial<Pick<View, "summary" | "valid" | "best">>} verdict */
+  showVerdict({ summary = "", valid = null, best = "" }) {
+    const line = find(".summary", this.form);
+    line.textContent = summary;
+    line.dataset.valid = String(valid);
+    for (const box of findAll(".best pre", this.form)) box.textContent = shortened(best);
   }
 
   /**
@@ -122,7 +128,7 @@ export class Section {
   show(view, then) {
     this.#view = view;
     this.#atEnd = then === "end";
-    this.showSummary(view.summary);
+    this.showVerdict(view);
     if (this.form.hidden) return;
     this.#stage.show(view);
     if (then === "end") this.#stage.player.pauseAt(view.story.end);
@@ -147,6 +153,34 @@ export class Section {
     player.play(speed);
   }
 
+  /** @param {string} reason stands in place of the picture, until the work changes */
+  hidePicture(reason) {
+    this.#edits++;
+    this.#view = undefined;
+    this.showVerdict({});
+    if (!this.form.hidden) this.#stage.clear(reason);
+  }
+
+  /** What is shown has ceased to fit the work. */
+  #outdate() {
+    if (!this.form.matches("[data-linked]")) return; // Only exercises have pictures.
+    this.#edits++;
+    if (this.#following) return;
+    this.#view = undefined;
+    this.showVerdict({});
+    if (this.form.hidden) return;
+    this.#stage.fade();
+    clearTimeout(this.#typingTimer);
+    if (this.#typing) this.#typingTimer = setTimeout(() => this.#drawNext(), TYPING_PAUSE_MS);
+    else this.#drawNext();
+  }
+
+  #drawNext() {
+    clearTimeout(this.#typingTimer);
+    this.#typingTimer = 0;
+    return this.#enqueue(() => this.#redraw());
+  }
+
   /** @param {() => Promise<void>} job */
   #enqueue(job) {
     const cancellations = this.#cancellations;
@@ -161,59 +195,81 @@ export class Section {
   }
 
   /**
+   * @param {Doc} doc
    * @param {string} action
    * @param {Partial<Request>} details
-   * @param {boolean} undoable
    * @param {File} [file]
+   * @param {boolean} [continued] whether Undo takes this back together with the last change
    */
-  async #perform(action, details, undoable, file) {
-    const edits = this.#edits;
-    const request = { work: this.work.values, ...details };
+  async #perform(doc, action, details, file, continued = false) {
+    if (doc !== this.work.doc) return;
+    const [edits, { values }] = [this.#edits, this.work];
+    this.#isResizing = false;
     this.showError("");
-    const reply = await this.#performer.perform(action, request, this.#listeners, file);
+    const request = { work: values, ...details };
+    const reply = await this.#performer.perform(action, request, this.#listenersFor(doc), file);
+    const isCurrent = doc === this.work.doc && (this.#following || edits === this.#edits);
+    if (this.#following && !reply.view) this.hidePicture("The board did not report the end.");
+    this.#following = undefined;
     this.showError(reply.error ?? "");
-    if (reply.summary) this.showSummary(reply.summary);
+    if (reply.summary) this.showVerdict(reply);
     if (reply.notice) notify(reply.notice, { lasting: reply.notice.includes("\n") });
     if (reply.download) download(...reply.download);
-    if (edits !== this.#edits) return;
-    if (reply.changes) {
-      if (undoable && this.#differs(reply.changes)) this.work.remember();
-      this.work.change(reply.changes);
-    }
-    if (reply.view) this.show(reply.view, reply.then);
-    else if (reply.changes) await this.#redraw(reply.then);
+    if (reply.document) this.work.openNew(reply.document.name, reply.document.values);
+    if (reply.changes) this.#take(reply.changes, values, doc, continued);
+    if (reply.view && isCurrent) this.show(reply.view, reply.then);
+    else if (!reply.view && !this.#view) this.#then = reply.then;
   }
 
-  /** @param {Reply["then"]} [then] */
-  async #redraw(then) {
-    if (!this.form.matches("[data-linked]")) return; // Only exercises have pictures.
-    const edits = this.#edits;
-    const reply = await this.#performer.perform(`${this.form.dataset.name}.view`, {
-      work: this.work.values,
-    });
+  /**
+   * An action's changes are dropped if the user has changed the same values since it began.
+   * @param {Values} changes
+   * @param {Values} basis the values that the action began with
+   * @param {Doc} doc
+   * @param {boolean} [continued]
+   */
+  #take(changes, basis, doc, continued) {
+    const now = doc === this.work.doc ? this.work.values : { ...basis, ...doc.values };
+    if (Object.keys(changes).every((name) => now[name] === basis[name])) {
+      this.work.change(changes, { doc, continued });
+    }
+  }
+
+  async #redraw() {
+    if (this.#view || !this.form.matches("[data-linked]")) return;
+    const [edits, { values, doc, page }] = [this.#edits, this.work];
+    const reply = await this.#performer.perform(`${page}.view`, { work: values });
     if (edits !== this.#edits) return;
     this.showError(reply.error ?? "");
-    if (reply.changes) this.work.change(reply.changes);
-    if (reply.view) this.show(reply.view, then ?? reply.then);
-    else if (!this.form.hidden) this.#stage.fade();
+    if (reply.changes && !this.#isResizing) this.#take(reply.changes, values, doc);
+    if (reply.view) this.show(reply.view, this.#then ?? reply.then);
+    this.#then = undefined;
   }
 
-  /** A run on a board sends its picture, and then the time in it that the robot has reached. */
-  #listeners = /** @satisfies {Listeners} */ ({
-    view: (/** @type {View} */ view) => this.show(view),
-    time: (/** @type {number} */ time) => this.form.hidden || this.#stage.player.pauseAt(time),
-  });
-
-  /** @param {Values} changes */
-  #differs(changes) {
-    return Object.entries(changes).some(([name, value]) => this.work.values[name] !== value);
+  /**
+   * A run on a board sends its picture, and then the time in it that the robot has reached.
+   * @param {Doc} doc
+   */
+  #listenersFor(doc) {
+    return {
+      view: (/** @type {View} */ view) => {
+        if (doc !== this.work.doc) return;
+        this.#following = doc;
+        this.show(view);
+      },
+      time: (/** @type {number} */ time) => {
+        if (this.#following && !this.form.hidden) this.#stage.player.pauseAt(time);
+      },
+    };
   }
 
-  /** @param {() => void} change */
-  #alter(change) {
-    this.#edits++;
-    change();
-    this.#enqueue(() => this.#redraw());
+  /**
+   * Empty the box that the button names, but for what its data-keep matches, and take up its tool.
+   * @param {HTMLButtonElement} button
+   */
+  #clear({ value: name, dataset: { keep, takes = name } }) {
+    const kept = (keep && this.work.values[name].match(new RegExp(keep, "im"))?.[0]) ?? "";
+    this.work.change({ [name]: kept + this.work.blank[name], tool: takes });
   }
 
   /** @param {HTMLElement} target */
@@ -221,7 +277,7 @@ export class Section {
     const button = target.closest("button");
     if (!button) return;
     const { action, open, do: command } = button.dataset;
-    if (command) this.commands[command]();
+    if (command) this.commands[command](button);
     // A second click on a button that is still at work is a slip. Only moves are meant to repeat.
     if (action && (!button.ariaBusy || button.dataset.key)) {
       button.ariaBusy = "true";
@@ -235,14 +291,10 @@ export class Section {
   /** @param {HTMLInputElement} control */
   #typed(control) {
     if (!control.name) return;
-    this.work.take(control.name, readValue(control));
-    if ("notDrawn" in control.dataset) return;
-    this.#edits++;
-    clearTimeout(this.#typingTimer);
-    if (control.dataset.action) return;
-    const redraw = () => this.#enqueue(() => this.#redraw());
-    if (control.matches("select, [type=radio], [type=checkbox]")) redraw();
-    else this.#typingTimer = setTimeout(redraw, TYPING_PAUSE_MS);
+    this.#isResizing ||= control.matches("[type=number][data-action]");
+    this.#typing = !control.matches("select, [type=radio], [type=checkbox]");
+    this.work.type(control.name, readValue(control));
+    this.#typing = false;
   }
 
   /** @param {HTMLInputElement} control */
@@ -252,14 +304,13 @@ export class Section {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    if (this.form.hidden || isTyping(event) || event.altKey) return;
-    if (event.ctrlKey || event.metaKey) {
-      if (event.key === "z") this.commands.undo();
-    } else if (!event.repeat) {
-      findAll("[data-key]", this.form)
-        .find((button) => button.dataset.key === event.code)
-        ?.click();
-    }
+    if (this.form.hidden || event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
+    const { enter } = /** @type {HTMLElement} */ (event.target).dataset;
+    if (enter && event.key === "Enter") this.perform(enter);
+    if (isTyping(event)) return;
+    findAll("[data-key]", this.form)
+      .find((button) => button.dataset.key === event.code)
+      ?.click();
   }
 
   /**
@@ -270,28 +321,14 @@ export class Section {
    */
   #pointed(gesture, continued) {
     if (!continued) this.#drag = { before: {} };
-    const drag = this.#drag;
+    const [drag, { doc, page }] = [this.#drag, this.work];
     drag.latest = gesture;
     this.#enqueue(async () => {
-      if (!continued) drag.before = this.work.values;
+      if (!continued) [drag.before, drag.history] = [this.work.values, doc.earlier];
       if (!drag.latest) return;
       const details = { ...drag.latest, work: drag.before };
       drag.latest = undefined;
-      await this.#perform(`${this.form.dataset.name}.point`, details, !continued);
+      await this.#perform(doc, `${page}.point`, details, undefined, doc.earlier !== drag.history);
     });
-  }
-
-  async #copyLink() {
-    const link = this.work.link();
-    if (!link) {
-      this.showError("This is too long for a link. Save it as a file.");
-      return;
-    }
-    try {
-      await navigator.clipboard.writeText(link);
-      notify("The link is copied. It opens this exercise, and runs nothing by itself.");
-    } catch {
-      notify(`Copy this link:\n${link}`, { lasting: true });
-    }
   }
 }

@@ -35,6 +35,7 @@ export class Stage {
   /** @param {View} view */
   show(view) {
     this.#root.classList.remove("waiting", "stale");
+    this.#root.classList.toggle("conceals", view.conceals);
     if (this.#isFirstStory(view)) {
       this.#cells.load(view);
       return;
@@ -52,14 +53,16 @@ export class Stage {
     this.#figure.scrollIntoView({ block: "nearest" });
   }
 
-  /** Show nothing, until a page has its picture. */
-  clear() {
+  /** @param {string} reason is all that is shown, until a page has its picture */
+  clear(reason = "") {
     this.player.pauseAt(0);
     this.#root.classList.add("waiting");
+    this.#root.dataset.reason = reason;
   }
 
-  /** Fade a picture that no longer fits what is typed. */
+  /** Fade a picture that has ceased to fit the work, and hide what is said about it. */
   fade() {
+    this.player.pauseAt(this.player.now);
     this.#root.classList.add("stale");
   }
 

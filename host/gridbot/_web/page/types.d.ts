@@ -5,9 +5,35 @@ import type { Point, StoryData } from "player/story.js";
 /** The values of a page's form, by the names of its controls. */
 export type Values = Record<string, string>;
 
+/** Changes to a document's values. Null takes one away. */
+export type Step = Record<string, string | null>;
+
+export interface Contents {
+  page: string;
+  name: string;
+  values: Values;
+  earlier?: Step[];
+  later?: Step[];
+}
+
+/** A document, just as it is stored. Its values may include some that no control shows. */
+export interface Doc extends Required<Contents> {
+  id: string;
+  revision: string;
+  changed: number;
+}
+
+/** `cell` is the last that the board has named, and `isThere` whether the robot is still on it. */
+export interface BoardState {
+  name: "unplugged" | "idle" | "running" | "held" | "stopped" | "unknown";
+  cell: string;
+  isThere: boolean;
+}
+
 export interface Gesture {
   start: Point;
   end: Point;
+  side: string;
   panel: number;
 }
 
@@ -16,6 +42,7 @@ export interface Request extends Partial<Gesture> {
   settings?: Values;
   value?: string;
   track?: unknown[];
+  painted?: unknown;
 }
 
 export interface Handle {
@@ -32,14 +59,21 @@ export interface View {
   frame: { low: Point; high: Point; origin: Point };
   handles: Handle[];
   summary: string;
+  valid: boolean | null;
+  best: string;
+  conceals: boolean;
 }
 
 export interface Reply {
   changes?: Values;
+  document?: { name: string; values: Values };
   view?: View;
   then?: "play" | "end";
   summary?: string;
   traceback?: string;
+  verdict?: { summary: unknown; valid: unknown };
+  spent?: boolean;
+  cancelled?: boolean;
   notice?: string;
   download?: [name: string, text: string];
   error?: string;

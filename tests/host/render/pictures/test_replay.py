@@ -297,7 +297,9 @@ def test_a_typed_time_is_taken_and_no_control_keeps_the_keys(replay):
     page.focus("#speed")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("PageUp")
-    assert (now(page), page.input_value("#speed")) == (49, "5")
+    assert (now(page), page.input_value("#speed")) == (31, "10")
+    page.press("#forward", "Space")
+    assert (now(page), page.inner_text("#play")) == (32, "Play")
 
 
 def test_after_back_the_controls_agree_with_the_picture(chromium, tmp_path):

@@ -10,6 +10,7 @@ import { Story } from "./story.js";
 const RACING = 50; // above this speed the beams are hidden while it plays
 const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 20, 50, 200, 1000, 5000, 20000, 100000];
 const EDITING_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
+const LIST_KEYS = [" ", "ArrowUp", "ArrowDown"];
 
 /** @param {number} value */
 const rounded = (value) => Number(value.toFixed(3));
@@ -208,9 +209,10 @@ export class Player {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return false;
     if (!Object.hasOwn(this.#keys, event.key) || !this.#slider.offsetWidth) return false;
+    if (event.key === " " && target.closest("button, summary")) return false;
+    if (target === this.#speed) return !LIST_KEYS.includes(event.key);
     if (this.#root.contains(target)) return !(this.#typing && EDITING_KEYS.includes(event.key));
-    if (target.closest("input, select, textarea, dialog, [contenteditable]")) return false;
-    return !(event.key === " " && target.closest("button, summary"));
+    return !target.closest("input, select, textarea, dialog, [contenteditable]");
   }
 
   #listen() {
@@ -221,8 +223,12 @@ export class Player {
       this.#timeBox.blur();
       this.#keys[event.key](event);
     });
-    // Or a button that has the focus would take the space bar as a click as well.
-    this.#root.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+    // A button that is clicked does not take the focus, so the space bar goes on meaning Play.
+    this.#root.addEventListener("mousedown", (event) => {
+      if (!(event.target instanceof HTMLButtonElement)) return;
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    });
 
     this.#part("#play").onclick = () => this.#playOrPause();
     this.#part("#back").onclick = () => this.#step(-1);

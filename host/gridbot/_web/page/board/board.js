@@ -1,12 +1,18 @@
-// The board as the page sees it: its port, the Python worker that speaks to it, and its place in
-// the top bar. What the bytes mean is Python's business alone.
+// The board as the page sees it: its port, the Python worker that speaks to it, and its state.
+// What the bytes mean is Python's business alone.
 
-import { find, findAll } from "../dom.js";
-import { ask, notify, withdrawQuestion } from "../messages.js";
+import { find } from "../dom.js";
+import { ask, withdrawQuestion } from "../messages.js";
 import { Python } from "../python/python.js";
 import { Port } from "./port.js";
+import { Status } from "./state.js";
 
-/** @import { Listeners, Reply, Request, Values } from "../types.d.ts" */
+/** @import { BoardState, Listeners, Reply, Request, Values } from "../types.d.ts" */
+
+const STOPPING_MS = 3000; // for which Disconnect waits to hear that the robot has stopped
+const LOOK_AGAIN_MS = 500;
+const CANCELLED_INSTALL =
+  "The installation was cancelled. The board will still start, with its old firmware or the new.";
 
 /** @param {Uint8Array} bytes */
 const toHex = (bytes) => [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -35,13 +41,19 @@ export function whyNoBoard() {
 }
 
 export class Board {
+  /** Called when the port has gone, or has been given up. */
+  onUnplugged = () => {};
   #python = new Python({ suspends: true });
+  #status = new Status();
   #settings;
   /** @type {Port | undefined} */
   #port;
   #stopBytes = new Uint8Array();
-  #name = "";
-  #holding = false;
+  #stops = 0; // so that an action that is waiting does not begin after one
+  /** The action that is at work. @type {Promise<Reply> | undefined} */
+  #action;
+  /** The page's own question about the state, which an action waits for. @type {Promise<unknown>} */
+  #look = Promise.resolve();
 
   /** @param {() => Values} settings gives the values of the Board page's form */
   constructor(settings) {
@@ -51,7 +63,14 @@ export class Board {
       withdrawQuestion();
       this.#python.end();
     };
-    find("#hold").onclick = () => this.#python.send("control", this.#holding ? "resume" : "hold");
+    find("#hold").onclick = () => {
+      this.#python.send("control", this.#status.state.name === "held" ? "resume" : "hold");
+    };
+  }
+
+  /** Whether closing the tab would cut something short. */
+  get busy() {
+    return this.#action !== undefined && this.#action !== this.#look;
   }
 
   /** Let the user choose a port. False if they chose none. */
@@ -59,37 +78,51 @@ export class Board {
     this.#python.prepare();
     const chosen = await navigator.serial.requestPort().catch(() => undefined);
     if (!chosen) return false;
-    this.#port = new Port(
-      chosen,
-      (bytes) => this.#python.busy && this.#python.send("read", toHex(bytes)),
-      (reason) => this.#python.send("gone", reason),
-    );
-    this.#show();
+    await this.disconnect();
+    this.#port = new Port(chosen, {
+      bytes: (bytes) => this.#python.busy && this.#python.send("read", toHex(bytes)),
+      gone: (reason) => {
+        this.#python.send("gone", reason);
+        this.#setPlugged(false);
+      },
+      back: () => {
+        this.#setPlugged(true);
+        this.#lookSoon("unknown");
+      },
+    });
+    this.#setPlugged(true);
     return true;
   }
 
+  /** A run is stopped first, so that the board can still say where that left its robot. */
   async disconnect() {
-    if (this.#python.busy) this.#python.onCancel();
+    await this.#look;
+    if (this.#action) {
+      this.stop();
+      const timer = setTimeout(this.#python.onCancel, STOPPING_MS);
+      await this.#action;
+      clearTimeout(timer);
+    }
     const port = this.#port;
     this.#port = undefined;
-    this.#name = "";
-    this.#show();
     await port?.close();
+    if (port) this.#setPlugged(false);
   }
 
   /** The bytes go out at once. Python then confirms the stop, whenever it is free to. */
-  async stop() {
+  stop() {
+    this.#stops++;
     this.#port?.write(this.#stopBytes);
-    if (this.#python.busy) {
+    if (this.busy) {
       this.#python.send("control", "stop");
       withdrawQuestion();
-    } else if (this.#port && this.#name) {
-      const { error } = await this.perform("board.stop", { work: {} });
-      if (error) notify(error, { lasting: true });
+    } else if (this.#port?.plugged && this.#stopBytes.length) {
+      this.perform("board.stop", { work: {} });
     }
   }
 
   /**
+   * The reply's notice and error go to the board's own strip, and are not passed on.
    * @param {string} action
    * @param {Request} request
    * @param {Listeners} listeners
@@ -97,24 +130,70 @@ export class Board {
    * @returns {Promise<Reply>}
    */
   async perform(action, request, listeners = {}, file = undefined) {
-    if (!this.#port) return { error: "No board is connected. Connect one on the Board page." };
-    if (this.#python.busy) return { error: "The board is busy. Wait for it, or press Stop." };
+    const stops = this.#stops;
+    await this.#look;
+    if (stops !== this.#stops) return {};
+    if (!this.#port?.plugged || this.#action) {
+      const error = this.#action
+        ? "The board is busy. Wait for it, or press Stop."
+        : "No board is connected. Plug one in, and connect it on the Board page.";
+      this.#status.report({ error });
+      return {};
+    }
+    this.#status.report({});
+    this.#action = this.#perform(action, request, listeners, file);
+    const { notice, error, ...reply } = await this.#action;
+    const cancelled = action === "firmware.install" ? CANCELLED_INSTALL : "Cancelled.";
+    this.#status.report({ notice, error: reply.cancelled ? cancelled : error });
+    return reply;
+  }
+
+  /**
+   * @param {string} action
+   * @param {Request} request
+   * @param {Listeners} listeners
+   * @param {File} [file]
+   */
+  async #perform(action, request, listeners = {}, file = undefined) {
     const withSettings = { ...request, settings: this.#settings() };
     const all = { ...listeners, ...this.#listeners };
     const reply = await this.#python.perform(action, withSettings, all, file);
-    this.#show();
+    this.#action = undefined;
+    // Nothing follows a run that is left open, so its last state may not hold for long.
+    const brokeOff = reply.cancelled || (reply.error && this.#status.state.name === "running");
+    if (brokeOff) this.#status.loseTouch();
+    find("#hold").hidden = true;
+    this.#lookSoon("running");
     return reply;
+  }
+
+  /**
+   * Ask a board that is back, or whose run no action follows. The last action's report stays.
+   * @param {BoardState["name"]} state in which the question is still needed
+   */
+  #lookSoon(state) {
+    if (this.#status.state.name !== state) return;
+    setTimeout(() => {
+      const canAnswer = this.#port?.plugged && this.#stopBytes.length;
+      if (!canAnswer || this.#status.state.name !== state) return;
+      if (this.#action) this.#lookSoon(state);
+      else this.#look = this.#action = this.#perform("board.look", { work: {} });
+    }, LOOK_AGAIN_MS);
   }
 
   #listeners = /** @satisfies {Listeners} */ ({
     open: async () => this.#python.send("answer", await this.#open()),
     write: (/** @type {string} */ hex) => this.#port?.write(fromHex(hex)),
     question: async (/** @type {string} */ text) => this.#python.send("answer", await ask(text)),
-    firmware: (/** @type {{stop: string, name: string} | null} */ firmware) => {
-      this.#stopBytes = fromHex(firmware?.stop ?? "");
-      this.#name = firmware?.name ?? "";
+    firmware: (/** @type {string | null} */ stop) => {
+      this.#stopBytes = fromHex(stop ?? "");
+      if (!stop) this.#status.loseTouch();
     },
-    state: (/** @type {{name: string, place: string}} */ state) => this.#show(state),
+    state: (/** @type {BoardState} */ state) => {
+      // Python may be a moment behind a cable that has been pulled.
+      if (this.#port?.plugged || state.name === "unknown") this.#status.set(state);
+      find("#hold").hidden = !this.#status.isInRun || !this.busy;
+    },
   });
 
   /** What kept the port from opening, or "". */
@@ -128,15 +207,9 @@ export class Board {
     }
   }
 
-  /** @param {{name: string, place: string}} [run] */
-  #show(run) {
-    const connected = this.#port !== undefined;
-    for (const element of findAll("[data-needs-board]")) element.hidden = !connected;
-    for (const element of findAll("[data-needs-no-board]")) element.hidden = connected;
-    const idle = connected ? `Board: ${this.#name || "connected"}` : "";
-    find("#robot").textContent = run ? `Robot ${run.name} at ${run.place}` : idle;
-    this.#holding = run?.name === "held" || run?.name === "holding";
-    find("#hold").hidden = !run;
-    find("#hold").textContent = this.#holding ? "Resume" : "Hold";
+  /** @param {boolean} plugged */
+  #setPlugged(plugged) {
+    this.#status.setPlugged(plugged);
+    if (!plugged) this.onUnplugged();
   }
 }

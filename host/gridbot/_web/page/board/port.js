@@ -3,9 +3,9 @@
 const BAUD = 115200;
 
 export class Port {
+  plugged = true;
   #port;
-  #onBytes;
-  #onGone;
+  #listeners;
   /** @type {ReadableStreamDefaultReader<Uint8Array> | undefined} */
   #reader;
   /** @type {WritableStreamDefaultWriter<Uint8Array> | undefined} */
@@ -14,13 +14,12 @@ export class Port {
 
   /**
    * @param {SerialPort} port
-   * @param {(bytes: Uint8Array) => void} onBytes
-   * @param {(reason: string) => void} onGone
+   * @param {{bytes(bytes: Uint8Array): void, gone(reason: string): void, back(): void}} listeners
    */
-  constructor(port, onBytes, onGone) {
+  constructor(port, listeners) {
     this.#port = port;
-    this.#onBytes = onBytes;
-    this.#onGone = onGone;
+    this.#listeners = listeners;
+    navigator.serial.addEventListener("disconnect", this.#onPortDisconnected);
     navigator.serial.addEventListener("connect", this.#onPortConnected);
   }
 
@@ -41,6 +40,7 @@ export class Port {
 
   /** What has been written is sent first. */
   async close() {
+    navigator.serial.removeEventListener("disconnect", this.#onPortDisconnected);
     navigator.serial.removeEventListener("connect", this.#onPortConnected);
     const writer = this.#writer;
     this.#writer = undefined;
@@ -57,8 +57,21 @@ export class Port {
   #onPortConnected = (event) => {
     const port = /** @type {SerialPort} */ (event.target);
     const sameMake = JSON.stringify(port.getInfo()) === JSON.stringify(this.#port.getInfo());
-    if (sameMake && !this.#writer) this.#port = port;
+    if (!sameMake || this.plugged) return;
+    this.#port = port;
+    this.plugged = true;
+    this.#listeners.back();
   };
+
+  /** @param {Event} event */
+  #onPortDisconnected = ({ target }) => target === this.#port && this.#lose("it was unplugged");
+
+  /** @param {string} reason */
+  #lose(reason) {
+    if (!this.plugged) return;
+    this.plugged = false;
+    this.#listeners.gone(reason);
+  }
 
   /** @param {SerialPort} port */
   async #readUntilGone(port) {
@@ -70,7 +83,7 @@ export class Port {
       this.#reader = reader;
       try {
         for (let read = await reader.read(); !read.done; read = await reader.read()) {
-          this.#onBytes(read.value);
+          this.#listeners.bytes(read.value);
         }
         ended = true;
       } catch (error) {
@@ -79,7 +92,7 @@ export class Port {
       reader.releaseLock();
     }
     this.#reader = this.#writer = undefined;
-    this.#onGone(reason);
+    if (port === this.#port) this.#lose(reason);
     writer?.releaseLock();
     await port.close().catch(() => {});
   }

@@ -8,6 +8,9 @@ import { fetchRuntime } from "./runtime.js";
 /** @import { Channel, FromWorker, Listeners, Reply, Request } from "../types.d.ts" */
 /** @typedef {(receive: (data: FromWorker) => void) => Promise<Channel>} OpenWorker */
 
+/** @type {Reply} */
+const CANCELLED = { cancelled: true };
+
 /** @type {OpenWorker} */
 async function openWorker(receive) {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -48,7 +51,7 @@ export class Python {
 
   /**
    * Start the worker ahead of need. If that fails, the next action says why.
-   * @param {string} [action] one that only imports what later actions need
+   * @param {string} [action] one that prepares the state from which each later action starts
    */
   prepare(action) {
     const { signal } = this.#life;
@@ -60,12 +63,14 @@ export class Python {
    * @param {Request} request
    * @param {Listeners} listeners
    * @param {File} [file]
-   * @returns {Promise<Reply>} an empty reply if the worker was ended first
+   * @returns {Promise<Reply>} one that is only `cancelled` if the worker was ended first
    */
   perform(action, request, listeners = {}, file = undefined) {
     const { signal } = this.#life;
     const call = { action, request, file, suspends: this.#suspends };
-    const reply = this.#queue.then(() => (signal.aborted ? {} : this.#call(call, listeners)));
+    const reply = this.#queue.then(() =>
+      signal.aborted ? CANCELLED : this.#call(call, listeners),
+    );
     this.#queue = reply;
     return reply;
   }
@@ -102,7 +107,7 @@ export class Python {
       task.update("Working");
       return await this.#exchange(channel, call, all, signal);
     } catch (error) {
-      if (signal.aborted) return {};
+      if (signal.aborted) return CANCELLED;
       this.end();
       return { error: `Python has failed. Try again, or reload the page.\n${error}` };
     } finally {
@@ -130,7 +135,8 @@ export class Python {
     signal.throwIfAborted();
     this.#channel = channel;
     await this.#exchange(channel, { runtime }, {}, signal);
-    if (action) await this.#exchange(channel, { action, request: { work: {} } }, {}, signal);
+    const preparation = { action, request: { work: {} }, prepares: true };
+    if (action) await this.#exchange(channel, preparation, {}, signal);
     return channel;
   }
 

@@ -1,5 +1,5 @@
 // An image of Python's memory, just after it has started. A worker starts from that several times
-// as fast, which counts because each run of a script, and each Cancel, needs a new worker.
+// as fast, which counts because each Stop of a script, and each Cancel, needs a new worker.
 //
 // It is made by a worker that does nothing else, so no user's script can have touched it.
 

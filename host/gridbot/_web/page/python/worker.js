@@ -4,6 +4,8 @@
 // The page sends {runtime} once, then {action, request, file} for each action, and meanwhile
 // any number of {message}. The worker sends {ready}, {event, json}, {reply} and {crash}.
 // A worker that is sent {snapshotOf} instead answers with {snapshot}, and has no further use.
+//
+// After an action that `prepares`, each later one starts from the memory that it left.
 
 const LIBRARY = "/gridbot";
 const OPENED = "/opened"; // the working folder, so that an error names a file as its user does
@@ -12,6 +14,7 @@ const LARGEST_READ = 65 * 2 ** 20; // past the limit of every format, which Pyth
 const START = `
 import os, random, sys
 random.seed()  # or every worker would draw the same numbers from the snapshot
+sys.dont_write_bytecode = True
 sys.path.insert(0, "${LIBRARY}")
 os.makedirs("${OPENED}")
 os.chdir("${OPENED}")
@@ -33,6 +36,8 @@ let perform;
 /** @type {unknown[]} */
 let inbox = [];
 let wake = () => {};
+/** @type {{memory: Uint8Array, files: string} | undefined} */
+let prepared;
 
 /**
  * @param {Record<string, Blob>} files
@@ -83,8 +88,39 @@ async function nextMessages(waitMs) {
   return JSON.stringify(inbox.splice(0));
 }
 
-/** @param {{action: string, request: object, file?: File, suspends: boolean}} call */
-async function carryOut({ action, request, file, suspends }) {
+/** Like the snapshots, this is not in Pyodide's stable interface. @returns {Uint8Array} */
+const memory = () => Reflect.get(pyodide, "_module").HEAPU8;
+
+/**
+ * A listing that changes whenever a file does. Files are kept outside Python's memory.
+ * @param {string} folder
+ * @returns {string}
+ */
+function listing(folder = "") {
+  const { FS } = pyodide;
+  /** @type {string[]} */
+  const all = FS.readdir(`${folder}/`);
+  const names = all.filter((name) => !/^(\.\.?|dev|proc)$/.test(name));
+  const entries = names.map((name) => {
+    const { mode, size, mtime } = FS.lstat(`${folder}/${name}`);
+    return `${name} ${FS.isDir(mode) ? listing(`${folder}/${name}`) : [size, Number(mtime)]}`;
+  });
+  return `(${entries})`;
+}
+
+/**
+ * Putting the memory back takes a hundredth of the time that a new worker needs to start.
+ * @param {string} reply says that the worker is spent if that would leave something behind
+ */
+function startAfresh(reply) {
+  if (!prepared) return reply;
+  const isClean = pyodide.FS.cwd() === OPENED && listing() === prepared.files;
+  memory().set(prepared.memory);
+  return isClean ? reply : JSON.stringify({ ...JSON.parse(reply), spent: true });
+}
+
+/** @param {{action: string, request: object, file?: File, suspends: boolean, prepares?: true}} call */
+async function carryOut({ action, request, file, suspends, prepares }) {
   inbox = [];
   // To gridbot "-" means standard input.
   const path = file?.name === "-" ? "./-" : file?.name;
@@ -94,7 +130,8 @@ async function carryOut({ action, request, file, suspends }) {
   const json = JSON.stringify({ ...request, file: path });
   const reply = suspends ? await perform.callPromising(action, json) : perform(action, json);
   if (path) pyodide.FS.unlink(path);
-  postMessage({ reply });
+  if (prepares) prepared = { memory: memory().slice(), files: listing() };
+  postMessage({ reply: prepares ? reply : startAfresh(reply) });
 }
 
 addEventListener("message", async ({ data }) => {

@@ -4,7 +4,6 @@
 // the robot's steps are checked and drawn by the page's own Python.
 
 import { find, findAll } from "../dom.js";
-import { notify } from "../messages.js";
 import { Python } from "../python/python.js";
 import { openSandbox } from "../python/sandbox.js";
 import { Output } from "./output.js";
@@ -23,9 +22,11 @@ export class ScriptPage {
   #editor;
   #opened = false;
   #running = false;
-  /** @type {unknown[]} */
-  #track = [];
-  #drawing = false;
+  #sandboxIsUsed = false;
+  /** What the robot has done so far. @type {{track: unknown[], painted: unknown}} */
+  #done = { track: [], painted: [] };
+  /** @type {Promise<void> | undefined} */
+  #drawing;
 
   /**
    * @param {Section} section
@@ -42,12 +43,18 @@ export class ScriptPage {
     // A click on the picture changes the world only while its tools are in view.
     const tools = /** @type {HTMLDetailsElement} */ (find("#world-editor"));
     tools.ontoggle = () => {
-      section.work.change({ tool: tools.open ? "walls" : "" });
+      section.work.change({ editing: tools.open ? "on" : "" });
       if (tools.open) tools.scrollIntoView({ block: "nearest" });
     };
-    section.work.change({ tool: "" });
-    section.work.addEventListener("change", () => {
+    section.work.addEventListener("change", (event) => {
       if (this.#editor) this.#editor.text = section.work.values.script;
+      // The verdict was that on another script.
+      if (/** @type {CustomEvent} */ (event).detail.includes("script")) section.showVerdict({});
+    });
+    // One document's script never meets a worker that another's has run in.
+    section.work.addEventListener("open", () => {
+      if (this.#sandboxIsUsed) this.#renewSandbox();
+      this.#output.clear();
     });
   }
 
@@ -57,26 +64,33 @@ export class ScriptPage {
     this.#opened = true;
     this.#sandbox.prepare("sandbox.prepare");
     const { Editor } = await import("./editor.js");
-    const { work, commands } = this.#section;
+    const { work } = this.#section;
     this.#editor = new Editor(find("#editor"), work.values.script, {
-      typed: (text) => work.take("script", text),
-      run: commands.run,
+      typed: (text) => work.type("script", text),
+      run: () => this.#run(() => this.#inSandbox()),
+      leave: () => find("#output").focus(),
     });
   }
 
   /** End a script in the sandbox, whatever it is doing. False if none was running there. */
   stop() {
     const { busy } = this.#sandbox;
-    if (busy) this.#sandbox.end();
+    if (busy) this.#renewSandbox();
     return busy;
   }
 
   /** @param {HTMLSelectElement} list */
   #takeExample(list) {
-    const example = JSON.parse(list.value);
+    const [{ label, value }, { work }] = [list.selectedOptions[0], this.#section];
     list.value = "";
-    this.stop();
-    this.#section.change(example);
+    work.openNew(label, { script: work.values.script, ...JSON.parse(value) });
+  }
+
+  /** The next worker is started at once, to be ready in time. */
+  #renewSandbox() {
+    this.#sandboxIsUsed = false;
+    this.#sandbox.end();
+    this.#sandbox.prepare("sandbox.prepare");
   }
 
   /** @param {() => Promise<Reply>} script */
@@ -85,10 +99,16 @@ export class ScriptPage {
     this.#setRunning(true);
     this.#output.clear();
     this.#section.showError("");
+    this.#section.work.endStep();
+    const { doc } = this.#section.work;
     const reply = await script();
     this.#setRunning(false);
+    if (doc !== this.#section.work.doc) return;
     const failure = String(reply.error ?? reply.traceback ?? "");
-    this.#output.end({ failure, summary: String(reply.summary ?? (failure ? "" : "Stopped.")) });
+    this.#output.end({
+      failure,
+      summary: String(reply.summary ?? (reply.cancelled ? "Stopped." : "")),
+    });
     const last = [...failure.matchAll(LINE_OF_THE_SCRIPT)].at(-1);
     if (last) this.#editor?.goTo(Number(last[1]));
   }
@@ -102,32 +122,45 @@ export class ScriptPage {
     }
   }
 
-  async #onBoard() {
+  #onBoard() {
     const request = { work: this.#section.work.values };
     const output = (/** @type {string} */ text) => this.#output.add(text);
-    const reply = await this.#performer.perform("board.run_script", request, { output });
-    if (reply.notice) notify(reply.notice, { lasting: true });
-    return reply;
+    this.#section.hidePicture(
+      "The board's robot is not in this world. The bar at the top says where it is.",
+    );
+    return this.#performer.perform("board.run_script", request, { output });
   }
 
-  /** Each run has a worker of its own. The next is started at once, to be ready in time. */
   async #inSandbox() {
+    this.#sandboxIsUsed = true;
     const work = this.#section.work.values;
     const light = find("#light");
     light.hidden = true;
-    this.#track = [];
-    this.#draw(work);
+    this.#done = { track: [], painted: [] };
+    this.#section.showVerdict({});
+    this.#drawing ??= this.#draw(work);
     const listeners = /** @satisfies {Listeners} */ ({
       output: (/** @type {unknown} */ text) => this.#output.add(String(text)),
       light: (/** @type {unknown} */ on) => light.toggleAttribute("hidden", !on),
       step: (/** @type {{step: unknown, kept: number}} */ { step, kept }) => {
-        this.#track = [...this.#track, step].slice(-kept);
-        this.#draw(work);
+        this.#done = { ...this.#done, track: [...this.#done.track, step].slice(-kept) };
+        this.#drawing ??= this.#draw(work);
+      },
+      painted: (/** @type {unknown} */ painted) => {
+        if (String(painted) === String(this.#done.painted)) return;
+        this.#done = { ...this.#done, painted };
+        this.#drawing ??= this.#draw(work);
       },
     });
     const reply = await this.#sandbox.perform("sandbox.run", { work }, listeners);
-    this.#sandbox.end();
-    this.#sandbox.prepare("sandbox.prepare");
+    if (reply.spent || reply.error) this.#renewSandbox();
+    // Each picture comes with no verdict, so this waits for the last.
+    if (reply.verdict) await this.#drawing;
+    const { script, world } = this.#section.work.values;
+    if (reply.verdict && script === work.script && world === work.world) {
+      const { summary, valid } = reply.verdict;
+      this.#section.showVerdict({ summary: String(summary), valid: valid === true });
+    }
     return reply;
   }
 
@@ -136,14 +169,12 @@ export class ScriptPage {
    * @param {Values} work
    */
   async #draw(work) {
-    if (this.#drawing) return;
-    this.#drawing = true;
-    for (let track; track !== this.#track; ) {
-      track = this.#track;
-      const { view } = await this.#performer.perform("python.view", { work, track });
+    for (let done; done !== this.#done; ) {
+      done = this.#done;
+      const { view } = await this.#performer.perform("python.view", { work, ...done });
       const sameWorld = work.world === this.#section.work.values.world;
       if (view && sameWorld) this.#section.follow(view, Number(work.pace));
     }
-    this.#drawing = false;
+    this.#drawing = undefined;
   }
 }
