@@ -95,6 +95,8 @@ class Loop:
         hardware, now = robot.hardware, self._clock.now()
         if hardware.watchdog:
             hardware.watchdog.feed()
+        if hardware.powered:
+            receiver.listen(now)  # on both sides of the robot's steps, so that a stop waits for one
         if not hardware.cut:
             robot_now = robot.clock.now()
             robot.sense(robot_now)

@@ -8,8 +8,9 @@ from support.cli import ROOT
 from support.installing import TOOLS, install_from_conda, needs_posix
 
 VERSION = "1.29"
-HEAP = "190K"
-# For the whole firmware compiled on the board. A word is twice as long here as on a Pico.
+# A word is twice as long here, so this leaves less room than an XRP Beta has with Wi-Fi on.
+HEAP = "220K"
+# For the whole firmware compiled on the board.
 HEAP_FOR_SOURCE = "280K"
 PACKAGES = (ROOT / "shared", ROOT / "firmware")
 
