@@ -22,10 +22,10 @@ import gridbot
 from gridbot._flash.bundle import MAIN, PACKAGE_INIT, POINTER
 from gridbot_core.protocol import frame
 from support.cli import host
+from support.manual import install_as_documented
 from support.micropython import HEAP_FOR_SOURCE
 from support.micropython_board import wait_until
 from support.micropython_image import read_image, write_image
-from support.mip import install_as_documented
 
 BEFORE = recorded("stored")
 OLD_SLOT = released_files()[POINTER]

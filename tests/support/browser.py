@@ -9,7 +9,7 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from support.installing import UNDER_WINE, install_lock, unavailable
+from support.installing import UNDER_WINE, install_from_apt, install_lock, unavailable
 
 SETTING = "GRIDBOT_CHROMIUM"  # names the browser's executable
 NAMES = (
@@ -46,12 +46,8 @@ def executable():
     if UNDER_WINE:
         raise NoBrowserError("Playwright does not start under Wine 8.")
     with install_lock("chromium"):
-        if find() is None and _can_use_apt():
-            # The headless shell alone is the least that runs a page.
-            apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=60"]
-            _run(*apt, "update", check=False)
-            with suppress(NoBrowserError):  # only Debian has this package
-                _run(*apt, "install", "-y", "--no-install-recommends", "chromium-headless-shell")
+        if find() is None:
+            install_from_apt("chromium-headless-shell")  # the least that runs a page; only Debian's
         if find() is None:
             _run(sys.executable, "-m", "playwright", "install", "--only-shell", "chromium")
         return find()
@@ -82,15 +78,10 @@ def chromium():
         browser.close()
 
 
-def _can_use_apt():
-    return hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get")
-
-
-def _run(*command, check=True):
+def _run(*command):
     try:
         done = subprocess.run(
             command,
-            env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -99,5 +90,5 @@ def _run(*command, check=True):
         )
     except subprocess.TimeoutExpired as error:
         raise NoBrowserError(str(error)) from None
-    if check and done.returncode:
+    if done.returncode:
         raise NoBrowserError(f"{' '.join(command)} failed: {(done.stdout + done.stderr)[-1000:]}")

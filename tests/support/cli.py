@@ -35,9 +35,16 @@ def host_json(*args, exit_code=0, **settings):
     return json.loads(done.stdout)
 
 
+def invoke(*args, stdin=None, exit_code=None):
+    """In this process, which a board in simulated time needs. It must end with any `exit_code`."""
+    done = CliRunner().invoke(cli, list(map(str, args)), input=stdin, catch_exceptions=False)
+    assert exit_code in (None, done.exit_code), done.output
+    return done
+
+
 def command(*args):
-    """In this process, for a board in simulated time. Its exit code, its JSON and its words."""
-    done = CliRunner().invoke(cli, [*map(str, args), "--json"])
+    """As `invoke`. Its exit code, its JSON and its words."""
+    done = invoke(*args, "--json")
     return done.exit_code, json.loads(done.stdout), done.stderr
 
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -53,24 +53,26 @@ def install_lock(name: str) -> Iterator[None]:
 
 def require_programs(*names: str) -> None:
     """Those that are missing are installed, if this is root on Debian or its like."""
-    if not all(map(shutil.which, names)) and shutil.which("apt-get") and os.geteuid() == 0:
+    if not all(map(shutil.which, names)):
         with install_lock("apt"):
             missing = [name for name in names if not shutil.which(name)]
-            if packages := {package for name in missing for package in DEBIAN_PACKAGES[name]}:
-                _apt("update")
-                _apt("install", "-y", "--no-install-recommends", *sorted(packages))
+            install_from_apt(*sorted({each for name in missing for each in DEBIAN_PACKAGES[name]}))
     if missing := [name for name in names if not shutil.which(name)]:
         unavailable(f"not installed: {', '.join(missing)}")
 
 
-def _apt(*words: str) -> None:
-    subprocess.run(
-        ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120", *words],
-        env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
-        stdin=subprocess.DEVNULL,
-        timeout=APT_SECONDS,
-        check=False,
-    )
+def install_from_apt(*packages: str) -> None:
+    """Does nothing unless this is root on Debian or its like. The caller sees what has come."""
+    if packages and shutil.which("apt-get") and os.geteuid() == 0:
+        for words in (["update"], ["install", "-y", "--no-install-recommends", *packages]):
+            with suppress(subprocess.TimeoutExpired):
+                subprocess.run(
+                    ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120", *words],
+                    env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+                    stdin=subprocess.DEVNULL,
+                    timeout=APT_SECONDS,
+                    check=False,
+                )
 
 
 def install_from_conda(package: str, prefix: Path, platform: str | None = None) -> None:

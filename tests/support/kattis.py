@@ -1,5 +1,6 @@
-"""Kattis's own verifyproblem, which here runs a package's programs on an old Python."""
+"""The oldest Python that exported programs promise to run on, and Kattis's verifyproblem on it."""
 
+import functools
 import json
 import os
 import subprocess
@@ -7,9 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support.old_python import old_python
+from support.installing import TOOLS, install_from_conda, unavailable
 
 PARTS = "config", "validators", "data", "submissions"
+
+OLD_PYTHON = "3.8"
 
 
 def verify_problem(package, timeout):
@@ -32,3 +35,13 @@ def verify_problem(package, timeout):
             timeout=timeout,
             check=False,
         )
+
+
+@functools.cache
+def old_python():
+    """Its command, with nothing but the standard library to import."""
+    if sys.platform != "linux":
+        unavailable("the exported programs are tried on Linux, as judges run them")
+    prefix = TOOLS / f"python-{OLD_PYTHON}"
+    install_from_conda(f"python={OLD_PYTHON}", prefix)
+    return [str(prefix / "bin/python3"), "-I", "-S"]

@@ -1,6 +1,8 @@
 """The manual's pages, and the commands in them."""
 
 import re
+import shlex
+import threading
 
 from support.cli import ROOT
 
@@ -19,3 +21,14 @@ def typed_commands():
     for block in re.findall(r"^ *```sh\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE):
         found += re.findall(r"^ *((?:host|mpremote|pip) .*)", block, re.MULTILINE)
     return sorted({line.partition("  #")[0].strip() for line in found})
+
+
+def install_as_documented(board):
+    """With mpremote alone, by the very lines that the manual gives."""
+    manual = read("docs/flashing.md")
+    block = re.search(r"```sh\n(mpremote mip install.*?)```", manual, re.DOTALL)[1]
+    reset = threading.Event()
+    board.on_reset = reset.set
+    for line in block.splitlines():
+        board.mpremote(*shlex.split(line)[1:], cwd=ROOT)
+    assert reset.wait(30)

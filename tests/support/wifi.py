@@ -71,13 +71,12 @@ class Relay:
     Each of the three happens with probability `rate`. `requests` keeps those that hosts sent.
     """
 
-    def __init__(self, robot_address, rate=0.0, seed=0, longest_delay=0.05):
+    def __init__(self, robot_address, rate=0.0, seed=0):
         self.address = loopback_address()
         self.rate = rate
         self.in_range = True
         self.requests = []
         self._robot = (robot_address, PORT)
-        self._longest_delay = longest_delay
         self._random = random.Random(seed)
         self._open = True
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
@@ -114,5 +113,5 @@ class Relay:
         chance = self._random
         if not self.in_range or chance.random() < self.rate:
             return []
-        late = chance.uniform(0, self._longest_delay)
+        late = chance.uniform(0, 0.05)
         return [late if chance.random() < self.rate else 0] + [late] * (chance.random() < self.rate)

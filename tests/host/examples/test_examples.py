@@ -8,11 +8,9 @@ import shutil
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 import gridbot
-from gridbot._cli.main import cli
-from support.cli import EXAMPLES, host
+from support.cli import EXAMPLES, host, invoke
 
 INDEX = re.findall(
     r"^\| `(.+?)` \|.*\| `(.+)` \|$", (EXAMPLES / "README.md").read_text(), re.MULTILINE
@@ -45,10 +43,6 @@ SHOWS = {
     "find_chips.py": "Accepted",
     "worksheets.py": "answer-3.svg: The earliest arrival",
 }
-
-
-def invoke(*args):
-    return CliRunner().invoke(cli, list(map(str, args)), catch_exceptions=False)
 
 
 def test_the_index_names_every_example():

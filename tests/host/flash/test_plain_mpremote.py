@@ -7,9 +7,9 @@ import pytest
 import gridbot
 from gridbot._flash.bundle import SLOTS, sources
 from support.cli import ROOT
+from support.manual import install_as_documented
 from support.micropython import HEAP_FOR_SOURCE
 from support.micropython_image import read_image, write_image
-from support.mip import install_as_documented
 from support.package_json import package_json
 
 SCRIPT = """\

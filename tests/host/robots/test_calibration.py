@@ -5,12 +5,11 @@ import json
 import math
 
 import pytest
-from click.testing import CliRunner
 
 import gridbot
-from gridbot._cli.main import cli
 from gridbot._client.errors import RefusedError
 from gridbot._sim.rig import Flaws
+from support.cli import invoke
 from support.driving import worn
 from support.rig_cable import RigCable, motors_are_safe, profile
 
@@ -21,9 +20,7 @@ CROOKED = {"sizes": (1.03, 1.01), "track": 1.05}
 def calibrate(monkeypatch):
     def run(cable, *args, stdin=None, exit_code=0):
         monkeypatch.setattr(gridbot, "connect", lambda port, **_: cable.connect(), raising=False)
-        done = CliRunner().invoke(cli, ["calibrate", *map(str, args)], input=stdin)
-        assert done.exit_code == exit_code, done.output
-        return done
+        return invoke("calibrate", *args, stdin=stdin, exit_code=exit_code)
 
     return run
 
@@ -139,7 +136,7 @@ def test_a_measurement_belongs_to_the_last_motion_and_counts_once(
 
 
 def test_the_plain_simulation_leads_on_to_a_rehearsal():
-    done = CliRunner().invoke(cli, ["calibrate", "--port", "sim"])
+    done = invoke("calibrate", "--port", "sim")
     assert (done.exit_code, "--rehearse" in done.stderr) == (2, True)
 
 

@@ -7,12 +7,11 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
 import gridbot
-from gridbot._cli.main import cli
 from gridbot._sim.board import SimBoard
 from gridbot._transports.simulated import SimulatedTransport
+from support.cli import invoke
 
 
 def load(tmp_path, text):
@@ -21,9 +20,7 @@ def load(tmp_path, text):
 
 
 def host(*words, stdin=None, exit_code=0):
-    done = CliRunner().invoke(cli, list(map(str, words)), input=stdin)
-    assert done.exit_code == exit_code, done.output
-    return done
+    return invoke(*words, stdin=stdin, exit_code=exit_code)
 
 
 @pytest.mark.parametrize(

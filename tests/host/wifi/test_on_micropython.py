@@ -13,15 +13,13 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
 import gridbot
 from gridbot import BoardError, InputError
-from gridbot._cli.main import cli
 from gridbot._transports import pairings, search
 from gridbot_core.protocol import frame
 from gridbot_core.protocol.envelope import PORT, Signer
-from support.cli import EXAMPLES, HOST, host_json
+from support.cli import EXAMPLES, HOST, host_json, invoke
 from support.micropython_board import wait_until
 from support.programs import end_of, moves_of, wander
 from support.terminal import Terminal
@@ -31,9 +29,7 @@ CASES = Path(__file__).parents[2] / "cases/wifi"
 
 
 def command(*args, exit_code=0):
-    done = CliRunner().invoke(cli, [*map(str, args), "--json"])
-    assert done.exit_code == exit_code, done.output
-    return json.loads(done.stdout)
+    return json.loads(invoke(*args, "--json", exit_code=exit_code).stdout)
 
 
 @pytest.fixture
@@ -290,7 +286,7 @@ def test_a_pc_that_may_not_send_says_so(monkeypatch, system, number, says_to_all
         gridbot.connect("wifi://ada")
     assert ("Local Network" in str(caught.value)) == says_to_allow
     monkeypatch.setattr(search, "LISTING_SECONDS", 0.1)
-    done = CliRunner().invoke(cli, ["ports"])
+    done = invoke("ports")
     assert done.exit_code == 0 and "could not send to 127.0.0.1: Refused here" in done.stderr
     assert ("Local Network" in done.stderr) == says_to_allow
 

@@ -4,15 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import gridbot
 from gridbot import BoardError, InputError, load_profile
-from gridbot._cli.main import cli
 from gridbot._flash.bundle import sources
 from gridbot._flash.wifi import SETTINGS
 from gridbot._transports import pairings, search
-from support.cli import HOST
+from support.cli import HOST, invoke
 from support.flashing import flash, refusal, slot_of
 from support.micropython_image import firmware_image, read_image, write_image
 from support.terminal import Terminal
@@ -23,8 +21,7 @@ PICO = load_profile("pico").for_board()
 
 
 def host(*args, stdin="", exit_code=0):
-    done = CliRunner().invoke(cli, list(map(str, args)), input=stdin)
-    assert done.exit_code == exit_code, done.output
+    done = invoke(*args, stdin=stdin, exit_code=exit_code)
     assert PASSWORD not in done.output
     return done
 

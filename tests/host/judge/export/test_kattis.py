@@ -12,8 +12,7 @@ import pytest
 
 from gridbot import export_problem
 from support.cli import ROOT
-from support.kattis import verify_problem
-from support.old_python import old_python
+from support.kattis import old_python, verify_problem
 
 # The test that is kept beside the sample. Both wrong submissions fail it.
 KEPT = {"boat": "wait-14170", "sapper": "side-by-side", "chips": "in-a-row"}

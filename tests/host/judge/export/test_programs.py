@@ -7,7 +7,7 @@ import pytest
 
 from gridbot import InputError, export_problem
 from support.cli import EXAMPLES, host
-from support.old_python import old_python
+from support.kattis import old_python
 
 OK, WRONG, PRESENTATION, FAILED = range(4)
 FIELD, ROUTE = (EXAMPLES / "BOAT.DAT").read_bytes(), b"N 0 39\nE 39 39\n"
