@@ -9,6 +9,7 @@ LOGGED_OUTPUT_BYTES = 3000  # a stored script's log has this much of the end of 
 
 MAX_CELL_MM = 10_000  # in a request
 MAX_DRIVEN_CELL_MM = 2000  # for a drive with motors
+CLEARANCE_MM = 40  # by which a cell among walls must be larger than the robot's turning circle
 MIN_UNITS_IN_CELL = 10  # motor steps, or encoder counts
 PIO_PINS = 32  # an RP2350B has more, which a PIO block reaches only by giving up the first 16
 

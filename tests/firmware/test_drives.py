@@ -95,7 +95,7 @@ def test_speed_ramps_and_a_straight_does_not_stop_at_each_cell(name):
 @pytest.mark.parametrize("name", ["gantry", "xrp"])
 def test_braking_ends_on_a_cell_whenever_it_comes(name, paced):
     reached = set()
-    for share in (0, 0.3, 0.6, 0.9, 0.995):
+    for share in (0, 0.3, 0.6, 0.9, 0.999):
         settings = profile(name)
         if paced:
             settings.pop("gyro", None)  # with one, it halts on every cell and has nothing to brake
@@ -188,7 +188,7 @@ def test_a_stall_too_near_the_end_to_build_up_lag_is_still_a_fault():
 
 @pytest.mark.parametrize(("push_mm_s", "fault"), [(100, False), (1000, True)])
 def test_a_nudge_at_rest_is_made_up_and_a_shove_is_a_fault(push_mm_s, fault):
-    driver = Driver(profile("xrp"))
+    driver = Driver(profile("xrp", gyro__ignore_jolts=True))
     driver.go("N")
     for motor in driver.rig.motors:
         motor.speed = push_mm_s
@@ -207,7 +207,7 @@ def test_steppers_stop_by_themselves_if_the_loop_hangs(name):
     driver = Driver(profile(name))
     driver.step("N", True)
     driver.robot.begin("N", True, driver.now(), 0, False)
-    assert driver.robot.poll(driver.now()) == MOVING
+    assert driver.poll() == MOVING
     driver.rig.advance(5000)
     assert driver.miss(0, 1) * driver.cell_mm < 2
 
@@ -234,7 +234,7 @@ def test_a_cell_that_the_drive_cannot_do_is_refused(name, cell_mm):
 @given(
     length=st.floats(1, 2000),
     top=st.floats(1, 2000),
-    accel=st.floats(1, 10_000),
+    accel=st.integers(1, 10_000),
     entry=st.floats(0, 1),
     leave=st.floats(0, 1),
     due=st.none() | st.integers(0, 20_000),
@@ -245,11 +245,13 @@ def test_a_ramp_keeps_its_limits_and_ends_at_its_goal(length, top, accel, entry,
         due = int(min(due, 1000 * length / (leave * through)))  # a move is never over a beat
     ramp = Ramp(0, 0, length, entry * through, leave * through, top, accel, due)
     assert ramp.end >= (due or 0)
-    assert ramp.at(0)[:2] == pytest.approx((0, entry * through), abs=1e-6)
-    states = [ramp.at(ramp.end * part / 50) for part in range(51)]
-    seconds = ramp.end / 50_000
-    for (place, speed, _), (next_place, next_speed, _) in itertools.pairwise(states):
-        assert -1e-6 <= next_place - place <= top * seconds + 1e-6
-        assert abs(next_speed - speed) <= accel * seconds + 1e-6
-    assert states[-1][1] == pytest.approx(leave * through, abs=1e-6)
-    assert length - 1e-6 <= states[-1][0] <= length * 1.01 + leave * through * 0.002
+    times = [ramp.end * part // 50 for part in range(51)]
+    states = [(ms, ramp.at(ms) / 1000, ramp.speed / 1000) for ms in times]
+    um = 0.003  # what the rounding to micrometres can come to
+    assert states[0][1:] == pytest.approx((0, entry * through), abs=um)
+    for (ms, place, speed), (next_ms, next_place, next_speed) in itertools.pairwise(states):
+        seconds = (next_ms - ms) / 1000
+        assert -um <= next_place - place <= top * seconds + um + length * 1e-3 / top
+        assert abs(next_speed - speed) <= accel * seconds + um
+    assert states[-1][2] == pytest.approx(leave * through, abs=um)
+    assert length - um <= states[-1][1] <= length * 1.01 + leave * through * 0.002

@@ -82,7 +82,8 @@ def test_a_stored_run_logs_that_the_gyro_was_missing(tmp_path):
         (lambda rig: setattr(rig.gyro, "unplugged", True), "gyro-failed"),
         (lambda rig: setattr(rig.gyro, "frozen", True), "gyro-(failed|disagrees)"),
         (lambda rig: rig.gyro.power_on(), "gyro-failed"),
-        (lambda rig: setattr(rig.body, "lifted", True), "gyro-disagrees"),
+        (lambda rig: setattr(rig.body, "lifted", True), "lifted"),
+        (lambda rig: setattr(rig.body, "held", True), "skid"),
     ],
 )
 def test_a_gyro_that_fails_on_the_way_is_a_named_fault(mishap, fault, tmp_path):
@@ -92,6 +93,15 @@ def test_a_gyro_that_fails_on_the_way_is_a_named_fault(mishap, fault, tmp_path):
         robot.drive(CORNER)
     assert not caught.value.result.position_known
     assert not any(motor.powered() for motor in robot.rig.motors)
+
+
+def test_without_its_accelerometer_a_lifted_robot_knows_it_at_the_next_turn(tmp_path):
+    robot = FloorRobot("xrp", 3, tmp_path)
+    robot.profile["gyro"]["ignore_jolts"] = True
+    robot.cable.restart(robot.profile)
+    robot.disturb = lambda: robot.rig.pose[1] > 100 and setattr(robot.rig.body, "lifted", True)
+    with pytest.raises(gridbot.RunError, match="gyro-disagrees"):
+        robot.drive(CORNER)
 
 
 @pytest.mark.parametrize("name", ["hbridge", "hbridge-timed"])

@@ -60,14 +60,17 @@ def test_a_robot_with_no_gyro_that_is_lifted_through_a_turn_knows_it():
         ("hbridge", 368, "lifted"),  # the same, where tape was to be expected
         ("hbridge", 994, "lifted"),  # while its wheels settle after a turn
         ("hbridge", 1294, "lifted"),
-        ("3pi-2040", 49, "missing tape"),  # its search for the line leads to a crossing's arm
-        ("3pi-2040", 165, "missing tape"),
     ],
 )
 def test_a_disturbed_robot_stops_before_it_reports_a_wrong_cell(name, seed, kind):
     end, worst = floors.disturbed(name, seed, kind)
     assert end in (faults.LIFTED, faults.LINE_LOST)
     assert worst < 0.5
+
+
+@pytest.mark.parametrize("seed", [49, 165])
+def test_a_search_for_missing_tape_is_not_led_astray_by_a_crossings_arm(seed):
+    assert floors.disturbed("3pi-2040", seed, "missing tape")[1] < 0.5
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from gridbot_core.protocol import frame
 from gridbot_firmware.activities.supervisor import Supervisor
 from gridbot_firmware.drivers.clock import Clock
 from gridbot_firmware.drivers.hardware import Hardware
-from gridbot_firmware.drivers.hbridge import HBridge
+from gridbot_firmware.drivers.hbridge import FULL_DUTY, HBridge
 from gridbot_firmware.loop import Loop
 from gridbot_firmware.motion.robot import Robot
 from support.driving import Driver
@@ -159,7 +159,7 @@ def test_a_motor_that_deinit_alone_would_leave_at_full_power_is_stopped(name, du
 
     motor = HBridge(wiring, 50, Hardware(data, rig.machine, rig.time))
     motor.start()
-    motor.drive(duty)
+    motor.drive(round(duty * FULL_DUTY))
     powers = [power()]
     rig.chip.on_touch = lambda: powers.append(power())
     motor.stop()

@@ -84,7 +84,7 @@ def test_the_steps_end_by_themselves_if_the_loop_hangs(name):
     driver = Driver(profile(name))
     driver.step("N", True)
     driver.robot.begin("N", True, driver.now(), 0, False)
-    driver.robot.poll(driver.now())
+    driver.poll()
     driver.rig.advance(5000)
     assert driver.miss(0, 1) * driver.cell_mm < 2
 
@@ -114,6 +114,7 @@ def test_an_encoder_counts_every_edge_across_the_wrap_of_its_counters(kind, star
     else:
         encoder = InterruptEncoder(a, b, hardware)
         encoder._position = encoder._edges = start
+    encoder.read()
     first_count, first_edges = encoder.count, encoder.edges
 
     place, chance = 0, random.Random(start)
@@ -121,9 +122,10 @@ def test_an_encoder_counts_every_edge_across_the_wrap_of_its_counters(kind, star
         place += chance.choice((-1, 1))
         for pin, level in zip((a, b), ((0, 0), (1, 0), (1, 1), (0, 1))[place % 4], strict=True):
             rig.chip.signal(pin.line, level)
+        encoder.read()
         assert (encoder.count - first_count, encoder.edges - first_edges) == (place, edges)
         # On a board, a number from 2**30 up has to be allocated, which an interrupt may not do.
-        assert max(map(abs, encoder.read_counters())) < 2**30
+        assert max(abs(encoder.raw_position), abs(encoder.raw_edges)) < 2**30
 
 
 def test_a_dead_channel_is_told_from_a_stall():

@@ -83,7 +83,7 @@ def test_no_sensor_holds_up_the_loop(name):
     robot.begin("N", False, driver.now(), 0, False)
     for _ in range(200):
         before = chip.now_us
-        robot.poll(driver.now())
+        driver.poll()
         longest = max(longest, chip.now_us - before)
         driver.rig.advance(1)
     assert 0 < longest < 5000

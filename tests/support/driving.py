@@ -2,7 +2,7 @@
 
 import sys
 
-from gridbot_firmware.motion.drive import MOVED, MOVING
+from gridbot_firmware.motion.drive import MOVED, MOVING, DriveError
 from gridbot_firmware.motion.robot import Robot
 
 if sys.implementation.name == "micropython":
@@ -37,6 +37,16 @@ class Driver:
     def now(self):
         return self.robot.clock.now()
 
+    def poll(self):
+        """The robot's part of one pass."""
+        robot, now = self.robot, self.now()
+        robot.sense(now)
+        robot.estimate(now)
+        robot.control(now)
+        if robot.fault:
+            raise DriveError(robot.fault)
+        return robot.motion
+
     def step(self, direction, onward=False, paced=False):
         now = self.now()
         self._due = (now if self._due is None or not paced else self._due) + self.beat_ms
@@ -47,17 +57,26 @@ class Driver:
             self.rig.advance(self.pass_ms)
             if self.each_pass:
                 self.each_pass()
-            outcome = self.robot.poll(self.now())
+            outcome = self.poll()
         if paced:
             self.lateness_ms.append(self.now() - self._due)
             if not self.robot.rolling:
                 self.wait(self._due - self.now())
         return outcome
 
+    def look(self):
+        self.robot.begin_look()
+        deadline = self.now() + 10_000
+        while self.robot.motion == MOVING:
+            assert self.now() < deadline, "the look never ended"
+            self.rig.advance(self.pass_ms)
+            self.poll()
+        return self.robot.motion
+
     def wait(self, ms):
         while ms > 0:
             self.rig.advance(min(ms, 20))
-            self.robot.stand()
+            self.poll()
             ms -= 20
 
     def go(self, direction, cells=1, paced=False):

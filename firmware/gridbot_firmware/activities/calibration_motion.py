@@ -7,6 +7,7 @@ from gridbot_core.protocol import states
 from gridbot_firmware.activities.activity import Activity
 from gridbot_firmware.motion.drive import BLOCKED, MOVING
 from gridbot_firmware.motion.kinematics import Leg
+from gridbot_firmware.units import ONE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class CalibrationMotion(Activity):
             self._result = result
             gyro = self._robot.instruments.get("gyro")
             if result == messages.DONE and gyro and gyro.ready:
-                self.felt = degrees(gyro.turned()) / gyro.scale
+                self.felt = degrees(gyro.take_angle() / ONE) / gyro.scale
             self.end(states.STOPPED, (states.BY_CALIBRATION,))
 
     def _plan(self, kinematics: "Kinematics", request: messages.MotionRequest) -> list[Leg]:

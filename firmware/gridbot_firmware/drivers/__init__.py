@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from gridbot_firmware.drivers.hardware import Hardware
-    from gridbot_firmware.drivers.sensor import Sensor
 
 # Each is the name of a profile's table, and of a module here with a function `make`.
 SENSORS = ("bumper", "sonar", "mine")
@@ -15,14 +14,12 @@ SENSORS = ("bumper", "sonar", "mine")
 INSTRUMENTS = ("gyro", "line", "battery")
 
 
-def make_sensors(profile: "dict[str, Any]", hardware: "Hardware") -> "list[Sensor]":
+def make_sensors(
+    names: "tuple[str, ...]", profile: "dict[str, Any]", hardware: "Hardware"
+) -> "dict[str, Any]":
     """A board loads only the sensors that its profile has."""
-    return [_make(name, profile, hardware) for name in SENSORS if name in profile]
-
-
-def make_instruments(profile: "dict[str, Any]", hardware: "Hardware") -> "dict[str, Any]":
-    return {name: _make(name, profile, hardware) for name in INSTRUMENTS if name in profile}
-
-
-def _make(name: str, profile: "dict[str, Any]", hardware: "Hardware") -> "Any":
-    return load("drivers." + name).make(profile[name], hardware)
+    sensors = {}
+    for name in names:
+        if name in profile:
+            sensors[name] = load("drivers." + name).make(profile[name], hardware)
+    return sensors

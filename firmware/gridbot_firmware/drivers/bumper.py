@@ -11,41 +11,51 @@ if TYPE_CHECKING:
 _CHARGE_US = 32
 _LONGEST_US = 1024
 _SAMPLES = 4  # of each sensor, untouched. More would hold up the loop.
-_EVERY_MS = 10
 
 
-class SwitchBumpers(Sensor):
+class Bumpers(Sensor):
+    def touched(self) -> bool:
+        """Has the robot run into something? Ask every 10 ms while it goes forward."""
+        raise NotImplementedError
+
+    def still_touched(self) -> bool:
+        return self.touched()
+
+
+class SwitchBumpers(Bumpers):
     """Switches to ground."""
 
     def __init__(self, numbers: list[int], hardware: "Hardware") -> None:
         self._pins = [hardware.input(number) for number in numbers]
 
-    def touched(self, now: int) -> bool:
-        return not all(pin.value() for pin in self._pins)
+    def touched(self) -> bool:
+        closed = False
+        for pin in self._pins:
+            closed = closed or not pin.value()
+        return closed
 
 
-class InfraredBumpers(Sensor):
+class InfraredBumpers(Bumpers):
     """Each is a capacitor that reflected light drains: more slowly when its flap is pressed."""
 
     def __init__(self, numbers: list[int], emitter: int, hardware: "Hardware") -> None:
         self._numbers, self._hardware = numbers, hardware
         self._emitter = hardware.output(emitter)
         self._thresholds: list[int] = []
-        self._next = self._turn = 0
+        self._turn = 0
 
     def prepare(self) -> None:
         totals = [sum(self._read(number) for _ in range(_SAMPLES)) for number in self._numbers]
         self._thresholds = [total * 16 // (10 * _SAMPLES) for total in totals]
 
-    def touched(self, now: int) -> bool:
+    def touched(self) -> bool:
         """The sensors take turns, which leaves time for the floor sensors between them."""
-        if now < self._next or not self._thresholds:
-            return False
-        self._next = now + _EVERY_MS
-        self._turn = turn = (self._turn + 1) % len(self._numbers)
-        number, threshold = self._numbers[turn], self._thresholds[turn]
+        self._turn = (self._turn + 1) % len(self._numbers)
         # An interrupt in the middle can stretch one reading.
-        return self._read(number) > threshold and self._read(number) > threshold
+        return bool(self._thresholds) and self.still_touched() and self.still_touched()
+
+    def still_touched(self) -> bool:
+        return self._read(self._numbers[self._turn]) > self._thresholds[self._turn]
 
     def _read(self, number: int) -> int:
         hardware = self._hardware
@@ -57,7 +67,7 @@ class InfraredBumpers(Sensor):
         return drained_us
 
 
-def make(settings: "dict[str, Any]", hardware: "Hardware") -> Sensor:
+def make(settings: "dict[str, Any]", hardware: "Hardware") -> Bumpers:
     if "emitter" in settings:
         return InfraredBumpers(settings["pins"], settings["emitter"], hardware)
     return SwitchBumpers(settings["pins"], hardware)

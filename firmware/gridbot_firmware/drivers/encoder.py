@@ -7,23 +7,25 @@ _HALF = 1 << (COUNTER_BITS - 1)
 
 
 class Encoder:
-    """It counts up when A leads. `edges` is as it was when `count` was last read.
+    """It counts up when A leads. `count` and `edges` are as of the last `read`.
 
     Edges that lead nowhere mean that one channel is dead.
     """
 
     def __init__(self) -> None:
-        self._count = self.edges = 0
-        self._last = self.read_counters()
+        self.count = self.edges = 0
+        self.raw_position = self.raw_edges = 0  # Each may start anywhere, and wrap.
+        self.read_counters()
 
-    @property
-    def count(self) -> int:
-        last_position, last_edges = self._last
-        position, edges = self._last = self.read_counters()
-        self.edges += (edges - last_edges) & COUNTER_MASK
-        self._count += ((position - last_position + _HALF) & COUNTER_MASK) - _HALF
-        return self._count
+    def read(self) -> int:
+        """The counts since the last call."""
+        position, edges = self.raw_position, self.raw_edges
+        self.read_counters()
+        self.edges += (self.raw_edges - edges) & COUNTER_MASK
+        counts = ((self.raw_position - position + _HALF) & COUNTER_MASK) - _HALF
+        self.count += counts
+        return counts
 
-    def read_counters(self) -> tuple[int, int]:
-        """The position and the number of edges. Each may start anywhere, and wrap."""
+    def read_counters(self) -> None:
+        """Set `raw_position` and `raw_edges`."""
         raise NotImplementedError

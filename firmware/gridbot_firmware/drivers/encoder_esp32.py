@@ -21,5 +21,6 @@ class PulseCounterEncoder(Encoder):
         self._b_edges = machine.Counter(unit + 2, b, edge=both)
         super().__init__()
 
-    def read_counters(self) -> tuple[int, int]:
-        return self._position.value(), self._a_edges.value() + self._b_edges.value()
+    def read_counters(self) -> None:
+        self.raw_position = self._position.value()
+        self.raw_edges = self._a_edges.value() + self._b_edges.value()

@@ -21,8 +21,8 @@ class InterruptEncoder(Encoder):
         hardware.on_edges(a, self._edge)
         hardware.on_edges(b, self._edge)
 
-    def read_counters(self) -> tuple[int, int]:
-        return self._position, self._edges
+    def read_counters(self) -> None:
+        self.raw_position, self.raw_edges = self._position, self._edges
 
     def _edge(self, pin: object) -> None:
         levels = self._a.value() << 1 | self._b.value()

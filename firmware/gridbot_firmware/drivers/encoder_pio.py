@@ -4,7 +4,7 @@
 # ruff: noqa: F821
 # mypy: disable-error-code="name-defined"
 
-from gridbot_firmware.drivers.encoder import COUNTER_BITS, Encoder
+from gridbot_firmware.drivers.encoder import COUNTER_BITS, COUNTER_MASK, Encoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class PioEncoder(Encoder):
         self._b.active(1)
         super().__init__()
 
-    def read_counters(self) -> tuple[int, int]:
+    def read_counters(self) -> None:
         # There is no branch here, so no Ctrl-C can come between and leave a word in a FIFO.
         a, b = self._a, self._b
         a.exec(_SEND_X)
@@ -56,4 +56,5 @@ class PioEncoder(Encoder):
         forward, backward = a.get(), a.get()
         backward += b.get()
         forward += b.get()
-        return backward - forward, -forward - backward
+        self.raw_position = (backward - forward) & COUNTER_MASK
+        self.raw_edges = (-forward - backward) & COUNTER_MASK

@@ -1,10 +1,14 @@
-"""The turn about the vertical axis, from an LSM6DSO or an MPU-6050 on I2C."""
+"""The turn about the vertical axis, from an LSM6DSO or an MPU-6050 on I2C.
+
+The LSM6DSO's accelerometer is read too.
+"""
 
 from math import radians
 
 from gridbot_core.protocol import faults
 from gridbot_core.protocol.sensor_messages import GyroCalibration
 from gridbot_firmware.drivers.learning import LearningSensor
+from gridbot_firmware.units import ONE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,28 +40,35 @@ class Gyro(LearningSensor):
         # The settings are pairs of a register and its value. A reset undoes the last pair.
         if settings["kind"] == "lsm6dso":
             address, self._id_register, self._ids = 0x6B, 0x0F, b"\x6c"
+            self.scale_error = 0.006  # a standard deviation, until it is calibrated
             self._z_register, self._high_byte, self._per_count = 0x26, 1, 0.035
-            self._settings = b"\x12\x44\x11\x58"  # whole samples, 208 a second
+            # Whole samples, 208 a second. The accelerometer's span 4 g, and are filtered at 4.6 Hz.
+            self._settings = b"\x12\x44\x17\x60\x10\x5a\x11\x58"
         else:
             address, self._id_register, self._ids = 0x68, 0x75, _MPU_IDS
+            self.scale_error = 0.018
             self._z_register, self._high_byte, self._per_count = 0x47, 0, 1 / 32.8
             self._settings = b"\x6b\x01\x19\x00\x1a\x03\x1b\x10"  # awake, filtered at 42 Hz
         self.identity = settings["kind"]
         self._address: int = settings.get("address", address)
         self._bus = hardware.i2c(settings["sda"], settings["scl"])
         self._time = hardware.time
+        self.has_accelerometer = self.identity == "lsm6dso" and not settings.get("ignore_jolts")
+        self.accel = [0, 0, 0]  # in mm/s2, as the chip would have them if it faced upward
         self._word = bytearray(2)
+        self._sample = bytearray(8 if self.has_accelerometer else 2)
         # With the chip upward Z is anticlockwise, and headings here are clockwise.
         self._sign = 1 if settings["reverse"] else -1
+        self._bias = self._other_bias = 0.0
         self.learn([])
 
+        self.still_ms = 0  # for which it has learnt its bias. Whoever reads this may reset it.
         self._last = 0  # the latest sample
         self._last_us = self._time.ticks_us()
         self._until_check = _CHECK_EVERY
-        # The turn that `turned` has yet to hand on. Its latest part is still in whole numbers.
-        self._angle = 0.0
-        self._area = self._span_us = 0
-        self._bias = self._other_bias = 0.0
+        # The turn that `take_angle` has yet to hand on. Its latest part is still an area: the sum
+        # of each two samples, times the microseconds between them.
+        self._angle = self._area = 0
         self._blocks = self._other_blocks = 0
         self._noisy = False
         self._errors = self._lowest = self._highest = 0
@@ -70,8 +81,13 @@ class Gyro(LearningSensor):
     def learn(self, words: list[str]) -> None:
         self.scale = GyroCalibration.decode(words).scale if words else 1.0
         self.learnt = words
-        # From the sum of two samples, times the microseconds between them.
-        self._to_radians = self._sign * self.scale * radians(self._per_count) / 2e6
+        self.trim(0, 0)
+
+    def trim(self, scale: float, bias: float) -> None:
+        """Turns are that share larger than was learnt, and `bias` radians a second more."""
+        per_count = self._sign * self.scale * (1 + scale) * radians(self._per_count)
+        self._area_per_angle = round(2e6 / ONE / per_count)
+        self._set_bias(self._bias - bias / per_count)
 
     def prepare(self) -> None:
         """Just after power-on, this waits for the first bias."""
@@ -81,25 +97,28 @@ class Gyro(LearningSensor):
                 break
             self._time.sleep_ms(_EVERY_MS)
             self.stand()
-        self._angle, self._area, self._span_us = 0.0, 0, 0
+        self._angle = self._area = 0
+        self.trim(0, 0)
 
     def trouble(self) -> str:
         if not self.working:
             return faults.GYRO_MISSING
         return "" if self._blocks else faults.GYRO_UNSETTLED
 
-    def turned(self) -> float:
-        """Radians clockwise since the last call, or since `prepare`."""
-        angle, self._angle = self._angle + self._take_area(), 0.0
+    def take_angle(self) -> int:
+        """The turn since the last call, or since `prepare`, as units.py has angles."""
+        if self._moved:
+            self._keep_area()
+        angle, self._angle = self._angle, 0
         return angle
 
     def sample(self) -> None:
         """Call this every 10 ms while the robot moves."""
         self._moved = True
-        word, high = self._word, self._high_byte
+        data, high = self._sample, self._high_byte
         try:
-            self._bus.readfrom_mem_into(self._address, self._z_register, word)
-            rate = ((word[high] ^ 0x80) << 8 | word[1 - high]) - 0x8000
+            self._bus.readfrom_mem_into(self._address, self._z_register, data)
+            rate = ((data[high] ^ 0x80) << 8 | data[1 - high]) - 0x8000
             self._until_check -= 1
             if not self._until_check:
                 self._check()
@@ -114,9 +133,11 @@ class Gyro(LearningSensor):
         now_us = self._time.ticks_us()
         gap_us = self._time.ticks_diff(now_us, self._last_us)
         if 0 < gap_us < _LONGEST_GAP_US:
-            self._area += (rate + self._last) * gap_us
-            self._span_us += gap_us
+            self._area += (rate + self._last - self._twice_bias) * gap_us
+            self._area -= self._twice_bias_rest * gap_us >> 10
         self._last, self._last_us = rate, now_us
+        if self.has_accelerometer:
+            self._take_accel()
 
     def stand(self) -> None:
         """Call this while the motors are off, to learn the bias."""
@@ -132,17 +153,33 @@ class Gyro(LearningSensor):
         self._lowest, self._highest = min(self._lowest, rate), max(self._highest, rate)
         if self._count < _BLOCK:
             return
-        angle, spread = self._take_area(), self._highest - self._lowest
+        spread = self._highest - self._lowest
         steady = self._settled and self.working and spread * self._per_count < _STILL_DEG_S
         if steady and self._learn_bias(self._total / _BLOCK):
-            self._noisy = spread > 2
+            self._noisy, self._area = spread > 2, 0
+            self._set_bias(self._bias)
+            self.still_ms += _BLOCK * _EVERY_MS
         else:
-            self._angle += angle
+            self._keep_area()
         self._begin_block(True)
 
-    def _take_area(self) -> float:
-        area, span_us, self._area, self._span_us = self._area, self._span_us, 0, 0
-        return (area - self._bias * (2 * span_us)) * self._to_radians
+    def _take_accel(self) -> None:
+        data, accel = self._sample, self.accel
+        if not (data[6] or data[7]):
+            self._until_check = 1  # It feels no gravity at all, as after a reset.
+            return
+        for axis in range(3):
+            counts = ((data[3 + 2 * axis] ^ 0x80) << 8 | data[2 + 2 * axis]) - 0x8000
+            accel[axis] = counts * 153 >> 7  # 0.122 mg each
+        accel[1] *= -self._sign
+
+    def _keep_area(self) -> None:
+        self._angle += self._area // self._area_per_angle
+        self._area %= self._area_per_angle
+
+    def _set_bias(self, counts: float) -> None:
+        self._bias = counts
+        self._twice_bias, self._twice_bias_rest = divmod(round(2048 * counts), 1024)
 
     def _connect(self) -> None:
         self.working = False

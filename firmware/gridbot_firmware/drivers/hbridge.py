@@ -6,7 +6,7 @@ if TYPE_CHECKING:
 
     from gridbot_firmware.drivers.hardware import Hardware
 
-_FULL = 65534  # the XRP's own library never gives 65535 to a moving motor
+FULL_DUTY = 65534  # the XRP's own library never gives 65535 to a moving motor
 
 
 class HBridge:
@@ -31,10 +31,10 @@ class HBridge:
         # Stopping took the pins away from PWM, and only a new object takes them back.
         self._outputs = [self._hardware.pwm(number, self._hz) for number in self._pulsed]
 
-    def drive(self, duty: float) -> None:
-        """`duty` is from -1 to 1."""
+    def drive(self, duty: int) -> None:
+        """`duty` is from -FULL_DUTY to FULL_DUTY."""
         backward = (duty < 0) != self._reverse
-        level = min(abs(int(duty * _FULL)), _FULL)
+        level = abs(duty)
         if self._steering:
             if backward != self._backward:
                 self._backward = backward
@@ -42,10 +42,8 @@ class HBridge:
                     pin.value(forward != backward)
             self._outputs[0].duty_u16(level)
         else:
-            in1, in2 = self._outputs
-            idle, driven = (in1, in2) if backward else (in2, in1)
-            idle.duty_u16(0)
-            driven.duty_u16(level)
+            self._outputs[not backward].duty_u16(0)
+            self._outputs[backward].duty_u16(level)
 
     def stop(self) -> None:
         outputs, self._outputs = self._outputs, []

@@ -3,6 +3,12 @@
 from gridbot_core.protocol import faults
 from gridbot_core.protocol.refusals import Refusal
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from gridbot_firmware.motion.estimate import Estimate
+
 # What `poll` answers.
 MOVING = 0
 MOVED = 1
@@ -14,16 +20,25 @@ class DriveError(Exception):
 
 
 class Drive:
-    """Times are milliseconds on the robot's clock, which never wraps."""
+    """Times are milliseconds on the robot's clock, which never wraps.
+
+    Each pass of the loop calls `sense`, `watch` and `locate`. During a move it goes on with `plan`,
+    `steer` and `poll`. Any of them may raise DriveError.
+    """
 
     simulated = False
+    exact = False  # it has motors, but simulated ones with no flaws, so doubt need not stop it
     calibrates = False  # it is a MotorDrive
     estimated = False  # nothing counts steps or turns
     rolling = False  # the last move ended at speed, so the next must begin at once
     cell_mm = 0
     seen = False  # floor sensors have seen the cell that the robot last reached
-    fault = ""  # that came while it stood, and has taken it off its cell
     warning = ""  # why this run does without the robot's gyro
+    estimate: "Estimate | None" = None  # of where a wheeled robot is
+    range_mm: int | None = None  # to what the sonar heard at the last look, if anything
+
+    def fit(self, profile: "dict[str, Any]", sensors: "dict[str, Any]") -> None:
+        """Take the robot's sensors, by the names of their tables."""
 
     def prepare(self, cell_mm: int, beat_us: int) -> int:
         """Take the robot to be at its start, facing north, and return its beat.
@@ -38,9 +53,6 @@ class Drive:
         """After `prepare`, steer by a grid of tape. Returns the beat, which is longer now."""
         raise Refusal(faults.NO_LINE_SENSORS)
 
-    def stand(self) -> None:
-        """Watch the sensors while the motors are off."""
-
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
         """Start for the next cell. `onward` says that another move the same way follows.
 
@@ -51,25 +63,35 @@ class Drive:
     def turn(self, direction: str, now: int) -> None:
         """Start to face that way, if this robot has a front. `poll` tells when it is done."""
 
+    def look(self, now: int) -> int:
+        """What a move ahead would come to, as far as can be seen. If MOVING, `poll` will tell."""
+        return MOVED
+
+    def sense(self, now: int) -> None:
+        """Read the motors."""
+
+    def watch(self, now: int) -> None:
+        """Read the other sensors."""
+
+    def locate(self) -> None:
+        """Bring the estimate up to what has been read."""
+
+    def plan(self, now: int) -> None:
+        """Start the move's next leg, if that is due."""
+
+    def steer(self, now: int) -> None:
+        """Act on the estimate."""
+
     def poll(self, now: int) -> int:
+        """Update the motors, and say how the move stands."""
         raise NotImplementedError
 
-    def update_motors(self, now: int) -> None:
-        """An extra update between two calls of `poll`, and no more: it never ends a move."""
-
     def idle_ms(self, now: int) -> int:
-        """For how long `poll` will have nothing to do."""
+        """For how long a pass will have nothing to do."""
         return 1
 
     def brake(self, now: int) -> None:
         """Take back `onward`: end this move at rest, if there is still room to."""
-
-    def ahead_mm(self, now: int) -> float | None:
-        """How far it has still to go forward. None while it turns, backs away or stands."""
-        return None
-
-    def retreat(self, now: int, touched: bool) -> None:
-        """Give up the move and go back. Having `touched` something, there is no room to brake."""
 
     def stop(self) -> None:
         """End all timers and PWM now. Robot.stop then sets the pins, even if this raises."""

@@ -2,7 +2,8 @@
 
 from math import pi
 
-from gridbot_core.rules.grid import DIRECTIONS, STEP
+from gridbot_core.rules.grid import STEP
+from gridbot_firmware.units import ONE
 
 
 class Leg:
@@ -11,7 +12,7 @@ class Leg:
     `forward_mm` is how far that takes the robot toward whatever its sensors face.
     """
 
-    turn = 0.0  # how far it turns the robot on the spot, in radians clockwise
+    turn = 0  # what its place is scaled by, to give the angle that it turns the robot on the spot
 
     def __init__(self, first_mm: float, second_mm: float, forward_mm: float = 0) -> None:
         self.forward_mm = forward_mm
@@ -25,19 +26,16 @@ class Kinematics:
     # multiplied by.
     scales = (1.0, 1.0, 1.0)
 
-    def face_north(self) -> None:
-        pass
-
-    def quarters_to(self, direction: str) -> int:
-        """Take the robot to face that way, and return the clockwise quarter turns that it needs."""
-        return 0
-
     def spin(self, quarters: float) -> Leg | None:
         """Turn clockwise on the spot."""
         return None
 
     def travel(self, direction: str, mm: float) -> Leg:
         raise NotImplementedError
+
+    def shift(self, mm: float) -> Leg:
+        """A little way forward or back within a cell, with no watch for obstacles."""
+        return Leg(mm * self.scales[0], mm * self.scales[1])
 
 
 class Axes(Kinematics):
@@ -51,24 +49,12 @@ class Wheels(Kinematics):
 
     def __init__(self, track_mm: float) -> None:
         self.track_mm = track_mm
-        self._wound = 0  # quarter turns clockwise from north, all told
-
-    def face_north(self) -> None:
-        self._wound = 0
-
-    def quarters_to(self, direction: str) -> int:
-        quarters = (DIRECTIONS.index(direction) - self._wound) % 4
-        # An about-turn unwinds earlier turns, which cancels their error and spares a cable.
-        if quarters == 3 or (quarters == 2 and self._wound > 0):
-            quarters -= 4
-        self._wound += quarters
-        return quarters
 
     def spin(self, quarters: float) -> Leg:
         left, right, turn = self.scales
         arc = quarters * pi * self.track_mm / 4 * turn
         leg = Leg(arc * left, -arc * right)
-        leg.turn = quarters * pi / 2
+        leg.turn = round(quarters * pi / 2 * ONE / leg.length * ONE / 1000)
         return leg
 
     def travel(self, direction: str, mm: float) -> Leg:

@@ -1,24 +1,32 @@
-"""Every drive with motors: it splits a move into legs, and times each leg's ramp."""
+"""Every drive with motors: it takes a move leg by leg, and times each leg's ramp."""
 
 from math import sqrt
 
 from gridbot_core.limits import MAX_DRIVEN_CELL_MM, MIN_UNITS_IN_CELL
-from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING, Drive, DriveError
+from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING, Drive
 from gridbot_firmware.motion.ramp import Ramp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
+    from gridbot_firmware.drivers.bumper import Bumpers
     from gridbot_firmware.motion.kinematics import Kinematics, Leg
     from gridbot_firmware.motion.motors import Motors
 
-_CONTROL_MS = 10
+    # One stage of a move. Each leg is planned when it is asked for, and None means to ask again.
+    Legs = Iterator[Leg | None]
+
+_UPDATE_MS = 10
+_LONGEST_UPDATE_MS = 100
 _SPARE_MS = 100  # in each beat, for passes of the loop that come late
 _AFTER_A_BUMP_MM_S = 100  # from which wheels can halt within a bumper's give
 
 
 class MotorDrive(Drive):
+    """One pass updates the motors, and the next looks around, so that neither is long."""
+
     calibrates = True
 
     def __init__(
@@ -26,27 +34,37 @@ class MotorDrive(Drive):
     ) -> None:
         self.kinematics = kinematics
         self.motors = motors
-        self.estimated = not motors.marks
+        self.estimated = not motors.units_per_mm
+        self._bumper: Bumpers | None = None
         self._usual_top: float = settings["speed_mm_s"]
         self._top = self._usual_top
-        self._accel: float = settings["accel_mm_s2"]
+        self._accel: int = round(settings["accel_mm_s2"])
         self._min_beat_ms: int = settings["min_beat_ms"]
         self._beat_ms = 0
 
         # The move under way.
-        self._legs: list[Leg] = []  # the first is being driven
-        self._ramp = self._stretch(0, 0, 0)
-        self._onward = False
+        self._stages: list[Legs] = []
+        self._leg: Leg | None = None
+        self.ramp = Ramp(0, 0, 0, 0, 0, self._top, self._accel)
+        self._place = 0  # on the leg, at the last update
+        self._onward = self._powered = False
+        self._feedback = True
         self._due: int | None = None
         self._outcome = MOVED
-        self._next_control = -_CONTROL_MS
+        self._legs_left = 0  # of those given to `begin_legs`
+
+        self._updated_at = self._next_update = 0
+        self._ms = 0  # since the last update, if this pass makes one
+        self._looks = False  # this pass is the one after an update
+
+    def fit(self, profile: "dict[str, Any]", sensors: "dict[str, Any]") -> None:
+        self._bumper = sensors.get("bumper")
 
     def prepare(self, cell_mm: int, beat_us: int) -> int:
-        units = [cell_mm * mark.per_mm for mark in self.motors.marks]
-        if not 1 <= cell_mm <= MAX_DRIVEN_CELL_MM or (units and max(units) < MIN_UNITS_IN_CELL):
+        units = cell_mm * self.motors.units_per_mm
+        if not 1 <= cell_mm <= MAX_DRIVEN_CELL_MM or 0 < units < MIN_UNITS_IN_CELL:
             raise ValueError
-        self.cell_mm, self._top = cell_mm, self._usual_top
-        self.kinematics.face_north()
+        self.cell_mm, self._top, self._place = cell_mm, self._usual_top, 0
         self.motors.rebase()
         return self._set_beat(2, cell_mm)
 
@@ -55,77 +73,151 @@ class MotorDrive(Drive):
         self._top = min(self._usual_top, mm_s)
 
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
-        turn = self._turn_leg(direction)
-        travel = self._travel_leg(direction)
-        self._onward, self._due = onward, due if paced else None
-        self._start([turn, travel] if turn else [travel], now, True)
-
-    def turn(self, direction: str, now: int) -> None:
-        turn = self._turn_leg(direction)
-        if turn:
-            self._onward, self._due = False, None
-            self._start([turn], now, True)
+        leg = self.kinematics.travel(direction, self.cell_mm)
+        self._begin([iter((leg,))], onward, due if paced else None)
 
     def begin_legs(self, legs: "list[Leg]", now: int, feedback: bool) -> None:
         """Drive any legs, as one move."""
-        self._onward, self._due = False, None
-        self._start(legs, now, feedback)
+        self._begin([self._until_blocked(legs)], False, None)
+        self._feedback, self._legs_left = feedback, len(legs)
 
     def legs_to_go(self, now: int) -> float:
-        """How many legs of the move are left, counting the part of the one under way."""
-        if not self._legs:
-            return 0
-        return len(self._legs) - self._ramp.at(now)[0] / self._legs[0].length
+        """How many of those are left, counting the part of the one under way."""
+        done = self.ramp.at(now) / (1000 * self._leg.length) if self._leg else 0
+        return self._legs_left - done
+
+    def sense(self, now: int) -> None:
+        self._looks, self._ms = self._ms > 0, 0
+        if now >= self._next_update:
+            # An update that comes late does not delay the next, unless that is all but due.
+            on_time = now - self._next_update < _UPDATE_MS - 2
+            self._next_update = (self._next_update if on_time else now) + _UPDATE_MS
+            self._ms = max(1, min(now - self._updated_at, _LONGEST_UPDATE_MS))
+            self._updated_at = now
+            if self._powered:
+                self._place = self.ramp.at(now)
+            self.motors.sense(self._place, self._ms)
+
+    def watch(self, now: int) -> None:
+        if self._looks and self._bumper and self._goes_forward() and self._bumper.touched():
+            self._retreat(now, True)
+
+    def plan(self, now: int) -> None:
+        if self._leg:
+            return
+        while self._stages:
+            for leg in self._stages[0]:
+                if leg:
+                    self._begin_leg(leg, now)
+                return
+            self._stages.pop(0)
+        if self._powered and not self.rolling:
+            self._powered = False
+            self.motors.rest()
 
     def poll(self, now: int) -> int:
-        if self._legs:
-            ramp, settled = self._ramp, False
-            if now >= self._next_control:
-                # An update that comes late does not delay the next, unless that is all but due.
-                on_time = now - self._next_control < _CONTROL_MS - 2
-                self._next_control = (self._next_control if on_time else now) + _CONTROL_MS
-                close = self._follow(self._legs[0], ramp, now)
-                ramp = self._ramp  # steering may have planned it anew
-                settled = close and now >= ramp.end + self.motors.settle_ms
-            if settled or (ramp.leave and now >= ramp.end):
+        ramp = self.ramp
+        close = self._powered and self._ms and self.motors.follow(ramp, now)
+        if self._leg and now >= ramp.end:
+            if ramp.leave:
                 self._end_ramp(now)
-        return MOVING if self._legs else self._outcome
-
-    def update_motors(self, now: int) -> None:
-        if self._legs:
-            try:
-                self.motors.follow(self._legs[0], self._ramp, now)
-            except DriveError:
-                pass  # The next `poll` meets the same fault, and its caller ends the move.
+                self.plan(now)  # The next move must begin at once.
+            elif close and now >= ramp.end + self.motors.settle_ms:
+                self._end_ramp(now)
+        return MOVING if self._stages else self._outcome
 
     def idle_ms(self, now: int) -> int:
-        return max(0, self._next_control - now) if self._legs else 1
+        if not self._leg:
+            return 1
+        return 0 if self._ms else max(0, self._next_update - now)
 
     def brake(self, now: int) -> None:
-        self._onward = False
-        if self._legs and self._ramp.leave:
-            place, speed, _ = self._ramp.at(now)
-            if self._stopping_mm(speed) < self._ramp.goal - place:
-                self._ramp = self._travel_ramp(now, place, speed)
-
-    def ahead_mm(self, now: int) -> float | None:
-        if not (self._legs and self._legs[0].forward_mm) or self._outcome == BLOCKED:
-            return None
-        leg = self._legs[0]
-        return leg.forward_mm * (1 - self._ramp.at(now)[0] / leg.length)
-
-    def retreat(self, now: int, touched: bool) -> None:
-        place, speed, _ = self._ramp.at(now)
-        self._legs, self._outcome = self._legs[:1], BLOCKED
-        speed = 0 if touched else speed
-        if touched and not self.estimated:  # Driving by time is right only at its usual speed.
-            # Wheels skid in a fast bump, and a robot that feels its way would lose its place.
-            self._top = min(self._top, _AFTER_A_BUMP_MM_S)
-        self._ramp = self._stretch(now, place, place + self._stopping_mm(speed), speed)
+        onward, self._onward = self._onward, False
+        if onward and self._leg and self.ramp.leave:
+            place, speed = self.ramp.at(now) / 1000, self.ramp.speed / 1000
+            if self._stopping_mm(speed) < self._leg.length - place:
+                self._plan_ramp(now, place, speed)
 
     def stop(self) -> None:
-        self._legs, self.rolling = [], False
+        self._stages, self._leg = [], None
+        self.rolling = self._powered = False
+        self.ramp.speed = 0
         self.motors.stop()
+
+    def _begin(self, stages: "list[Legs]", onward: bool, due: int | None) -> None:
+        self._stages, self._onward, self._due = stages, onward, due
+        self._outcome, self._feedback = MOVED, True
+
+    def _until_blocked(self, legs: "list[Leg]") -> "Legs":
+        for leg in legs:
+            if self._outcome != BLOCKED:
+                yield leg
+            self._legs_left -= 1
+
+    def _begin_leg(self, leg: "Leg", now: int) -> None:
+        self._leg = leg
+        self.motors.begin_leg(leg.shares)
+        if self.rolling:
+            self.rolling = False
+            self._plan_ramp(self.ramp.end, 0, self.ramp.leave)
+        else:
+            if not self._powered:
+                self._powered = True
+                self.motors.start(self._feedback)
+            self._plan_ramp(now, 0, 0)
+
+    def _goes_forward(self) -> bool:
+        return bool(self._leg and self._leg.forward_mm) and self._outcome != BLOCKED
+
+    def _retreat(self, now: int, touched: bool) -> None:
+        """Give up the move and go back. Having `touched` something, there is no room to brake."""
+        place = self.ramp.at(now) / 1000
+        speed = 0 if touched else self.ramp.speed / 1000
+        self._outcome = BLOCKED
+        if touched and not self.estimated:  # Driving by time is right only at its usual speed.
+            # Wheels skid in a fast bump, which a robot that feels its way has to make up for.
+            self._top = min(self._top, _AFTER_A_BUMP_MM_S)
+        goal = place + self._stopping_mm(speed)
+        self.ramp = Ramp(now, place, goal, speed, 0, self._top, self._accel)
+
+    def _end_ramp(self, now: int) -> None:
+        ramp = self.ramp
+        if self._outcome == BLOCKED and ramp.goal and self._leg and self._leg.forward_mm:
+            self.ramp = Ramp(now, ramp.goal / 1000, 0, 0, 0, self._top, self._accel)
+            return
+        self.motors.end_leg(ramp.goal)
+        self._leg, self._place, ramp.zero = None, self._place - ramp.goal, ramp.goal
+        self.rolling = bool(ramp.leave)
+
+    def _end_leg_at(self, forward_mm: float, now: int) -> None:
+        """Make the leg under way longer, or shorter as far as there is room to."""
+        leg, leave = self._leg, self.ramp.leave
+        assert leg
+        place, speed = self.ramp.at(now) / 1000, self.ramp.speed / 1000
+        soonest = place + abs(self._stopping_mm(speed) - self._stopping_mm(leave)) + 0.1
+        length = max(soonest, forward_mm * leg.length / leg.forward_mm)
+        leg.forward_mm *= length / leg.length
+        leg.length = length
+        if leave:
+            self._plan_ramp(now, place, speed)
+        else:
+            self.ramp = Ramp(now, place, length, speed, 0, self._top, self._accel)
+
+    def _plan_ramp(self, start: int, place: float, speed: float) -> None:
+        assert self._leg
+        length, due, leave = self._leg.length, None, 0.0
+        if self._leg.forward_mm:
+            due = self._due
+            if self._onward:
+                # Slow enough to stop within half a cell.
+                leave = min(self._top, sqrt(self._accel * length))
+                if due is not None:
+                    # Driving by time is right only at the speed at which it was calibrated.
+                    leave = 0 if self.estimated else min(leave, 1000 * length / self._beat_ms)
+            if due is not None and not leave:
+                # From rest to rest it goes at its own speed, and waits on the cell.
+                due = due - self.motors.settle_ms - _SPARE_MS // 2 if speed else None
+        self.ramp = Ramp(start, place, length, speed, leave, self._top, self._accel, due)
 
     def _set_beat(self, quarters: float, mm: float) -> int:
         """Make the beat long enough for such a turn and such a move."""
@@ -134,67 +226,10 @@ class MotorDrive(Drive):
         self._beat_ms = max(self._min_beat_ms, (needed + 9) // 10 * 10)
         return self._beat_ms * 1000
 
-    def _turn_leg(self, direction: str) -> "Leg | None":
-        quarters = self.kinematics.quarters_to(direction)
-        return self.kinematics.spin(quarters) if quarters else None
-
-    def _travel_leg(self, direction: str) -> "Leg":
-        return self.kinematics.travel(direction, self.cell_mm)
-
-    def _follow(self, leg: "Leg", ramp: Ramp, now: int) -> bool:
-        return self.motors.follow(leg, ramp, now)
-
-    def _end_leg(self, leg: "Leg", place: float) -> None:
-        for mark, share in zip(self.motors.marks, leg.shares):
-            mark.advance(share * place)
-
-    def _start(self, legs: "list[Leg]", now: int, feedback: bool) -> None:
-        self._legs, self._outcome = legs, MOVED
-        if self.rolling:
-            self.rolling = False
-            self._ramp = self._travel_ramp(self._ramp.end, 0, self._ramp.leave)
-        else:
-            self.motors.start(feedback)
-            self._start_leg(now)
-
-    def _start_leg(self, now: int) -> None:
-        if len(self._legs) == 1:
-            self._ramp = self._travel_ramp(now, 0, 0)
-        else:
-            self._ramp = self._stretch(now, 0, self._legs[0].length)
-
-    def _end_ramp(self, now: int) -> None:
-        ramp = self._ramp
-        if self._outcome == BLOCKED and ramp.goal:
-            self._ramp = self._stretch(now, ramp.goal, 0)
-            return
-        self._end_leg(self._legs.pop(0), ramp.goal)
-        if self._legs:
-            self._start_leg(now)
-        elif ramp.leave:
-            self.rolling = True
-        else:
-            self.motors.rest()
-
-    def _travel_ramp(self, start: int, place: float, speed: float) -> Ramp:
-        length, due = self._legs[0].length, self._due
-        leave = 0.0
-        if self._onward:
-            # Slow enough to stop within half a cell.
-            leave = min(self._top, sqrt(self._accel * length))
-            if due is not None:
-                # Driving by time is right only at the speed at which it was calibrated.
-                leave = 0 if self.estimated else min(leave, 1000 * length / self._beat_ms)
-        if due is not None and not leave:
-            # From rest to rest it goes at its own speed, and waits on the cell.
-            due = due - self.motors.settle_ms - _SPARE_MS // 2 if speed else None
-        return Ramp(start, place, length, speed, leave, self._top, self._accel, due)
-
-    def _stretch(self, start: int, origin: float, goal: float, speed: float = 0) -> Ramp:
-        return Ramp(start, origin, goal, speed, 0, self._top, self._accel)
-
     def _stopping_mm(self, speed: float) -> float:
         return speed * speed / (2 * self._accel)
 
     def _time_for(self, leg: "Leg | None") -> int:
-        return self._stretch(0, 0, leg.length).end + self.motors.settle_ms if leg else 0
+        if leg is None:
+            return 0
+        return Ramp(0, 0, leg.length, 0, 0, self._top, self._accel).end + self.motors.settle_ms

@@ -1,54 +1,64 @@
-"""What a MotorDrive asks of any pair of motors."""
+"""What a MotorDrive asks of any pair of motors. The units are those of units.py."""
+
+from gridbot_firmware.units import ONE, scaled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridbot_firmware.motion.kinematics import Leg
     from gridbot_firmware.motion.ramp import Ramp
 
 
-class Mark:
-    """Where a motor should stand when a leg starts, in its own steps or counts.
-
-    The fraction carries the rounding from cell to cell. It is kept apart from the whole
-    number because a Pico's floats have only seven digits.
-    """
-
-    def __init__(self, per_mm: float) -> None:
-        self.per_mm = per_mm
-        self.whole = 0
-        self.fraction = 0.0
-
-    def reset(self, whole: int) -> None:
-        self.whole, self.fraction = whole, 0.0
-
-    def nearest(self, mm: float) -> int:
-        """The step that is `mm` past the mark."""
-        return self.whole + round(self.fraction + mm * self.per_mm)
-
-    def lag_mm(self, mm: float, count: int) -> float:
-        """How far `count` is short of the place `mm` past the mark."""
-        return mm + (self.whole - count + self.fraction) / self.per_mm
-
-    def advance(self, mm: float) -> None:
-        exact = self.fraction + mm * self.per_mm
-        whole = round(exact)
-        self.whole, self.fraction = self.whole + whole, exact - whole
-
-
 class Motors:
-    marks: "tuple[Mark, ...]" = ()  # none, if nothing is counted
+    """Each list is of the first motor and the second. A turn is each wheel's travel, clockwise."""
+
+    units_per_mm = 0.0  # steps or counts, if anything is counted
     settle_ms = 0  # from the end of a ramp to standing still
-    turn_mm_s = 0.0  # that steering adds to the first DC motor's speed, and takes from the other's
+    spare_speed = True  # they can go faster than the leg, so as to steer
+
+    def __init__(self) -> None:
+        # At the last `sense`.
+        self.moved = [0, 0]  # since the one before
+        self.speeds = [0, 0]
+        self.lags = [0, 0]  # behind where they should be
+        self.lag = self.turn_lag = 0  # the same, as a distance and a turn
+        self.duties = [0, 0]  # of DC motors, with signs
+        self.turn_speed = 0  # that steering is about to ask for
+        self._ms = 1
+        self._shares = [0, 0]
+        self._planned = [0, 0]  # the travel that the leg has asked for so far
+
+    def target(self, side: int, ramp: "Ramp") -> int:
+        """The speed that the leg asks of a motor."""
+        return scaled(ramp.speed, self._shares[side])
 
     def rebase(self) -> None:
-        """Put the marks where the motors are now."""
+        """Take the motors to be where they should."""
+        self.lags, self._planned, self._shares = [0, 0], [0, 0], [0, 0]
+        self.lag = self.turn_lag = self.turn_speed = 0
 
     def start(self, feedback: bool) -> None:
         """Power up. Only the wiring check runs without `feedback`."""
         raise NotImplementedError
 
-    def follow(self, leg: "Leg", ramp: "Ramp", now: int) -> bool:
-        """Steer for the ramp's place at `now`, and say whether they are close to it."""
+    def begin_leg(self, shares: tuple[float, float]) -> None:
+        self._shares = [round(shares[0] * ONE), round(shares[1] * ONE)]
+
+    def end_leg(self, place: int) -> None:
+        """Places are measured from this one from now on."""
+        for side in range(2):
+            self._planned[side] -= scaled(place, self._shares[side])
+
+    def sense(self, place: int, ms: int) -> None:
+        """After `ms` more they should be at `place` on the leg. Find out where they are."""
+        raise NotImplementedError
+
+    def turn(self, um: int) -> None:
+        """Turn so much more than the leg says."""
+        self.lags[0] += um
+        self.lags[1] -= um
+        self.turn_lag += um
+
+    def follow(self, ramp: "Ramp", now: int) -> bool:
+        """After `sense`, head for the ramp's place, and say whether they are close to it."""
         raise NotImplementedError
 
     def rest(self) -> None:
@@ -58,10 +68,21 @@ class Motors:
     def stop(self) -> None:
         raise NotImplementedError
 
-    def lags(self) -> tuple[float, float]:
-        """How many mm each motor was behind at the last `follow`, if that is measured."""
-        return 0.0, 0.0
-
     def readings(self) -> list[int]:
         """Both encoders' counts and then their numbers of edges, if there are encoders."""
         return []
+
+    def _advance(self, place: int) -> None:
+        for side in range(2):
+            planned = scaled(place, self._shares[side])
+            self.lags[side] += planned - self._planned[side]
+            self._planned[side] = planned
+
+    def _take(self, first: int, second: int, ms: int) -> None:
+        """The motors have gone so far."""
+        lags = self.lags
+        lags[0] -= first
+        lags[1] -= second
+        self.lag, self.turn_lag = (lags[0] + lags[1]) // 2, (lags[0] - lags[1]) // 2
+        self.moved[0], self.moved[1], self._ms = first, second, ms
+        self.speeds[0], self.speeds[1] = first * 1000 // ms, second * 1000 // ms

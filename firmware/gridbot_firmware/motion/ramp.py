@@ -4,7 +4,7 @@ from math import ceil, sqrt
 
 
 class Ramp:
-    """From `origin` to `goal`, in millimetres. Speeds are in mm/s, and never negative.
+    """From `origin` to `goal`. It is planned in mm and mm/s, with speeds that are never negative.
 
     It is as quick as `top` and `accel` allow, or slower so as to end at `due`.
     The caller leaves room to stop from `entry`, and to reach `leave` from rest.
@@ -18,44 +18,46 @@ class Ramp:
         entry: float,
         leave: float,
         top: float,
-        accel: float,
+        accel: int,
         due: int | None = None,
     ) -> None:
-        self.start, self.goal, self.leave = start, goal, leave
-        self._origin, self._entry, self._accel = origin, entry, accel
-        self._asked_at: int | None = None
-        self._sign = 1 if goal >= origin else -1
-        self._length = abs(goal - origin)
+        self.goal, self.leave = round(1000 * goal), leave
+        self.speed = self.accel = 0  # at the time last asked for: in um/s and mm/s2, with signs
+        self.zero = 0  # the place that `at` measures from
+        self._entry, self._accel, self._length = entry, accel, abs(goal - origin)
         cruise = min(top, sqrt(accel * self._length + (entry * entry + leave * leave) / 2))
-        self.end = start + ceil(1000 * self._plan(cruise))
+        seconds = self._plan(cruise)
+        self.end = start + ceil(1000 * seconds)
         if due is not None and due > self.end:
-            self.end = due
-            self._plan(min(cruise, self._cruise_for((due - start) / 1000)))
+            self.end, cruise = due, min(cruise, self._cruise_for((due - start) / 1000))
+            seconds = self._plan(cruise)
 
-    def at(self, now: int) -> tuple[float, float, float]:
-        """Place, speed and acceleration, with signs. Past the end it goes on at `leave`."""
-        if now != self._asked_at:  # each pass of the loop asks more than once
-            self._asked_at, self._state = now, self._state_at(now)
-        return self._state
+        # Each piece is its first whole millisecond, and the place, speed and acceleration there.
+        first, last = self._first, self._last
+        sign = 1 if goal >= origin else -1
+        rise, fall = accel if cruise > entry else -accel, accel if leave > cruise else -accel
+        self._pieces = []
+        for time, place, speed, change in (
+            (seconds, self._length, leave, 0),
+            (seconds - last, self._length - (cruise + leave) / 2 * last, cruise, fall),
+            (first, (entry + cruise) / 2 * first, cruise, 0),
+            (0, 0, entry, rise),
+        ):
+            ms = ceil(1000 * time)
+            late = ms - 1000 * time
+            um = 1000 * (origin + sign * place) + sign * (speed + change * late / 2000) * late
+            um_s = 1000 * speed + change * late
+            self._pieces.append((start + ms, round(um), sign * round(um_s), sign * change))
 
-    def _state_at(self, now: int) -> tuple[float, float, float]:
-        time = (now - self.start) / 1000
-        left = self._seconds - time
-        if left <= 0:
-            accel, speed, gone = 0.0, self.leave, self._length - self.leave * left
-        elif time < self._first:
-            accel = self._accel if self._cruise > self._entry else -self._accel
-            speed = self._entry + accel * time
-            gone = (self._entry + speed) / 2 * time
-        elif left > self._last:
-            accel, speed = 0.0, self._cruise
-            gone = (self._entry + speed) / 2 * self._first + speed * (time - self._first)
-        else:
-            accel = self._accel if self.leave > self._cruise else -self._accel
-            speed = self.leave - accel * left
-            gone = self._length - (speed + self.leave) / 2 * left
-        sign = self._sign
-        return self._origin + sign * gone, sign * speed, sign * accel
+    def at(self, now: int) -> int:
+        """The place in micrometres. Past the end it goes on at `leave`."""
+        for piece in self._pieces:
+            if now >= piece[0]:
+                break
+        ms, self.accel = now - piece[0], piece[3]
+        self.speed = piece[2] + self.accel * ms
+        mean = (piece[2] + self.speed) // 2
+        return piece[1] - self.zero + mean // 1000 * ms + mean % 1000 * ms // 1000
 
     def _cruise_for(self, seconds: float) -> float:
         """The cruising speed at which the stretch takes this long: the inverse of `_plan`."""
@@ -78,10 +80,8 @@ class Ramp:
 
     def _plan(self, cruise: float) -> float:
         """Adopt a cruising speed, and return the seconds that the stretch then takes."""
-        self._cruise = cruise
         self._first = abs(cruise - self._entry) / self._accel
         self._last = abs(cruise - self.leave) / self._accel
         changing = ((self._entry + cruise) * self._first + (self.leave + cruise) * self._last) / 2
         steady = max(self._length - changing, 0) / cruise if cruise else 0
-        self._seconds = self._first + steady + self._last
-        return self._seconds
+        return self._first + steady + self._last

@@ -1,12 +1,11 @@
 """The one robot that every game sits on: a drive, sensors, a button and a light."""
 
 from gridbot_core import versions
-from gridbot_firmware.drivers import make_instruments, make_sensors
+from gridbot_firmware.drivers import INSTRUMENTS, SENSORS, make_sensors
 from gridbot_firmware.drivers.clock import Clock
 from gridbot_firmware.drivers.hardware import Hardware
 from gridbot_firmware.drivers.panel import Panel
-from gridbot_firmware.loading import load
-from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING, DriveError
+from gridbot_firmware.motion.drive import MOVED, MOVING, DriveError
 from gridbot_firmware.motion.drives import make_drive
 
 TYPE_CHECKING = False
@@ -34,8 +33,8 @@ PICO = {
 class Robot:
     """Built from a profile, with MicroPython's `machine` and `time` handed in.
 
-    `bootsel` stands in for rp2.bootsel_button. If anything raises while the robot moves,
-    the motors are stopped before the exception goes on.
+    `bootsel` stands in for rp2.bootsel_button. Each pass of the loop calls `sense`, `estimate` and
+    `control`. If anything but a fault is raised, the caller must stop the robot.
     """
 
     def __init__(
@@ -65,7 +64,8 @@ class Robot:
 
         self.panel = Panel(profile, hardware, bootsel)
         self.has_button = self.panel.has_button
-        self._sensors = make_sensors(profile, hardware)
+        sensors = make_sensors(SENSORS, profile, hardware)
+        self._sensors = list(sensors.values())
         # An unwired robot senses what there is to sense in its world, which may be empty.
         self.can_look = self.drive.simulated or "sonar" in profile
         self.finds_mines = self.drive.simulated or "mine" in profile
@@ -74,12 +74,10 @@ class Robot:
         self.heading = "N"
         self.motion = MOVED  # of the latest move, turn or look
         self.fault = ""  # that has stopped the robot and lost its position, until `prepare`
-        self._looking = False
         self.chosen_light: bool | None = None  # what a script has set, in place of the blinking
-        self.instruments = instruments = make_instruments(profile, hardware)
-        if "gyro" in instruments or "line" in instruments:
-            steered = load("motion.steering.drive").SteeredDrive
-            self.drive = steered(profile["drive"], self.drive, instruments)
+        self.instruments = instruments = make_sensors(INSTRUMENTS, profile, hardware)
+        sensors.update(instruments)
+        self.drive.fit(profile, sensors)
         if "line" in instruments and instruments["line"].finds_mines:
             self._sensors.append(instruments["line"])
             self.finds_mines = True
@@ -108,77 +106,43 @@ class Robot:
         self.prepare(0, 0)
 
     def sense(self, now: int) -> None:
-        """The first of the three steps that each pass of the loop takes."""
-        if not self.hardware.powered:
-            self.stand()
+        try:
+            self.drive.sense(now)
+            self.drive.watch(now)
+        except DriveError as fault:
+            self._give_up(fault)
 
     def estimate(self, now: int) -> None:
-        if self.drive.fault:
-            self.fault = self.drive.fault
+        try:
+            self.drive.locate()
+        except DriveError as fault:
+            self._give_up(fault)
 
     def control(self, now: int) -> None:
         if self.motion == MOVING and not self.hardware.cut:
             try:
-                self.motion = self.look(now) if self._looking else self.poll(now)
+                self.drive.plan(now)
+                self.drive.steer(now)
+                self.motion = self.drive.poll(now)
             except DriveError as fault:
-                self.fault = str(fault)
-
-    def stand(self) -> None:
-        """Call this on every pass of the loop in which no motor is powered."""
-        self.drive.stand()
+                self._give_up(fault)
 
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
-        self.heading, rolling = direction, self.rolling
-        self.motion, self._looking = MOVING, False
-        try:
-            for sensor in self._sensors:
-                sensor.begin_move(self.drive.cell_mm if rolling else 0)
-            self.drive.begin(direction, onward, now, due, paced)
-            if rolling and not self.drive.idle_ms(self.clock.now()):
-                self.update_motors()  # Planning has made them late, and a request may come next.
-        except BaseException:
-            self.stop()
-            raise
+        self.heading, self.motion = direction, MOVING
+        self.drive.begin(direction, onward, now, due, paced)
 
     def turn(self, direction: str, now: int) -> None:
-        self.heading, self.motion, self._looking = direction, MOVING, False
-        try:
-            self.drive.turn(direction, now)
-        except BaseException:
-            self.stop()
-            raise
+        self.heading, self.motion = direction, MOVING
+        self.drive.turn(direction, now)
 
     def begin_legs(self, legs: "list[Leg]", now: int, feedback: bool) -> None:
         """See MotorDrive.begin_legs."""
         drive: Any = self.drive
-        self.motion, self._looking = MOVING, False
+        self.motion = MOVING
         drive.begin_legs(legs, now, feedback)
 
     def begin_look(self) -> None:
-        self.motion, self._looking = MOVING, True
-        for sensor in self._sensors:
-            sensor.begin_move(0)
-
-    def look(self, now: int) -> int:
-        """What a move ahead would come to, as far as can be seen: MOVED or BLOCKED.
-
-        It is MOVING while a sensor needs more time.
-        """
-        seen = [sensor.sees_free(self.drive.cell_mm, now) for sensor in self._sensors]
-        return MOVING if None in seen else MOVED if all(seen) else BLOCKED
-
-    def poll(self, now: int) -> int:
-        try:
-            if self._sensors:
-                self._watch_ahead(now)
-            return self.drive.poll(now)
-        except BaseException:
-            self.stop()
-            raise
-
-    def update_motors(self) -> None:
-        if not self.hardware.cut:
-            self.drive.update_motors(self.clock.now())
+        self.motion = self.drive.look(self.clock.now())
 
     def brake(self, now: int) -> None:
         self.drive.brake(now)
@@ -197,7 +161,10 @@ class Robot:
         return self.panel.button_down()
 
     def on_mine(self) -> bool:
-        return any(sensor.on_mine() for sensor in self._sensors)
+        for sensor in self._sensors:  # noqa: SIM110 - a generator would take heap in each pass
+            if sensor.on_mine():
+                return True
+        return False
 
     def light(self, on: bool) -> None:
         self.panel.light(on if self.chosen_light is None else self.chosen_light)
@@ -207,19 +174,6 @@ class Robot:
         self.chosen_light = on
         self.light(False)
 
-    def _watch_ahead(self, now: int) -> None:
-        """Turn the drive back if its way is blocked."""
-        drive = self.drive
-        ahead_mm = drive.ahead_mm(now)
-        if ahead_mm is None:
-            return
-        for sensor in self._sensors:
-            if sensor.touched(now):
-                drive.retreat(now, True)
-                return
-            gap_mm = sensor.gap_mm(ahead_mm, now)
-            if gap_mm < 0:
-                drive.retreat(now, False)
-                return
-            if gap_mm < drive.cell_mm:
-                drive.brake(now)  # this cell is free, but the next is not
+    def _give_up(self, fault: DriveError) -> None:
+        self.stop()
+        self.fault = self.fault or str(fault)

@@ -158,6 +158,21 @@ DRIVE_FAULTS: dict[str, str] = {
         " missing or dirty, and check that the grid's cells are the size that the robot was given."
     ),
     faults.LIFTED: (
-        "all the floor sensors read dark, so the robot was lifted, or is on a large dark patch."
+        "the robot felt a lift, or all its floor sensors read dark. If nobody lifted it, look for a"
+        " step in the floor or a large dark patch."
+    ),
+    faults.SKID: (
+        "the robot did not move as its wheels did. It was held or pushed, or ran into something"
+        " that it did not sense. If only an uneven floor shook it, set gyro.ignore_jolts = true"
+        " in the profile."
+    ),
+    faults.UNSURE: (
+        "the robot has gone too far among walls without meeting one to be sure of its cell."
+        " Calibrating it helps, and so do larger cells, a gyro, or a grid of tape."
+    ),
+    faults.WALL_TOO_NEAR: (
+        "the robot met something inside its own cell, so it was moved, or something stands there."
+        " Check that the cells are the size that it was given, and set it down in the middle of"
+        " the first one, square to the walls."
     ),
 }

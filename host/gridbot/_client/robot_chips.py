@@ -12,8 +12,9 @@ from gridbot._games.arguments import require_kind
 from gridbot._games.chips.game import ChipsGame
 from gridbot._games.chips.knowledge import Knowledge, Placement
 from gridbot._games.runs import Progress, Watch
-from gridbot._games.world.model import CLEARANCE_MM, World
+from gridbot._games.world.model import World
 from gridbot._text import hints
+from gridbot_core.limits import CLEARANCE_MM
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.calibration_messages import CalibrationInfo
 from gridbot_core.protocol.driving_messages import Senses

@@ -38,6 +38,9 @@ class GridDrive(VirtualDrive):
         super().begin(direction, onward, now, due, paced)
         self.heading, self._outcome = direction, MOVING
 
+    def look(self, now: int) -> int:
+        return MOVED if self.is_free(self.heading) else BLOCKED
+
     def poll(self, now: int) -> int:
         if super().poll(now) == MOVING:
             return MOVING
@@ -56,9 +59,6 @@ class GridDrive(VirtualDrive):
 class GridSensor(Sensor):
     def __init__(self, drive: GridDrive) -> None:
         self._drive = drive
-
-    def sees_free(self, ahead_mm: float, now: int) -> bool:
-        return self._drive.is_free(self._drive.heading)
 
     def on_mine(self) -> bool:
         return self._drive.cell in self._drive.world.mines

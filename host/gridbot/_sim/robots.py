@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from gridbot._clock import monotonic_ms
 from gridbot._games.route import Cell
-from gridbot._games.world.model import CLEARANCE_MM, THIN_WALL_MM, World
+from gridbot._games.world.model import THIN_WALL_MM, World
 from gridbot._games.world.track import START, Track, TrackStep
 from gridbot._sim.grid_drive import GridDrive, GridSensor
-from gridbot_core.limits import MAX_FLOOR_READING
+from gridbot_core.limits import CLEARANCE_MM, MAX_FLOOR_READING
 from gridbot_core.protocol.calibration_messages import SURVEY
 from gridbot_core.protocol.sensor_messages import FloorSensor, LineCalibration
 from gridbot_core.rules.grid import DIRECTIONS
@@ -90,7 +90,7 @@ class RiggedRobot(Robot):
         super().__init__(profile, self.rig.machine, self.rig.time, self.rig.bootsel)
         self.world: World | None = None
         self.track = Track()
-        self.simulated = flaws is None
+        self.simulated = self.drive.exact = flaws is None
         if self.simulated:
             self.rig.flaws.gyro_noise = 0  # A bias learnt from noise leads a long script astray.
         self.behind = False  # time is still owed to it, so the loop should not sleep
@@ -98,6 +98,7 @@ class RiggedRobot(Robot):
         self._owed_ms = 0.0
         self._last = monotonic_ms()
         self._wished_beat_us = 0
+        self._looks = False
         self._has_sonar = "sonar" in profile
         if self.simulated and "line" in self.instruments:
             self._know_floor_sensors()
@@ -141,14 +142,21 @@ class RiggedRobot(Robot):
         self.rig.world.boxes = []  # It is calibrated on open floor, and a run lays its world anew.
         self.rig.world.floor.only_a_strip = motion == SURVEY
 
-    def poll(self, now: int) -> int:
-        outcome = super().poll(now)
-        if self.world and outcome != MOVING:
-            self._add_to_track(outcome == BLOCKED)
-        return outcome
+    def begin_look(self) -> None:
+        super().begin_look()
+        self._looks = self.motion == MOVING
+
+    def control(self, now: int) -> None:
+        was_moving = self.motion == MOVING
+        super().control(now)
+        if was_moving and self.motion != MOVING:
+            if self.world and not self._looks:
+                self._add_to_track(self.motion == BLOCKED)
+            self._looks = False
 
     def stop(self) -> None:
         super().stop()
+        self._looks = False
         if self.world and self.drive.cell_mm:
             self._add_to_track(False)
 

@@ -6,6 +6,9 @@ GYRO_DISAGREES = "gyro-disagrees"
 LINE_LOST = "line-lost"
 NO_CROSSING = "no-crossing"
 LIFTED = "lifted"
+SKID = "skid"
+UNSURE = "unsure"
+WALL_TOO_NEAR = "wall-too-near"
 
 # Warnings, with which a run goes ahead.
 GYRO_MISSING = "gyro-missing"

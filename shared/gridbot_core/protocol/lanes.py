@@ -16,16 +16,18 @@ _LEAST_RUN_UP_MM = 15  # from where they stand after a turn to the next crossing
 
 
 class Lane:
-    """`side` is 1 for the tape's right edge, and -1 for its left. Sensors are given by number."""
+    """`side` is 1 for the tape's right edge, and -1 for its left. Sensors are given by number.
+
+    Lengths are in micrometres.
+    """
 
     def __init__(self, learnt: "LineCalibration", side: int, edge: int, outer: int) -> None:
         on_edge, outside = learnt.sensors[edge], learnt.sensors[outer]
         self.side, self.edge, self.outer = side, edge, outer
-        self.ahead_mm = on_edge.ahead_mm
-        self.outer_ahead_mm, self.outer_right_mm = outside.ahead_mm, outside.right_mm
-        self.gap_mm = side * (outside.right_mm - on_edge.right_mm)
+        self.ahead, self.outer_ahead = 1000 * on_edge.ahead_mm, 1000 * outside.ahead_mm
+        self.gap = 1000 * side * (outside.right_mm - on_edge.right_mm)
         # How far the middle of the axle is to the right of the middle of the tape.
-        self.offset_mm = side * learnt.tape_mm / 2 - on_edge.right_mm
+        self.offset = 500 * side * learnt.tape_mm - 1000 * on_edge.right_mm
 
 
 def lanes(learnt: "LineCalibration") -> list[Lane]:
@@ -37,8 +39,8 @@ def lanes(learnt: "LineCalibration") -> list[Lane]:
         able = [
             lane
             for lane in every
-            if lane.gap_mm >= LEAST_GAP_MM
-            and lane.outer_ahead_mm >= learnt.tape_mm / 2 + LEAST_PAST_TAPE_MM
+            if lane.gap >= 1000 * LEAST_GAP_MM
+            and lane.outer_ahead >= 500 * learnt.tape_mm + 1000 * LEAST_PAST_TAPE_MM
         ]
         if able:
             found.append(min(able, key=_drawbacks))
@@ -47,12 +49,12 @@ def lanes(learnt: "LineCalibration") -> list[Lane]:
 
 def _drawbacks(lane: Lane) -> float:
     """With a narrow gap the outer sensor strays onto the line, and with a wide one off the grid."""
-    return abs(lane.gap_mm - _BEST_GAP_MM) + abs(lane.offset_mm) / 3
+    return abs(lane.gap - 1000 * _BEST_GAP_MM) + abs(lane.offset) / 3
 
 
 def smallest_cell_mm(learnt: "LineCalibration", usable: list[Lane]) -> int:
     """In a smaller cell the robot would stand too far aside, or come on a crossing too soon."""
-    aside = max([abs(lane.offset_mm) for lane in usable])
-    ahead = max([lane.outer_ahead_mm for lane in usable])
+    aside = max([abs(lane.offset) for lane in usable]) / 1000
+    ahead = max([lane.outer_ahead for lane in usable]) / 1000
     run_up = aside + ahead + learnt.tape_mm / 2 + _LEAST_RUN_UP_MM
     return round(max(4 * aside, run_up, LEAST_TAPES_IN_CELL * learnt.tape_mm))

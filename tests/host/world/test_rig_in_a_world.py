@@ -104,7 +104,7 @@ def test_a_cell_that_the_body_does_not_fit_is_refused():
 
 
 def without_senses(name):
-    data = {k: v for k, v in profile(name).items() if k not in ("bumper", "sonar")}
+    data = {k: v for k, v in profile(name).items() if k not in ("bumper", "sonar", "gyro")}
     return Driver(data, cell_mm=200)
 
 
@@ -153,6 +153,6 @@ def test_a_bumper_feels_the_front_of_the_body(x, y, pressed):
     ],
 )
 def test_the_sonar_has_a_cone_and_a_blind_zone(box, heard):
-    driver = Driver(profile("xrp"), cell_mm=300)
+    driver = Driver(profile("xrp"), cell_mm=270)  # too small for walls, so it does not back off
     driver.rig.world.boxes.append(box)
-    assert (driver.step("N") != MOVED) == heard
+    assert (driver.look() != MOVED) == heard

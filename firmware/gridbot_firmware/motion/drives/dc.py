@@ -2,11 +2,12 @@
 
 from math import pi
 
-from gridbot_firmware.drivers.hbridge import HBridge
-from gridbot_firmware.motion.control import Controller, Wheel
-from gridbot_firmware.motion.kinematics import Wheels
-from gridbot_firmware.motion.motor_drive import MotorDrive
+from gridbot_firmware.drivers.hbridge import FULL_DUTY, HBridge
+from gridbot_firmware.motion.control import Pid, Wheel
+from gridbot_firmware.motion.drive import DriveError
 from gridbot_firmware.motion.motors import Motors
+from gridbot_firmware.motion.wheeled_drive import WheeledDrive
+from gridbot_firmware.units import ONE, scaled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,28 +15,30 @@ if TYPE_CHECKING:
 
     from gridbot_firmware.drivers.encoder import Encoder
     from gridbot_firmware.drivers.hardware import Hardware
-    from gridbot_firmware.motion.kinematics import Leg
     from gridbot_firmware.motion.ramp import Ramp
 
 _SIDES = ("left", "right")
-_LEARNING = 0.03  # duty for each mm of lag, each second
-_MOST_FRICTION = 0.7
+_LEAST_SPEED = 1000  # that is worth any power
+_LEARNING = 500  # a lag of so many micrometres adds one unit of duty to the friction, each ms
+_MOST_FRICTION = 45_000
+_CLOSE_UM = 3000  # what is left over is made up on the next leg
 _GIVE_UP_MS = 2000  # after a ramp's end
 
 
-class TimedMotors(Motors):
+class DcMotors(Motors):
     """Gives each motor the duty that should, by the profile, make the speed wanted."""
 
     def __init__(self, settings: "dict[str, Any]", hardware: "Hardware") -> None:
+        super().__init__()
         self._hardware = hardware
         self._bridges = [HBridge(settings[side], settings["pwm_hz"], hardware) for side in _SIDES]
         self._standby = hardware.output(settings["standby"]) if "standby" in settings else None
-        full_speed: float = pi * settings["wheel_mm"] * settings["motor_rpm"] / 60
-        self._min_duty: float = settings["min_duty"]
-        self._duty_per_speed = (1 - self._min_duty) / full_speed
+        full_speed: float = 1000 * pi * settings["wheel_mm"] * settings["motor_rpm"] / 60
+        self._min_duty: int = round(settings["min_duty"] * FULL_DUTY)
+        self._duty_per_speed = round((FULL_DUTY - self._min_duty) / full_speed * ONE)
         self._friction = self._min_duty  # the duty at which a wheel is just about to turn
-        self._lag_s: float = settings["lag_ms"] / 1000
-        self.settle_ms = 100 + 2 * settings["lag_ms"]
+        self._lag_ms: int = settings["lag_ms"]
+        self.settle_ms = 100 + 2 * self._lag_ms
 
     def start(self, feedback: bool) -> None:
         self._hardware.before_power_on()
@@ -45,76 +48,113 @@ class TimedMotors(Motors):
             self._standby.value(1)
         self._hardware.after_power_on()
 
-    def follow(self, leg: "Leg", ramp: "Ramp", now: int) -> bool:
-        _, speed, accel = ramp.at(now)
-        self._drive(leg, speed, accel, [0, 0])
-        return True
-
     def stop(self) -> None:
         for bridge in self._bridges:
             bridge.stop()
+        self.duties[0] = self.duties[1] = 0
         self._hardware.after_power_off()
 
-    def _drive(self, leg: "Leg", speed: float, accel: float, extras: list[float]) -> None:
-        ahead = speed + self._lag_s * accel
-        if self.turn_mm_s:
-            extras[0] += self.turn_mm_s
-            extras[1] -= self.turn_mm_s
-        for side in range(2):
-            wanted = leg.shares[side] * ahead + extras[side]
-            if -1 < wanted < 1:
-                duty = 0.0
-            elif wanted > 0:
-                duty = wanted * self._duty_per_speed + self._friction
-            else:
-                duty = wanted * self._duty_per_speed - self._friction
-            self._bridges[side].drive(duty)
+    def _drive(self, side: int, ramp: "Ramp", extra: int) -> None:
+        speed = scaled(ramp.speed + self._lag_ms * ramp.accel, self._shares[side]) + extra
+        duty = 0
+        if abs(speed) >= _LEAST_SPEED:
+            duty = min(scaled(abs(speed), self._duty_per_speed) + self._friction, FULL_DUTY)
+        self.duties[side] = duty = duty if speed > 0 else -duty
+        self._bridges[side].drive(duty)
 
 
-class EncodedMotors(TimedMotors):
+class TimedMotors(DcMotors):
+    """They are taken to keep to the leg, and to make a turn for steering with their usual lag."""
+
     def __init__(self, settings: "dict[str, Any]", hardware: "Hardware") -> None:
         super().__init__(settings, hardware)
-        per_mm = settings["counts_per_turn"] / (pi * settings["wheel_mm"])
-        wheels = [Wheel(side, _make_encoder(settings[side], hardware), per_mm) for side in _SIDES]
-        self.marks = tuple(wheel.mark for wheel in wheels)
-        self._controller = Controller(wheels, self._lag_s, settings["speed_mm_s"])
-        self._feedback = True
-        self._last_control: int | None = None
+        self._turning = Pid(max(self._lag_ms, 100))
+        self._turn_asked = self._turn_made = 0  # speeds
 
     def rebase(self) -> None:
+        super().rebase()
+        self._turning.reset(0)
+        self._turn_asked = self._turn_made = 0
+
+    def sense(self, place: int, ms: int) -> None:
+        self._advance(place)
+        self._turn_made += (self._turn_asked - self._turn_made) * ms // (self._lag_ms + ms)
+        self._turn_asked = 0  # unless `follow` asks again
+        lag = self.turn_lag - (self._turn_made * ms + 500) // 1000
+        self._take(self.lags[0] - lag, self.lags[1] + lag, ms)
+
+    def follow(self, ramp: "Ramp", now: int) -> bool:
+        ramp.at(now)
+        self._turn_asked = self._turning.update(self.turn_lag, self._ms)
+        self._drive(0, ramp, self._turn_asked)
+        self._drive(1, ramp, -self._turn_asked)
+        return True
+
+
+class EncodedMotors(DcMotors):
+    """One loop holds the wheels to the leg's distance, and another to its heading."""
+
+    def __init__(self, settings: "dict[str, Any]", hardware: "Hardware") -> None:
+        super().__init__(settings, hardware)
+        self.units_per_mm = per_mm = settings["counts_per_turn"] / (pi * settings["wheel_mm"])
+        self._limit: int = round(1000 * max(15, 0.2 * settings["speed_mm_s"]))
+        self._close = _CLOSE_UM + round(1000 / per_mm)
+        self._left, self._right = (
+            Wheel(side, _make_encoder(settings[side], hardware), per_mm, self._limit // 3)
+            for side in _SIDES
+        )
+        # However quick the motors are, the loop comes round only every 10 to 30 ms.
+        response_ms = max(self._lag_ms, 60)
+        self._distance, self._heading = Pid(response_ms), Pid(response_ms * 5 // 6)
+        self._feedback = True
+
+    def rebase(self) -> None:
+        self.sense(0, 1)
+        super().rebase()
         self._friction = self._min_duty  # what it learnt on a stalled wheel is no use
-        self._controller.rebase()
 
     def start(self, feedback: bool) -> None:
-        self._feedback, self._last_control = feedback, None
-        self._controller.start()
+        self._feedback = feedback
+        if abs(self.lag) + abs(self.turn_lag) > self._limit:
+            raise DriveError("pushed")
+        self._distance.reset(self.lag)
+        self._heading.reset(self.turn_lag)
         super().start(feedback)
 
-    def follow(self, leg: "Leg", ramp: "Ramp", now: int) -> bool:
-        if not self._feedback:
-            return super().follow(leg, ramp, now)
-        seconds = 0 if self._last_control is None else (now - self._last_control) / 1000
-        self._last_control = now
-        place, speed, accel = ramp.at(now)
-        extras = self._controller.correct(leg, place, speed, seconds)
-        close = now >= ramp.end and self._controller.close()
-        if not close and now > ramp.end + _GIVE_UP_MS:
-            raise self._controller.fault()
-        if speed:
-            # Wheels that lag whichever way they go have more friction than was allowed for.
-            behind = self._controller.behind_mm(leg) * (1 if speed > 0 else -1)
-            learnt = self._friction + _LEARNING * behind * seconds
-            self._friction = max(0, min(_MOST_FRICTION, learnt))
-        self._drive(leg, speed, accel, extras)
-        return close
+    def sense(self, place: int, ms: int) -> None:
+        self._advance(place)
+        self._take(self._left.travel(self.lags[0]), self._right.travel(self.lags[1]), ms)
 
-    def lags(self) -> tuple[float, float]:
-        left, right = self._controller.wheels
-        return left.lag, right.lag
+    def follow(self, ramp: "Ramp", now: int) -> bool:
+        ramp.at(now)
+        lags, forward, turn = self.lags, 0, 0
+        worst = max(abs(lags[0]), abs(lags[1]))
+        if self._feedback:
+            if worst > (self._close if now > ramp.end + _GIVE_UP_MS else self._limit):
+                if worst == abs(lags[0]):
+                    raise self._left.fault(lags[0])
+                raise self._right.fault(lags[1])
+            forward = self._distance.update(self.lag, self._ms)
+            turn = self._heading.update(self.turn_lag, self._ms) + self.turn_speed
+            if ramp.speed:
+                self._learn_friction(ramp.speed)
+        self._drive(0, ramp, forward + turn)
+        self._drive(1, ramp, forward - turn)
+        return worst <= self._close or not self._feedback
 
     def readings(self) -> list[int]:
-        left, right = (wheel.encoder for wheel in self._controller.wheels)
+        left, right = self._left.encoder, self._right.encoder
         return [left.count, right.count, left.edges, right.edges]
+
+    def _learn_friction(self, speed: int) -> None:
+        """Wheels that lag whichever way they go have more friction than was allowed for."""
+        spins = (self._shares[0] < 0) != (self._shares[1] < 0)
+        behind = self.turn_lag if spins else self.lag
+        if (speed < 0) != (self._shares[0] < 0):
+            behind = -behind
+        self._friction = max(
+            0, min(_MOST_FRICTION, self._friction + behind * self._ms // _LEARNING)
+        )
 
 
 def _make_encoder(wiring: "dict[str, Any]", hardware: "Hardware") -> "Encoder":
@@ -135,6 +175,6 @@ def _make_encoder(wiring: "dict[str, Any]", hardware: "Hardware") -> "Encoder":
     return InterruptEncoder(a, b, hardware)
 
 
-def make(settings: "dict[str, Any]", hardware: "Hardware") -> MotorDrive:
+def make(settings: "dict[str, Any]", hardware: "Hardware") -> WheeledDrive:
     kind = EncodedMotors if "encoder" in settings["left"] else TimedMotors
-    return MotorDrive(settings, Wheels(settings["track_mm"]), kind(settings, hardware))
+    return WheeledDrive(settings, kind(settings, hardware))

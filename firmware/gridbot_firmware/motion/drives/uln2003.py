@@ -2,10 +2,9 @@
 
 from math import pi
 
-from gridbot_firmware.motion.kinematics import Wheels
-from gridbot_firmware.motion.motor_drive import MotorDrive
 from gridbot_firmware.motion.steppers import make_steppers
 from gridbot_firmware.motion.steppers.base import Stepper
+from gridbot_firmware.motion.wheeled_drive import WheeledDrive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,9 +40,9 @@ class Coils(Stepper):
             self._pins[(before - way) % 8 // 2].value(0)  # the coil behind lets go
 
 
-def make(settings: "dict[str, Any]", hardware: "Hardware") -> MotorDrive:
+def make(settings: "dict[str, Any]", hardware: "Hardware") -> WheeledDrive:
     per_mm = settings["steps_per_turn"] / (pi * settings["wheel_mm"])
     pair: list[Stepper] = [Coils(settings[side], per_mm, hardware) for side in ("left", "right")]
     # At rest the gears hold the wheels, and powered coils would only get hot.
     motors = make_steppers(hardware, pair, settings["max_steps_per_s"], hold=False)
-    return MotorDrive(settings, Wheels(settings["track_mm"]), motors)
+    return WheeledDrive(settings, motors)

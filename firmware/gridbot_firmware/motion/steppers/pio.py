@@ -1,12 +1,12 @@
 """Steps that PIO makes. Each pass of the loop queues the next few, with their exact spacing."""
 
 from gridbot_firmware.drivers.step_pio import MAX_BATCHES, MAX_STEPS, StepQueue
-from gridbot_firmware.motion.steppers.base import LOOKAHEAD_MS, Steppers
+from gridbot_firmware.motion.steppers.base import LOOKAHEAD_MS, STEP, Steppers
+from gridbot_firmware.units import scaled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_firmware.drivers.hardware import Hardware
-    from gridbot_firmware.motion.kinematics import Leg
     from gridbot_firmware.motion.ramp import Ramp
     from gridbot_firmware.motion.steppers.base import Stepper
 
@@ -23,31 +23,32 @@ class _Axis:
 
     def reset(self) -> None:
         self.end_us = _FINISHED_US  # from now until the last step that is queued
-        self._batches: list[tuple[int, int]] = []  # the latest: their signed steps, and times
+        # The signed steps and the times of the latest batches, in a ring.
+        self._steps, self._times_us = [0] * MAX_BATCHES, [0] * MAX_BATCHES
+        self._latest = 0
 
-    def follow(self, mm: float, speed: float) -> bool:
+    def follow(self, place: int, speed: int) -> bool:
         """Queue the steps up to where the ramp will be. Says whether all of them are made."""
-        stepper, mark = self.stepper, self.stepper.mark
-        exact = mark.fraction + mm * mark.per_mm
-        nearest = round(exact)
-        steps = mark.whole + nearest - stepper.position
-        if steps and self._batches and (steps < 0) != (self._batches[-1][0] < 0):
+        stepper = self.stepper
+        parts = stepper.parts + scaled(place, stepper.rate) + STEP // 2
+        steps = stepper.mark + parts // STEP - stepper.position
+        if steps * self._steps[self._latest] < 0:
             # The move was cut short, as by a bump.
             self._take_back()
-            steps = mark.whole + nearest - stepper.position
+            steps = stepper.mark + parts // STEP - stepper.position
         if not steps:
             return self.end_us <= _FINISHED_US
 
-        # The last step is due when the ramp is half way to it, which is before it gets to `mm`.
+        # The last step is due when the ramp is half way to it, which is before it gets there.
         way = 1 if steps > 0 else -1
-        rate = speed * mark.per_mm * way
+        rate = scaled(speed, stepper.rate) * way  # parts a second
         start_us = max(self.end_us, 0)
         span_us = _LOOKAHEAD_US - start_us
         if rate > 0:
             if span_us < _SHORTEST_BATCH_US:
                 return False
-            early_us = ((exact - nearest) * way + 0.5) * 1e6 / rate
-            span_us -= int(min(early_us, span_us))
+            past = parts % STEP if way > 0 else STEP - parts % STEP
+            span_us -= min(past * 1_000_000 // rate, span_us)
 
         # Motors that are behind go at their top rate, and are still queued only so far ahead.
         most = max(_LOOKAHEAD_US + _SHORTEST_BATCH_US - start_us, 0) // self._least_gap_us
@@ -57,16 +58,15 @@ class _Axis:
             taken_us = self.queue.add(way == stepper.forward, count, gap_us)
             stepper.position += count * way
             self.end_us = start_us + taken_us
-            self._batches.append((count * way, taken_us))
-            if len(self._batches) > MAX_BATCHES:
-                self._batches.pop(0)
+            self._latest = (self._latest + 1) % MAX_BATCHES
+            self._steps[self._latest], self._times_us[self._latest] = count * way, taken_us
         return False
 
     def _take_back(self) -> None:
         for _ in range(self.queue.drop_waiting()):
-            steps, taken_us = self._batches.pop()
-            self.stepper.position -= steps
-            self.end_us -= taken_us
+            self.stepper.position -= self._steps[self._latest]
+            self.end_us -= self._times_us[self._latest]
+            self._latest = (self._latest - 1) % MAX_BATCHES
 
 
 class PioSteppers(Steppers):
@@ -93,14 +93,13 @@ class PioSteppers(Steppers):
             axis.stepper.power(axis.queue)
         self._hardware.after_power_on()
 
-    def follow(self, leg: "Leg", ramp: "Ramp", now: int) -> bool:
+    def follow(self, ramp: "Ramp", now: int) -> bool:
         passed_us, self._last_follow = 1000 * min(now - self._last_follow, 1000), now
-        place, speed, _ = ramp.at(now + LOOKAHEAD_MS)
+        place = ramp.at(now + LOOKAHEAD_MS)
         finished = True
-        for index in range(2):
-            axis, share = self._axes[index], leg.shares[index]
+        for axis in self._axes:
             axis.end_us = max(axis.end_us - passed_us, _FINISHED_US)
-            if not axis.follow(share * place, share * speed):
+            if not axis.follow(place, ramp.speed):
                 finished = False
         return finished
 

@@ -1,16 +1,16 @@
 """Steps that a timer makes, at a rate that each pass of the loop sets. It works on any pins."""
 
-from gridbot_firmware.motion.steppers.base import LOOKAHEAD_MS, Steppers
+from gridbot_firmware.motion.steppers.base import LOOKAHEAD_MS, STEP, Steppers
+from gridbot_firmware.units import scaled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_firmware.drivers.hardware import Hardware
-    from gridbot_firmware.motion.kinematics import Leg
     from gridbot_firmware.motion.ramp import Ramp
     from gridbot_firmware.motion.steppers.base import Stepper
 
-_STEP = 1 << 16  # one step, in the units of `phase`
-_HALF = _STEP // 2
+_PHASE_STEP = 1 << 16  # one step, in the units of `phase`
+_HALF = _PHASE_STEP // 2
 
 
 class _Axis:
@@ -44,15 +44,16 @@ class TimerSteppers(Steppers):
         self._running = True
         self._timer.init(freq=self._tick_hz, callback=self._tick)
 
-    def follow(self, leg: "Leg", ramp: "Ramp", now: int) -> bool:
+    def follow(self, ramp: "Ramp", now: int) -> bool:
         self._raise_failure()
-        place = ramp.at(now + LOOKAHEAD_MS)[0]
+        place = ramp.at(now + LOOKAHEAD_MS)
         ticks = self._tick_hz * LOOKAHEAD_MS // 1000
         was_still, self._still = self._still, True
-        for axis, share in zip(self._axes, leg.shares):
-            goal = axis.stepper.mark.nearest(share * place)
-            steps = goal - axis.stepper.position
-            axis.rate = max(-_HALF, min(_HALF, (steps * _STEP - axis.phase) // ticks))
+        for axis in self._axes:
+            stepper = axis.stepper
+            goal = stepper.mark + (stepper.parts + scaled(place, stepper.rate) + STEP // 2) // STEP
+            steps = goal - stepper.position
+            axis.rate = max(-_HALF, min(_HALF, (steps * _PHASE_STEP - axis.phase) // ticks))
             axis.goal = goal
             if steps:
                 self._still = False
@@ -93,7 +94,7 @@ class TimerSteppers(Steppers):
             time.sleep_us(self._least_gap_us - since_us)
         if not hardware.cut:
             way = 1 if phase > 0 else -1
-            axis.phase = phase - way * _STEP
+            axis.phase = phase - way * _PHASE_STEP
             stepper.position += way
             stepper.step(way * stepper.forward)
             axis.stepped_at = time.ticks_us()

@@ -25,7 +25,6 @@ from gridbot._text.quoting import described
 from gridbot._text.reader import Text
 from gridbot_core.rules.grid import DIRECTIONS, moved
 
-CLEARANCE_MM = 40  # by which a cell among walls must be larger than the robot's turning circle
 THIN_WALL_MM = 12  # as thick as a micromouse maze's
 
 # Each of a world's sets of cells, and its sign in a map.

@@ -46,7 +46,7 @@ class Rig:
         if "body" in profile:
             self.body.radius_mm = profile["body"]["turning_circle_mm"] / 2
         self.motors = self.body.motors
-        self._sensors = Sensors(profile, self.chip, self.body)
+        self._sensors = Sensors(profile, self.chip, self.body, self.flaws)
         parts = (profile, self.chip, self.body, self.flaws)
         self.gyro = gyro.attach(*parts) if "gyro" in profile else None
         self.floor_sensors = line.attach(*parts) if "line" in profile else []
@@ -67,7 +67,10 @@ class Rig:
         while chip.now_us < end:
             chip.run_until(min(chip.now_us + slice_us, end))
             # This takes in the time for which the firmware has slept since, too.
-            self.body.move((chip.now_us - self._moved_us) / 1e6)
+            seconds = (chip.now_us - self._moved_us) / 1e6
+            self.body.move(seconds)
+            if self.gyro:
+                self.gyro.feel(seconds)
             self._moved_us = chip.now_us
 
     def put_at_start(self) -> None:

@@ -4,7 +4,7 @@ A body is a disc round the middle of its axle, as wide as its turning circle, so
 real robot at any heading.
 """
 
-from math import cos, sin
+from math import cos, exp, sin
 
 from .world import Disc
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .world import World
 
 NOSE_MM = 30  # the radius of a wheeled robot whose profile gives no size
+_LIFT_MM, _LIFT_S = 40, 0.08  # a hand's lift, and the time after which it is fastest
 
 
 class Body(Disc):
@@ -28,6 +29,9 @@ class Body(Disc):
         self.start = (0.0, 0.0)
         self.heading = 0.0
         self.lifted = False  # its wheels turn in the air
+        self.held = False  # its wheels skid
+        self.pushed = (0.0, 0.0, 0.0)  # by a hand: mm/s east and north, and radians a second
+        self.velocity = (0.0, 0.0, 0.0, 0.0)  # mm/s east, north and up, and radians a second
 
     @property
     def nose_mm(self) -> float:
@@ -69,13 +73,34 @@ class WheeledBody(Body):
         self._grip = [1.0, 1.0]
         self._patch_mm = 0.0  # until the floor changes
         self._turn_rate = self._turn_accel = 0.0
+        self._heights = [0.0, 0.0]  # that the hand heads for, and the body's own
 
     def move(self, seconds: float) -> None:
+        x, y, heading, heights = self.x, self.y, self.heading, self._heights
+        height, (east, north, rate) = heights[1], self.pushed
+        rate += self._roll(seconds)
+        self._turn_rate, self._turn_accel = rate, (rate - self._turn_rate) / seconds if rate else 0
+        if self.pushed != (0, 0, 0):
+            self.shift(east * seconds, north * seconds)
+            self.heading += self.pushed[2] * seconds
+        if self.lifted or height:
+            share = 1 - exp(-seconds / _LIFT_S)
+            heights[0] += share * (_LIFT_MM * self.lifted - heights[0])
+            heights[1] += share * (heights[0] - height)
+        moved = (self.x - x, self.y - y, heights[1] - height, self.heading - heading)
+        self.velocity = (
+            moved[0] / seconds,
+            moved[1] / seconds,
+            moved[2] / seconds,
+            moved[3] / seconds,
+        )
+
+    def _roll(self, seconds: float) -> float:
+        """Go where the wheels take it, and return the rate at which they then turn it."""
         left_motor, right_motor = self.motors
         left, right = left_motor.travel_mm(seconds), right_motor.travel_mm(seconds)
-        if self.lifted or not (left or right):
-            self._turn_rate = self._turn_accel = 0.0
-            return
+        if self.lifted or self.held or not (left or right):
+            return 0.0
         flaws = self._flaws
         if flaws.slip:
             # Every 10 mm, each wheel meets a patch of floor with its own slip.
@@ -85,12 +110,11 @@ class WheeledBody(Body):
                 self._grip = [1 - 2 * flaws.slip * flaws.random() for _ in range(2)]
         left_share, right_share = flaws.sizes[0] * self._grip[0], flaws.sizes[1] * self._grip[1]
         left, right = left * left_share, right * right_share
-        rate = (left_motor.speed * left_share - right_motor.speed * right_share) / self._track
-        self._turn_rate, self._turn_accel = rate, (rate - self._turn_rate) / seconds
         turn = (left - right) / self._track
         course, forward = self.heading + turn / 2, (left + right) / 2
         self.shift(forward * sin(course), forward * cos(course))
         self.heading += turn
+        return (left_motor.speed * left_share - right_motor.speed * right_share) / self._track
 
     def turn_rate(self, ago_s: float) -> float:
         return self._turn_rate - self._turn_accel * ago_s

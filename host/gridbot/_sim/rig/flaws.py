@@ -68,6 +68,21 @@ class Flaws:
         self.gyro_drift = 0.0  # of the bias, each second
         self.gyro_noise = 0.003  # per root hertz; no gyro is without it
 
+        # The accelerometer in the gyro's chip, in mm and seconds.
+        self.chip_at = (20.0, 0.0)  # ahead of the axle, and to the right
+        self.chip_turned = 0.0  # in radians
+        self.accel_bias = (0.0, 0.0, 0.0)
+        self.vibration = 0.0  # the deviation of each sample while a wheel turns
+        self.slope = (0.0, 0.0)  # of the floor, up to the east and to the north, in radians
+
+        # The sonar.
+        self.sonar_slant = 90.0  # the degrees from square at which a wall still sends an echo back
+        self.stray_echoes = 0.0  # the share of pings in which a wall at more of a slant does too
+        self.false_echoes = 0.0  # the share that hear something nearer that is not there
+        self.lost_echoes = 0.0
+        self.sonar_scale = 1.0  # which goes with the air's temperature
+        self.sonar_noise_mm = 0.0
+
         # The floor sensors. Their signal goes from 0 with full reflection to 1 with none.
         self.sensors_ahead = 0.4  # as a share of the profile's cell
         self.sensor_spacing_mm = 16.0
@@ -102,4 +117,13 @@ def seeded_flaws(seed: int, slip: float, gyro_kind: str = "lsm6dso") -> Flaws:
     flaws.sensor_mismatch = 0.1
     flaws.uneven_light = 0.15
     flaws.tape_mm = 3
+    flaws.chip_at = chance.within(30), chance.within(30)
+    flaws.chip_turned = chance.within(3.14)
+    flaws.accel_bias = chance.within(200), chance.within(200), chance.within(200)
+    flaws.vibration = 100
+    flaws.slope = chance.within(0.006), chance.within(0.006)
+    flaws.sonar_slant = 20 + chance.within(10)
+    flaws.stray_echoes, flaws.false_echoes, flaws.lost_echoes = 0.1, 0.02, 0.02
+    flaws.sonar_scale = 1 + chance.within(0.02)
+    flaws.sonar_noise_mm = 1.5
     return flaws

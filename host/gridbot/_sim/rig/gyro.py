@@ -1,6 +1,6 @@
-"""The Z axis of an LSM6DSO or an MPU-6050, as its I2C registers show it."""
+"""The Z axis of an LSM6DSO or an MPU-6050, and the former's accelerometer, as I2C shows them."""
 
-from math import degrees, sqrt
+from math import cos, degrees, exp, sin, sqrt
 
 from .flaws import chance_for
 
@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from .chip import Chip
     from .flaws import Flaws
 
+_GRAVITY = 9807  # mm/s2
+_LSM_DIVIDERS = (4, 10, 20, 45, 100, 200, 400, 800)  # from its rate to its second filter's band
+_LSM_MG_A_COUNT = (0.061, 0.488, 0.122, 0.244)
 _MPU_BANDWIDTHS = (256, 188, 98, 42, 20, 10, 5, 256)
 
 
@@ -44,6 +47,9 @@ class Gyro:
             self._sample()
         return [self._registers.get(register + offset, 0) for offset in range(count)]
 
+    def feel(self, seconds: float) -> None:
+        """The body has moved for so long."""
+
     def _sample(self) -> None:
         raise NotImplementedError
 
@@ -59,9 +65,44 @@ class Gyro:
 
 class Lsm6dso(Gyro):
     address = 0x6B
-    _after_reset = {0x0F: 0x6C, 0x11: 0, 0x12: 0x04}  # noqa: RUF012 - it is only copied
+    _after_reset = {0x0F: 0x6C, 0x10: 0, 0x11: 0, 0x12: 0x04, 0x17: 0}  # noqa: RUF012 - only copied
+    _speed = _accel = (0.0, 0.0, 0.0)  # of the chip: east, north and up. The latter is filtered.
+
+    def feel(self, seconds: float) -> None:
+        control, body = self._registers[0x10], self._body
+        divider = _LSM_DIVIDERS[self._registers[0x17] >> 5] if control & 2 else 2
+        share = 1 - exp(-seconds * 6.28 * 6.5 * (1 << (control >> 4)) / divider)
+        ahead, right = self._flaws.chip_at
+        east, north = sin(body.heading), cos(body.heading)
+        vx, vy, vz, rate = body.velocity
+        vx += rate * (ahead * north - right * east)
+        vy -= rate * (ahead * east + right * north)
+        (x, y, z), (ax, ay, az) = self._speed, self._accel
+        self._speed = vx, vy, vz
+        self._accel = (
+            ax + share * ((vx - x) / seconds - ax),
+            ay + share * ((vy - y) / seconds - ay),
+            az + share * ((vz - z) / seconds - az),
+        )
+
+    def _sample_accel(self) -> None:
+        flaws, body, (east, north, up) = self._flaws, self._body, self._accel
+        east, north = east + _GRAVITY * flaws.slope[0], north + _GRAVITY * flaws.slope[1]
+        angle, upward = body.heading + flaws.chip_turned, -self._sign
+        x, y = east * sin(angle) + north * cos(angle), north * sin(angle) - east * cos(angle)
+        per_count = _GRAVITY / 1000 * _LSM_MG_A_COUNT[self._registers[0x10] >> 2 & 3]
+        shakes = flaws.vibration and (body.motors[0].speed or body.motors[1].speed)
+        for axis, accel in enumerate((x, upward * y, upward * (up + _GRAVITY))):
+            accel += flaws.accel_bias[axis]
+            if shakes:
+                accel += flaws.vibration * self._chance.normal()
+            counts = max(-32768, min(32767, round(accel / per_count))) & 0xFFFF
+            self._registers[0x28 + 2 * axis] = counts & 255
+            self._registers[0x29 + 2 * axis] = counts >> 8
 
     def _sample(self) -> None:
+        if self._registers[0x10] >> 4:
+            self._sample_accel()
         control = self._registers[0x11]
         if control >> 4:
             sample_hz = 6.5 * (1 << (control >> 4))

@@ -2,25 +2,32 @@
 
 from math import cos, radians, sin
 
+from .flaws import chance_for
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from .bodies import Body
     from .chip import Chip
+    from .flaws import Flaws
 
 BUMPER_GIVE_MM = 5  # between the switch closing and the robot being held up
 _BUMPER_ARC = cos(radians(75))  # to each side of straight ahead, on a wheeled robot
 # The HC-SR04's sheet gives its range and 15 degrees, which is taken to be to each side.
 BLIND_MM, _RANGE_MM = 20, 4000
 _CONE = [radians(degrees) for degrees in range(-15, 16, 5)]
+_FALSE_ECHO_MM = 1000  # the furthest
 _FREE_US, _PRESSED_US, _DARK_US = 400, 800, 3000
 _ECHO_DELAY_US, _NO_ECHO_US = 450, 38_000
 
 
 class Sensors:
-    def __init__(self, profile: "dict[str, Any]", chip: "Chip", body: "Body") -> None:
-        self._chip, self._body = chip, body
+    def __init__(
+        self, profile: "dict[str, Any]", chip: "Chip", body: "Body", flaws: "Flaws"
+    ) -> None:
+        self._chip, self._body, self._flaws = chip, body, flaws
+        self._chance = chance_for(flaws.seed, 2)
         bumper = profile.get("bumper", {"pins": []})
         for number in bumper["pins"]:
             if "emitter" in bumper:
@@ -65,9 +72,23 @@ class Sensors:
         if chip.now_us - self._pinged_us < 59_000:
             chip.violate("pings too close together")
         self._pinged_us = chip.now_us
-        body = self._body
-        x, y = body.nose()
-        mm = min(body.world.range_mm(x, y, body.heading + off, body) for off in _CONE)
+        mm = self._echo_mm()
         echo_us = round(mm * 5.8) if BLIND_MM <= mm <= _RANGE_MM else _NO_ECHO_US
         chip.after(_ECHO_DELAY_US, lambda: chip.signal(self._echo, 1))
         chip.after(_ECHO_DELAY_US + echo_us, lambda: chip.signal(self._echo, 0))
+
+    def _echo_mm(self) -> float:
+        body, flaws, chance = self._body, self._flaws, self._chance
+        x, y = body.nose()
+        strays = chance.random() < flaws.stray_echoes
+        least_square = 0 if strays else cos(radians(flaws.sonar_slant)) - 1e-9
+        mm = 2.0 * _RANGE_MM
+        for off in _CONE:
+            hit_mm, square = body.world.first_hit(x, y, body.heading + off, body)
+            if hit_mm < mm and square >= least_square:
+                mm = hit_mm
+        if chance.random() < flaws.lost_echoes:
+            mm = 2.0 * _RANGE_MM
+        if chance.random() < flaws.false_echoes:
+            mm = min(mm, BLIND_MM + chance.random() * _FALSE_ECHO_MM)
+        return mm * flaws.sonar_scale + flaws.sonar_noise_mm * chance.normal()

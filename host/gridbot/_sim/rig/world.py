@@ -77,22 +77,29 @@ class World:
                 found.append(_contact(other.x - x, other.y - y, radii, other))
         return [contact for contact in found if contact[0] < within]
 
-    def range_mm(self, x: float, y: float, heading: float, seer: "Disc") -> float:
-        """Along one ray, to the first box or other robot."""
+    def first_hit(self, x: float, y: float, heading: float, seer: "Disc") -> tuple[float, float]:
+        """Along one ray: how far the first box or robot is, and the cosine of its slant."""
         east, north = sin(heading) or 1e-12, cos(heading) or 1e-12
-        nearest = _FAR
+        nearest, square = _FAR, 0.0
         for left, bottom, right, top in self.boxes:
-            a, b = (left - x) / east, (right - x) / east
-            c, d = (bottom - y) / north, (top - y) / north
-            enter = max(0.0, min(a, b), min(c, d))
-            if enter < nearest and enter <= min(max(a, b), max(c, d)):
-                nearest = enter
+            # Where the ray comes between its two sides, and between its two ends.
+            by_x = ((left if east > 0 else right) - x) / east
+            by_y = ((bottom if north > 0 else top) - y) / north
+            enter = max(by_x, by_y, 0.0)
+            if (
+                enter < nearest
+                and enter <= ((right if east > 0 else left) - x) / east
+                and enter <= ((top if north > 0 else bottom) - y) / north
+            ):
+                nearest, square = enter, abs(east if by_x > by_y else north)
         for body in self.bodies:
             along = (body.x - x) * east + (body.y - y) * north
             aside = (body.x - x) * north - (body.y - y) * east
             if body is not seer and along > 0 and abs(aside) < body.radius_mm:
-                nearest = min(nearest, along - sqrt(body.radius_mm**2 - aside**2))
-        return nearest
+                depth = sqrt(body.radius_mm**2 - aside**2)
+                if along - depth < nearest:
+                    nearest, square = along - depth, depth / body.radius_mm
+        return nearest, square
 
 
 def _contact(east: float, north: float, radii: float, other: "Disc | None") -> "Contact":

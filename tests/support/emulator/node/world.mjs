@@ -7,6 +7,7 @@ import { attachGyro } from './gyro.mjs';
 const TICK_NS = 100e3;
 const QUADRATURE = [[0, 0], [1, 0], [1, 1], [0, 1]]; // A leads going forward
 const ECHO_DELAY_NS = 450e3, ECHO_NS_A_MM = 5800;
+const GRAVITY = 9807, ACCEL_FILTER_S = 0.035;
 const TAPE_MM = 19, SPOT_MM = 5, FLOOR_REFLECTS = 0.8, TAPE_REFLECTS = 0.12, DRAIN_US = 170;
 
 const FLAWLESS = {
@@ -29,6 +30,7 @@ export class World {
     this.x = this.y = 0; // mm east and north
     this.heading = 0; // radians clockwise from north
     this.yawRate = 0; // degrees a second, anticlockwise
+    this.speed = this.filteredSpeed = 0; // mm/s forward
     this.charged = new Set(); // the triggers and infrared sensors that the chip holds high
     const sides = profile.drive.kind === 'dc' ? ['left', 'right'] : [];
     this.wheels = sides.map((side) => ({ wiring: profile.drive[side], speed: 0, mm: 0, count: 0 }));
@@ -41,7 +43,8 @@ export class World {
     const { battery, gyro } = profile;
     if (battery) this.setVoltage(battery.pin, model.batteryV / battery.divider / 3.3);
     if (gyro && model.gyroBias !== null) {
-      attachGyro(board.mcu.i2c[(gyro.sda >> 1) & 1], () => this.yawRate + model.gyroBias);
+      const bus = board.mcu.i2c[(gyro.sda >> 1) & 1];
+      attachGyro(bus, () => this.yawRate + model.gyroBias, () => this.accel());
     }
     if (!this.wheels.length) return;
     for (const wheel of this.wheels) this.showCount(wheel);
@@ -50,6 +53,12 @@ export class World {
       alarm.schedule(TICK_NS);
     });
     alarm.schedule(TICK_NS);
+  }
+
+  /** Forward, leftward and upward, of a chip over the middle of the axle. */
+  accel() {
+    const inward = (this.filteredSpeed * this.yawRate * Math.PI) / 180;
+    return [(this.speed - this.filteredSpeed) / ACCEL_FILTER_S, inward, GRAVITY];
   }
 
   /** `share` is of 3.3 V. */
@@ -94,6 +103,8 @@ export class World {
     const [left, right] = this.wheels.map((wheel, side) => wheel.speed * seconds * sizes[side]);
     const clockwise = (left - right) / (drive.track_mm * track);
     this.heading += clockwise;
+    this.speed = (left + right) / 2 / seconds;
+    this.filteredSpeed += ((this.speed - this.filteredSpeed) * seconds) / ACCEL_FILTER_S;
     this.yawRate = ((-clockwise / seconds) * 180) / Math.PI;
     this.x += (Math.sin(this.heading) * (left + right)) / 2;
     this.y += (Math.cos(this.heading) * (left + right)) / 2;

@@ -1,0 +1,142 @@
+"""Telling, by an accelerometer, that the robot's body does not do what its wheels do.
+
+It compares changes of speed over the last half second or so, since over longer times a slope of the
+floor would pass for one. How the chip is mounted is learnt whenever the robot speeds up from rest.
+The units are those of units.py.
+"""
+
+from gridbot_core.protocol import faults
+from gridbot_firmware.motion.drive import DriveError
+from gridbot_firmware.units import scaled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridbot_firmware.drivers.gyro import Gyro
+    from gridbot_firmware.motion.estimate import Estimate
+    from gridbot_firmware.motion.kinematics import Leg
+    from gridbot_firmware.motion.ramp import Ramp
+
+_MOST_SPEED = 70_000  # that the wheels do not explain
+_ODD_SPEED = 40_000  # likewise, but this is only a reason for doubt
+_MEMORY_MS = 500
+_FILTER_MS = 35  # the chip's own
+_LEAST_CHANGE = 60_000  # of the wheels' speed, for anything to be learnt from it
+_LEAST_FELT = 0.45  # the share of that which the body must follow
+_RIM = 80_000  # a spin's speed is taken so far from the axle's middle, and the chip is nearer
+_HALF_GRAVITY = 4900
+_MOST_LESSONS = 8  # in the average
+
+
+class _Axis:
+    """The speed that is not explained. It fades, and a steady acceleration is taken for a slope."""
+
+    def __init__(self, accel: int) -> None:
+        self.speed, self._slope = 0, 1000 * accel
+        self.felt = 0  # the whole change of speed, since the robot set out
+
+    def add(self, accel: int, explained: int | None, ms: int) -> int:
+        """Returns the speed in mm/s. With None for what is `explained`, all of it is."""
+        change = accel * ms - self._slope // 1000 * ms
+        self.felt += change
+        if explained is None:
+            return 0
+        self.speed += change - explained - 2 * self.speed * ms // _MEMORY_MS
+        self._slope += self.speed * ms // (_MEMORY_MS * _MEMORY_MS // 1000)
+        return self.speed // 1000
+
+
+class _Motion:
+    """Going forward, or spinning: a speed of the wheels, and what the chip feels of it."""
+
+    def __init__(self) -> None:
+        self.lessons = 0
+        self.speed = 0
+        self.x = self.y = 0  # what the chip should have felt, in the last update
+        self._gain = 0j
+        self._real = self._imag = 0  # the same, in 256ths
+        self.along = self.across = 0  # the whole change of speed, since the robot set out
+
+    def follow(self, speed: int, angle: int, ms: int) -> None:
+        along = (speed - self.speed) * ms // (_FILTER_MS + ms // 2)
+        self.speed += along
+        across = -((self.speed >> 4) * angle >> 12)
+        self.along += along
+        self.across += across
+        self.x = along * self._real - across * self._imag >> 8
+        self.y = along * self._imag + across * self._real >> 8
+
+    def learn(self, gain: complex) -> None:
+        self.lessons = min(self.lessons + 1, _MOST_LESSONS)
+        self._gain += (gain - self._gain) / self.lessons
+        self._real, self._imag = round(256 * self._gain.real), round(256 * self._gain.imag)
+
+
+class Inertia:
+    def __init__(self, gyro: "Gyro", units_per_mm: float, top_mm_s: float) -> None:
+        self._gyro = gyro
+        # The wheels' speed can be wrong by a count in the filter's time. With nothing counted, it
+        # can be all wrong.
+        error_mm_s = 1000 / _FILTER_MS / units_per_mm - 10 if units_per_mm else top_mm_s
+        self._speed_error = max(0, round(1000 * error_mm_s))
+        self._forward, self._spin = _Motion(), _Motion()
+        self.start(False)
+
+    def start(self, has_gyro: bool) -> None:
+        """The robot stands at its start. An accelerometer that feels no gravity is not used."""
+        x, y, z = self._gyro.accel
+        self.working = has_gyro and abs(z) > _HALF_GRAVITY
+        self._x, self._y, self._z = _Axis(x), _Axis(y), _Axis(z)
+        self._forward.speed = self._spin.speed = 0
+        self._speeding: _Motion | None = None  # that is speeding up
+        self._excused = 0  # a speed
+
+    def excuse(self, speed: int) -> None:
+        """The robot has run into something at this speed, and knows it."""
+        self._excused += speed
+
+    def follow(self, estimate: "Estimate", leg: "Leg | None", ramp: "Ramp", ms: int) -> None:
+        """Call this after each `Estimate.move`."""
+        if not (leg and ramp.accel and (ramp.accel < 0) == (ramp.speed < 0)):
+            if self._speeding:
+                self._learn(self._speeding)
+        elif not self._speeding:
+            self._speeding = self._spin if leg.turn else self._forward
+            self._speeding.along = self._speeding.across = self._x.felt = self._y.felt = 0
+        self._forward.follow(estimate.advanced * 1000 // ms, estimate.turned, ms)
+        self._spin.follow(scaled(estimate.turned, _RIM) * 1000 // ms, estimate.turned, ms)
+        if abs(self._z.add(self._gyro.accel[2], 0, ms)) > _MOST_SPEED // 1000:
+            raise DriveError(faults.LIFTED)
+        if self._is_odd(ms):
+            estimate.slid += _MOST_SPEED * ms // 1000
+
+    def _is_odd(self, ms: int) -> bool:
+        """Is there some speed along the floor that the wheels do not explain? Much is a fault."""
+        accel, forward, spin = self._gyro.accel, self._forward, self._spin
+        if self._speeding and not self._speeding.lessons:
+            self._x.add(accel[0], None, ms)  # Nothing says yet which way the chip should feel it.
+            self._y.add(accel[1], None, ms)
+            return False
+        square = self._x.add(accel[0], forward.x + spin.x, ms) ** 2
+        square += self._y.add(accel[1], forward.y + spin.y, ms) ** 2
+        self._excused = max(
+            self._excused - self._excused * ms // (2 * _MEMORY_MS),
+            0 if forward.lessons else abs(forward.speed),
+            0 if spin.lessons else abs(spin.speed),
+        )
+        if square > ((_MOST_SPEED + self._excused + self._speed_error) // 1000) ** 2:
+            raise DriveError(faults.SKID)
+        return square > ((_ODD_SPEED + self._excused + self._speed_error) // 1000) ** 2
+
+    def _learn(self, motion: _Motion) -> None:
+        """The robot speeds up no more. A body that has not followed its wheels is being held."""
+        self._speeding = None
+        felt, wheels = complex(self._x.felt, self._y.felt), complex(motion.along, motion.across)
+        if abs(felt) > 1.2 * abs(wheels) + _MOST_SPEED + self._speed_error:
+            raise DriveError(faults.SKID)
+        if abs(wheels) > _LEAST_CHANGE + self._speed_error:
+            gain = felt / wheels
+            if motion is self._forward:
+                if abs(gain) < _LEAST_FELT:
+                    raise DriveError(faults.SKID)
+                gain /= abs(gain)
+            motion.learn(gain)

@@ -1,0 +1,247 @@
+"""What the floor sensors see of a grid of tape, and what that says about where the robot is.
+
+One sensor is steered to and fro across the tape's edge, and its outer neighbour meets the lines
+that cross. A reading that the estimate would not give shifts the estimate to the nearest pose that
+would. Once the sensor has crossed the edge, that counts as a sighting. The units are those of
+units.py.
+"""
+
+from math import sqrt
+
+from gridbot_core.protocol import faults
+from gridbot_core.protocol.lanes import lanes, smallest_cell_mm
+from gridbot_core.protocol.refusals import Refusal
+from gridbot_firmware.motion.drive import DriveError
+from gridbot_firmware.motion.estimate import ALONG, ASIDE, HEADING
+from gridbot_firmware.units import ONE, scaled, within
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridbot_core.protocol.sensor_messages import LineCalibration
+    from gridbot_firmware.drivers.line import FloorSensors
+    from gridbot_firmware.motion.estimate import Estimate
+
+MOST_AIM = 23_000  # after a turn, toward the tape's edge
+_AIM_PER_MM = 330  # that the sensor is ahead. One close to the axle overshoots from a steep angle.
+_MOST_CELLS_A_SECOND = 1.2
+_LOOK_AHEAD_S = 0.25  # the least time from the sensors' passing a place to the axle's
+_EVERY_MS = 18  # at least, so after every second update of the motors, even a late one
+_CREEP = 200  # between two readings, by a robot that turns on the spot
+_WINDOW_PERCENT = 22  # of a cell: how early or late a crossing may come
+_SPOT = 3000  # half of what a sensor sees of the floor
+_NOISE = 2  # the variance of a sighting, in mm
+_SIGMAS = 5  # by which the edge may be away from where it was expected
+_LEAST_REACH = 800  # across the edge
+_UNSURE = 40_000  # after a turn it reaches as if it had sought the edge for so long
+
+
+class Lines:
+    def __init__(
+        self, floor: "FloorSensors", learnt: "LineCalibration", estimate: "Estimate", top: float
+    ) -> None:
+        self._lanes, cell_mm = lanes(learnt), estimate.cell_mm
+        if not self._lanes:
+            raise Refusal(faults.LINE_UNCALIBRATED)
+        if cell_mm < smallest_cell_mm(learnt, self._lanes):
+            raise Refusal(faults.LINE_CELL)
+        self._floor, self._sensors, self._estimate = floor, learnt.sensors, estimate
+        self._cell, self._tape = 1000 * cell_mm, 1000 * learnt.tape_mm
+        self.lane = self._lanes[0]
+        widest = max([abs(lane.offset) for lane in self._lanes])
+        self.longest_move_mm = (self._cell * (100 + _WINDOW_PERCENT) / 100 + widest) / 1000
+        self.top_mm_s = min(
+            top, _MOST_CELLS_A_SECOND * cell_mm, self.lane.ahead / 1000 / _LOOK_AHEAD_S
+        )
+        self._top_mm_s = round(self.top_mm_s)
+        self.ms = 0  # since the readings before, while there are new ones
+        self.moved_along = 0  # what crossings have shifted the estimate by, for the drive to take
+        self.target = 0  # how far to the right of the line the sensors' middle is wanted
+        self.per_ahead = 0  # what scales that to an angle
+
+        self._edge_dark = self._outer_dark = self._edge_was_dark = self._outer_was_dark = False
+        self._read_at = self._odometer = self._bearing = 0  # at the last readings
+        self._other = 0  # the last of the other sensors to be read
+        # The edge.
+        self._found = self._crossed = False  # on this line, and since the last `weigh`
+        self._sought = self._unseen = 0  # the travel since it was crossed, and since any tape
+        self._strayed = self._most_strayed = 0  # the sum of the shifts since it was crossed
+        self._share = 0  # of a shift, that goes to the heading
+        # The crossing.
+        self._shifted = 0  # for the best one so far
+        self._trial: int | None = None  # the shift for the tape that the outer sensor is on
+        self._crossings = 0  # that have been seen on this move
+        # A spell in which both sensors read dark, as they do in the air.
+        self._dark_bare = self._dark_for = 0
+        self._may_stand_on_tape = True
+        self._light_at_rest = False
+
+    def aim(self) -> int:
+        """Choose the nearer edge of a new line, and return the heading that points at it."""
+        aside, lanes = self._estimate.aside, self._lanes
+        nearer = abs(lanes[0].offset - aside) <= abs(lanes[-1].offset - aside)
+        self.lane = lane = lanes[0] if nearer else lanes[-1]
+        self._found, self._sought, self._strayed, self.target = False, _UNSURE, 0, lane.offset
+        self.per_ahead = ONE * ONE // lane.ahead
+        most = min(MOST_AIM, _AIM_PER_MM * lane.ahead // 1000)
+        return within(scaled(lane.offset - aside, self.per_ahead), most)
+
+    def read(self, now: int) -> None:
+        if now - self._read_at < _EVERY_MS:
+            return
+        self.ms, self._read_at = min(now - self._read_at, 3 * _EVERY_MS), now
+        self._edge_was_dark, self._outer_was_dark = self._edge_dark, self._outer_dark
+        self._edge_dark = self._floor.is_dark(self.lane.edge, self._edge_dark)
+        self._outer_dark = self._floor.is_dark(self.lane.outer, self._outer_dark)
+
+    def weigh(self) -> None:
+        """Call this after each `Estimate.spread`."""
+        estimate, ahead_mm = self._estimate, self.lane.ahead // 1000
+        if self._crossed:
+            self._crossed = False
+            estimate.correct(ASIDE, HEADING, ahead_mm, 0, _NOISE)
+        self._share = estimate.heading_share(ahead_mm, _NOISE)
+        error = int(1000 * _SIGMAS * sqrt(estimate.variance(ASIDE, HEADING, ahead_mm)))
+        self._most_strayed = min(self._tape + error, self._cell * 45 // 100)
+
+    def follow(self, odometer: int, onward: bool) -> None:
+        """Take the readings of a move. `onward` says that the tape goes on past the next cell."""
+        self._follow_crossing(odometer - self._odometer)
+        self._follow_edge(odometer - self._odometer, onward)
+
+    def check_lift(self, odometer: int, moving: bool, paced: bool) -> None:
+        """Sensors in the air read dark, as over tape. So a dark spell may last only so long."""
+        if not (self._edge_dark and self._outer_dark):
+            self._dark_bare = self._dark_for = 0
+            self._may_stand_on_tape, self._light_at_rest = self._outer_dark, not moving
+            return
+        estimate, travel = self._estimate, abs(odometer - self._odometer)
+        # A move that keeps a beat may be slow, so there its travel counts and not its time.
+        lasted = travel if paced and travel > _CREEP else self._top_mm_s * self.ms
+        if not moving:
+            lasted *= 3
+        elif estimate.timed:
+            lasted = 0  # It often drives right over the line.
+        if self._over_bare_floor(self.lane.edge) or self._over_bare_floor(self.lane.outer):
+            self._dark_for += lasted
+            self._dark_bare += travel
+            if travel <= _CREEP and not (estimate.gyro or estimate.timed):
+                # Nothing else tells that the wheels have made a turn in the air.
+                angle = abs(estimate.bearing() - self._bearing)
+                self._dark_bare += 2 * scaled(self.lane.ahead, angle)
+        elif not self._may_stand_on_tape and (moving or self._light_at_rest):
+            self._dark_for += lasted
+        if self._dark_bare > self._tape * 3 // 2 + travel or self._dark_for > self._cell * 6 // 10:
+            raise DriveError(faults.LIFTED)
+
+    def done(self, odometer: int) -> None:
+        """The readings have been taken."""
+        self.ms, self._odometer, self._bearing = 0, odometer, self._estimate.bearing()
+
+    def _follow_crossing(self, um: int) -> None:
+        """After `um` more of a move, shift the estimate along to where a crossing puts it.
+
+        The shift comes at the near edge, while there is still time to act on it. It is taken
+        back if the tape turns out too narrow or too wide.
+        """
+        if self._outer_dark == self._outer_was_dark:
+            return
+        shift, past = 0, self._outer_along() - um // 2 - (self._cell - self._tape // 2)
+        if self._outer_dark:
+            most = abs(self._shifted) if self._crossings else self._cell * _WINDOW_PERCENT // 100
+            if abs(self._shifted - past) < most:
+                shift = self._trial = -past
+        elif self._trial is not None:
+            if self._tape * 4 // 10 < past < self._tape * 3 // 2 + um:
+                self._crossings += 1
+                self._shifted += self._trial
+                self._estimate.correct(ALONG, ALONG, 0, 0, _NOISE)
+            else:
+                shift = -self._trial
+            self._trial = None
+        self._estimate.along += shift
+        self.moved_along += shift
+
+    def _follow_edge(self, um: int, onward: bool) -> None:
+        lane, estimate = self.lane, self._estimate
+        self.target = lane.offset
+        if self._hidden(onward):
+            return
+        self._sought += um
+        self._unseen = 0 if self._edge_dark and not self._outer_dark else self._unseen + um
+        outside = lane.side * (estimate.aside + scaled(lane.ahead, estimate.sin) - lane.offset)
+        shift = lane.side * (self._nearest_that_fits(outside) - outside)
+        if shift:
+            angle = scaled(shift, self._share)
+            estimate.heading += angle
+            estimate.aside += shift - scaled(lane.ahead, angle)
+            self._strayed += shift
+        if not self._sought:
+            self._strayed = 0
+        if abs(self._strayed) > self._most_strayed:
+            raise DriveError(faults.LINE_LOST)
+        # It reaches further across the edge, the longer that takes to come.
+        reach = min(lane.ahead * 15 // 100, _LEAST_REACH + self._sought // 7)
+        self.target += lane.side * (reach if self._edge_dark or self._outer_dark else -reach)
+
+    def arrive(self) -> None:
+        """The move has ended. Raises DriveError unless the floor bears out that it is on a cell."""
+        if self._edge_dark and self._outer_dark:
+            raise DriveError(faults.LIFTED)
+        if self._unseen > self._cell:
+            raise DriveError(faults.LINE_LOST)
+        if not self._crossings:
+            raise DriveError(faults.NO_CROSSING)
+
+    def begin_move(self) -> None:
+        self._crossings = self._shifted = self.moved_along = 0
+        self._trial = None
+
+    def _nearest_that_fits(self, outside: int) -> int:
+        """How far the sensor can be outside its edge, as near as may be to what is thought."""
+        gap, tape = self.lane.gap, self._tape
+        if self._outer_dark:
+            if self._found and self._sought < tape:
+                return outside  # a smudge, since the edge was there a moment ago
+            if self._edge_dark and gap > tape + _SPOT:
+                return outside  # not this line, which is too narrow to be under both
+            return min(outside, -gap if self._edge_dark else -max(gap, tape))
+        if gap > tape - _SPOT and outside < 4000 - tape:
+            return outside  # The tape is between the two sensors, or has only just been left.
+        if self._edge_dark != self._edge_was_dark and not self._outer_was_dark:
+            self._found = self._crossed = True
+            self._sought = 0
+            return 0
+        return min(outside, 0) if self._edge_dark else max(outside, self._least_outside())
+
+    def _least_outside(self) -> int:
+        """While the edge is overdue, any other sensors take turns to look for the tape."""
+        lane, sensors = self.lane, self._sensors
+        if len(sensors) > 2 and self._sought >= _UNSURE:
+            self._other = other = (self._other + 1) % len(sensors)
+            inward = 1000 * lane.side * (sensors[lane.edge].right_mm - sensors[other].right_mm)
+            if self._tape < inward < self._cell // 2 and self._floor.is_dark(other, False):
+                return inward - self._tape
+        return 0
+
+    def _hidden(self, onward: bool) -> bool:
+        """Can the sensors be on a crossing, or past the tape's end, and so tell nothing?"""
+        place, half = self._outer_along(), self._tape // 2 + _SPOT
+        if self._trial is not None or place < half + (2000 if self._found else 20_000):
+            return True
+        past = place - self._cell
+        return abs(past) < half or (not onward and past > self._cell // 2 - 10_000)
+
+    def _outer_along(self) -> int:
+        outer, estimate = self._sensors[self.lane.outer], self._estimate
+        return estimate.along + scaled(
+            1000, outer.ahead_mm * estimate.cos - outer.right_mm * estimate.sin
+        )
+
+    def _over_bare_floor(self, index: int) -> bool:
+        """Is that sensor surely clear of all tape?"""
+        sensor, estimate = self._sensors[index], self._estimate
+        along = scaled(1000, sensor.ahead_mm * estimate.cos - sensor.right_mm * estimate.sin)
+        aside = scaled(1000, sensor.ahead_mm * estimate.sin + sensor.right_mm * estimate.cos)
+        along = abs(estimate.along + along)
+        nearest = min(along, abs(along - self._cell), abs(estimate.aside + aside))
+        return nearest > self._tape // 2 + 2 * _SPOT

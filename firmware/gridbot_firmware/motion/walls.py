@@ -1,0 +1,119 @@
+"""What a thing that the sonar or a bumper finds says about where the robot is.
+
+A wall stands on a cell's border, so it corrects the estimate. An obstacle or another robot stands
+further off, and corrects nothing. Whole numbers are in micrometres, and floats in mm.
+"""
+
+from math import exp, sqrt
+
+from gridbot_core.protocol import faults
+from gridbot_firmware.motion.drive import DriveError
+from gridbot_firmware.motion.estimate import ALONG, WALL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridbot_firmware.motion.estimate import Estimate
+
+NO_WALL = -1
+_INTO_CELL_MM = 4  # a thin wall's half, or a bumper's give
+_PLACE_ERROR_MM = 4  # of where the profile puts the walls
+_NOISE = 9  # the variance of one wall's place, and of its measurement
+_SIGMAS = 3.5  # by which a sighting may differ from the estimate
+_OBSTACLE_CELLS = 0.2  # behind the border
+_WALLS_FAVOUR = 1.5  # the logarithm of how much more often a wall is met than anything else
+_WORTH_WEIGHING = 0.1  # the chance that a thing is a wall
+_ALL_BUT_SURE = 0.95
+_CONFIRMED = 3  # sightings
+_LEAST_SKID = 1500  # that is more than a bumper's delay
+
+
+class Walls:
+    """`room_mm` is from the body to its cell's border. See Drive for `exact`."""
+
+    def __init__(self, estimate: "Estimate", room_mm: float, exact: bool) -> None:
+        self.seen = 0  # with none, the robot may be on an open floor
+        self.pressed = False  # a bumper has closed, and not opened yet
+        self._estimate, self._cell_mm, self._exact = estimate, estimate.cell_mm, exact
+        self._next_thing_mm = min(_OBSTACLE_CELLS * estimate.cell_mm, room_mm)
+        self._last_place: object = None
+        self._suspected_mm = 0.0
+        self._sides: set[int] = set()  # on which something has stood that far behind the border
+        self._bumped_at: int | None = None  # by the odometer
+        estimate.expect_wall(room_mm - _INTO_CELL_MM, _PLACE_ERROR_MM)
+
+    def press(self, odometer: int) -> None:
+        self.pressed, self._bumped_at = True, odometer
+
+    def release(self, odometer: int) -> None:
+        """A bumper opens where it closed, so the wheels have skidded by any difference."""
+        self.pressed, skid = False, odometer - (self._bumped_at or 0)
+        if skid > _LEAST_SKID:
+            self._bumped_at = odometer
+            self._estimate.along -= skid
+            self._estimate.slid += skid // 3
+
+    def take_bump(self, odometer: int) -> int | None:
+        """How far ahead the bumper closed, if it has since the last call."""
+        bumped_at, self._bumped_at, self.pressed = self._bumped_at, None, False
+        return None if bumped_at is None else bumped_at - odometer
+
+    def sight(self, ahead: int) -> int:
+        """The robot would touch something so far ahead.
+
+        Returns the number of free cells before the wall that this probably is, or NO_WALL.
+        """
+        estimate = self._estimate
+        further = (estimate.along + ahead) / 1000 - estimate.wall_mm
+        cells = max(0, round(further / self._cell_mm))
+        further -= cells * self._cell_mm
+        variance = estimate.variance(ALONG, WALL, -1) + _NOISE
+        most, gap = _SIGMAS * sqrt(variance), self._next_thing_mm
+        if self.seen:
+            most += gap / 2  # Among walls, an odd sighting is likelier to be the estimate's fault.
+        if abs(further) > most:
+            if not cells and further < 0 and self.seen >= _CONFIRMED:
+                raise DriveError(faults.WALL_TOO_NEAR)
+            chance = 0.0
+        else:
+            odds = _WALLS_FAVOUR + gap * (gap / 2 - further) / variance
+            chance = 1 / (1 + exp(min(-odds, 20)))
+        if cells:
+            return cells if chance > 0.5 else NO_WALL
+
+        # To see the same thing again tells nothing new.
+        place, last = (estimate.cell, estimate.facing % 4), self._last_place
+        self._last_place = place
+        if chance > _WORTH_WEIGHING and (place != last or chance > _ALL_BUT_SURE):
+            if further * further > _SIGMAS * _SIGMAS * variance:
+                estimate.doubt(ALONG, further)
+            noise = _NOISE + (1 - chance) * gap * gap
+            estimate.correct(ALONG, WALL, -1, (1 - chance) * gap - further, noise)
+            self.seen += chance > _ALL_BUT_SURE
+        elif not self.seen and abs(further) < self._cell_mm / 4:
+            self._suspect_wall(further, most)
+        return 0 if chance > 0.5 else NO_WALL
+
+    def check_block(self, cells: int, touched: bool) -> None:
+        """What `sight` gave `cells` for has blocked a move, and so must be in the next cell.
+
+        A robot that is far aside can also touch the end of a wall beside its way.
+        """
+        estimate = self._estimate
+        wide = abs(estimate.aside) + 2.5 * estimate.aside_error > 1000 * estimate.wall_mm
+        if cells > 0 or (cells == NO_WALL and touched and wide):
+            self.give_up()
+
+    def give_up(self) -> None:
+        """The cell is in doubt. On an open floor that does no harm, and a run's result tells it."""
+        if self.seen and not self._exact:
+            raise DriveError(faults.UNSURE)
+
+    def _suspect_wall(self, further: float, most: float) -> None:
+        """Things equally far off on three sides are walls, wherever the profile puts the sensor."""
+        if abs(further - self._suspected_mm) > most:
+            self._suspected_mm, self._sides = further, set()
+        self._sides.add(self._estimate.facing % 4)
+        if len(self._sides) == _CONFIRMED:
+            self.seen = 1
+            mm = self._estimate.wall_mm + (further + self._suspected_mm) / 2
+            self._estimate.expect_wall(mm, most / 2)

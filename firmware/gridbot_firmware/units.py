@@ -1,0 +1,20 @@
+"""The whole numbers in which a pass of the loop reckons, since every float takes heap.
+
+Lengths are in micrometres, times in milliseconds and speeds in micrometres a second, unless a name
+says otherwise. Factors, and angles in radians, are in parts of ONE. Angles are clockwise.
+From 2**30 up a whole number takes heap too, but it is still right.
+"""
+
+ONE = 65536
+QUARTER_TURN = 102944
+
+
+def scaled(value: int, factor: int) -> int:
+    """The nearest to value * factor / ONE, without ever forming that product."""
+    high, low = value >> 8, value & 255
+    middle = high * (factor & 255) + low * (factor >> 8) + (low * (factor & 255) >> 8)
+    return high * (factor >> 8) + (middle + 128 >> 8)
+
+
+def within(value: int, most: int) -> int:
+    return max(-most, min(most, value))
