@@ -8,6 +8,7 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -130,7 +131,8 @@ def test_a_script_comes_only_over_usb_and_can_be_seen_and_stopped_over_wifi(robo
     ada, seen = robot(), []
     script = "import gridbot\nboard = gridbot.connect()\nprint('go')\nwhile True: board.go('N')"
     with gridbot.connect("wifi://ada") as board:
-        for way in (board.run_script, board.store_script, lambda _: board.request("script start")):
+        on_board = partial(board.run_script, on_board=True)
+        for way in (on_board, board.store_script, lambda _: board.request("script start")):
             with pytest.raises(BoardError, match="only over USB"):
                 way(script)
 
