@@ -16,7 +16,6 @@ BYTES_A_REQUEST = 2500  # other than such a poll
 
 _LARGE_BYTES = 1_000_000
 _LEAST_MS_BETWEEN_HALTS = 4000
-_LEAST_SPARE_MS = 6  # which is to say that the motors have just been updated
 
 
 class Heap:
@@ -56,7 +55,7 @@ class Heap:
             is_filling = self._garbage > self._free - self._free // 4
             if is_filling and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
                 robot.brake(robot.clock.now())
-            if self._garbage < self._free or self._supervisor.spare_ms() < _LEAST_SPARE_MS:
+            if self._garbage < self._free or not self._supervisor.spare_ms():
                 return False
             self._collect(False)
         elif self._is_due_at_rest(activity.about_to_move):

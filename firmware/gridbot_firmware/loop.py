@@ -9,6 +9,7 @@ from gridbot_core.protocol.board_end import BoardLink
 from gridbot_firmware.activities.supervisor import Supervisor
 from gridbot_firmware.drivers.button import CONTACT, PRESS, Button
 from gridbot_firmware.loading import load
+from gridbot_firmware.motion.drive import MOVING
 from gridbot_firmware.receiver import Receiver
 from gridbot_firmware.requests.handler import RequestHandler
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from gridbot_firmware.transports.stream import StreamTransport
 
 _RESTING_SLEEP_MS = 10
-_LOOK_AHEAD_MS = 4  # what that takes a Pico at most
+_ROUNDS = 2  # of the robot's steps in one pass, at most. It spreads an update over two.
+_LOOK_AHEAD_MS = 1  # It takes longer, but a pass may never have more to spare.
 
 
 class Loop:
@@ -95,15 +97,15 @@ class Loop:
         hardware, now = robot.hardware, self._clock.now()
         if hardware.watchdog:
             hardware.watchdog.feed()
-        if hardware.powered:
-            receiver.listen(now)  # on both sides of the robot's steps, so that a stop waits for one
-        if not hardware.cut:
-            robot_now = robot.clock.now()
-            robot.sense(robot_now)
-            robot.estimate(robot_now)
-            robot.control(robot_now)
-
-        receiver.listen(now)
+        for _ in range(_ROUNDS):
+            if not hardware.cut:
+                robot_now = robot.clock.now()
+                robot.sense(robot_now)
+                robot.estimate(robot_now)
+                robot.control(robot_now)
+            receiver.listen(now)
+            if robot.motion != MOVING or supervisor.spare_ms():
+                break
         if reason := self._watch_button(now):
             supervisor.stop(reason)
 
@@ -122,9 +124,12 @@ class Loop:
         if activity.over and self.requests.runs.is_silent():
             self._link.muted = True
         self._had_request = receiver.answer(now)
+        self._transport.flush(activity.over)
         if self._had_request and self.heap:
             self.heap.count_requests(1)
-        self._transport.flush(activity.over)
+        if receiver.has_answered:
+            self._link.expect_next()
+            receiver.listen(now)
         self.end_pass()
 
     def end_pass(self) -> None:
@@ -133,9 +138,11 @@ class Loop:
     def _watch_button(self, now: int) -> str:
         """Returns the reason to stop, if there is one: the button's, or that of a cut."""
         supervisor, panel = self.supervisor, self._robot.panel
-        button = self._button.poll(panel.button_down(), now)
+        down, wait = panel.button_down(), supervisor.button_wait
+        if panel.button_cuts_power and not (down or wait):
+            return panel.take_cut()  # It was at rest, and still is.
+        button = self._button.poll(down, now)
         panel.button_cuts_power = self._button.at_rest
-        wait = supervisor.button_wait
         if wait and not (wait.pressed or supervisor.activity.moving or self._robot.hardware.cut):
             panel.button_cuts_power = False  # the next press is for whoever waits
             wait.follow(button, self._button.at_rest, now)

@@ -19,10 +19,8 @@ ONLOOKERS_STOP = f" {verbs.STOP}{ONLOOKER}*".encode()
 _LONGEST_TYPED_LINE = 80
 _END_OF_LINE = 10
 _REST_OF_LINE_MS = 3  # for which a line that has come in part is waited for
-# What an answer takes a Pico. It waits for so long a gap between two updates of the motors.
-_POLL_MS = 3
-_REQUEST_MS = 6
-_LONGEST_WAIT_MS = 20
+_LEAST_SPARE_MS = 1  # An answer waits for an update of the motors that is due sooner.
+_LONGEST_WAIT_MS = 10
 
 
 class Receiver:
@@ -36,6 +34,7 @@ class Receiver:
         self._transport, self._link = transport, link
         self._requests, self._supervisor = requests, supervisor
         self.inbox = bytearray()  # It keeps its memory when it is emptied.
+        self.has_answered = False  # in the last pass
         self._lines = frame.Lines()
         self._first_input = self._last_input = 0  # when the inbox began to fill, and last grew
 
@@ -56,13 +55,13 @@ class Receiver:
     def answer(self, now: int) -> bool:
         """Says whether it did more than answer a moving robot's poll, which changes nothing."""
         inbox, link = self.inbox, self._link
-        if not (self._is_time_to_answer(now) if inbox else self._lines.pending):
+        self.has_answered = bool(inbox) and self._is_time_to_answer(now)
+        if not (self.has_answered if inbox else self._lines.pending):
             return False
         if link.expects(inbox) and not self._lines.pending:
             inbox[:] = b""
             self._transport.write(link.answer_expected(now))
             return not self._supervisor.activity.moving
-        has_read = bool(inbox)
         for line in self._take_lines():
             if frame.mark_of(line) == frame.TO_BOARD:
                 self._transport.write(link.answer(line, now))
@@ -71,7 +70,7 @@ class Receiver:
         pending = self._lines.pending
         if pending and (terminal := self._terminal_for(pending)):
             self._transport.write(terminal.typing(pending, now - self._last_input))
-        return has_read
+        return self.has_answered
 
     def _is_time_to_answer(self, now: int) -> bool:
         inbox = self.inbox
@@ -79,8 +78,7 @@ class Receiver:
             return True
         if inbox[-1] != _END_OF_LINE and now - self._last_input < _REST_OF_LINE_MS:
             return False
-        needed_ms = _POLL_MS if self._link.expects(inbox) else _REQUEST_MS
-        return self._supervisor.spare_ms() >= needed_ms
+        return self._supervisor.spare_ms() >= _LEAST_SPARE_MS
 
     def _take_lines(self) -> "Sequence[bytes]":
         if not self.inbox:

@@ -102,6 +102,7 @@ def test_a_request_that_was_expected_is_answered_just_as_any_other():
             reply, expected = quick.link.answer_expected(now), expected + 1
         else:
             reply = quick.link.answer(data.strip(), now)
+        quick.link.expect_next()
         assert reply == plain.link.answer(data.strip(), now)
         assert (quick.count, quick.stops) == (plain.count, plain.stops)
         for later in (now + HEARTBEAT_MS - 1, now + ABSENT_MS - 1):

@@ -59,6 +59,7 @@ class BoardLink:
         self._body = ""
         self._verb = ""
         self._words: list[str] = []
+        self._answered: frame.Series | None = None
         self._expected: frame.Series | None = None
         self._replies: frame.Series | None = None
 
@@ -83,7 +84,7 @@ class BoardLink:
             if not self._gives_way(body, now, by_radio):
                 return self._turn_away(session, sequence, now)
             self.muted, self._by_radio = False, by_radio
-            self.session, self._sequence, self._expected = session, -1, None
+            self.session, self._sequence = session, -1
         if session == self.session:
             self._owned_until = now + _NOTICES.get(body, ABSENT_MS)
         if self.muted or body in _NOTICES:
@@ -92,12 +93,12 @@ class BoardLink:
         if session == self.session and sequence > self._sequence:
             # Noted first, so that a request that Ctrl-C cuts short is not carried out again.
             self._sequence, self._reply, self._heard = sequence, _INTERRUPTED, now
-            self._expected = self._replies = None
+            self._answered = self._expected = self._replies = None
             if body != self._body:
                 self._body, (self._verb, self._words) = body, _split(body)
             elif not by_radio:
                 this = frame.encode(frame.TO_BOARD, session, sequence, body)
-                self._expect_next(frame.Series(this))
+                self._answered = frame.Series(this)
             self._reply = self._perform(self._handlers, self._verb, self._words)
         elif body == verbs.STOP:
             # A stop is harmless to repeat, so it need not wait for its turn.
@@ -120,7 +121,7 @@ class BoardLink:
         replies, self._replies = self._replies, None
         self._sequence += 1
         self._heard, self._owned_until = now, now + ABSENT_MS
-        self._expect_next(self._expected)
+        self._answered, self._expected = self._expected, None
         self._reply = self._perform(self._handlers, self._verb, self._words)
         if not (replies and self._reply == last_reply and replies.advance()):
             first = frame.encode(frame.TO_HOST, self.session, self._sequence, self._reply)
@@ -128,8 +129,9 @@ class BoardLink:
         self._replies = replies
         return replies.frame
 
-    def _expect_next(self, requests: "frame.Series | None") -> None:
-        self._expected = None
+    def expect_next(self) -> None:
+        """Call this once an answer is on its way, since it takes time."""
+        requests, self._answered = self._answered, None
         if requests and requests.advance():
             self._expected = requests
 
