@@ -16,6 +16,9 @@ BYTES_A_REQUEST = 2500  # other than such a poll
 
 _LARGE_BYTES = 1_000_000
 _LEAST_MS_BETWEEN_HALTS = 4000
+_WORDS_IN_A_WIDE_GAP = 512
+_MOST_GAPS = 2000
+_BYTES_A_GAP = 16
 
 
 class Heap:
@@ -29,6 +32,7 @@ class Heap:
         self._activity = supervisor.activity
         self._garbage = 0  # bytes at most, since the last collection
         self._has_uncounted = False
+        self.has_gaps = False
         self._collected_at = self._counted_at = now
         gc.collect()
         self._free = gc.mem_free()
@@ -63,12 +67,28 @@ class Heap:
                 robot.hardware.make_safe()  # No stop will be heard, so no motor may hold its place.
             self._collect(True)
             self._has_uncounted = False
+            self.has_gaps = True
             if not self.large:
                 self._free = gc.mem_free()
         else:
             return False
         self._garbage, self._collected_at = 0, now
         return True
+
+    def fill_gaps(self) -> None:
+        """Use up the small gaps that a collection has left between lasting objects.
+
+        MicroPython takes all but the smallest frames from the heap, and searches for room from the
+        first gap on, which adds 0.3 ms to a call on a Pico. A pass's own frames would leave gaps
+        again, so this is for between two passes, and its own frames must stay small.
+        """
+        self.has_gaps = False
+        try:
+            filled = _fill_gaps()
+        except MemoryError:
+            return  # Slower passes are better than none.
+        if not self.large:
+            self._free -= filled * _BYTES_A_GAP
 
     def _is_due_at_rest(self, about_to_move: bool) -> bool:
         if about_to_move:
@@ -77,3 +97,11 @@ class Heap:
 
     def _collect(self, at_rest: bool) -> None:
         gc.collect()
+
+
+def _fill_gaps() -> int:
+    """Returns how many it has filled."""
+    first_wide_gap, count = id((None,) * _WORDS_IN_A_WIDE_GAP), 0
+    while count < _MOST_GAPS and id((count,)) < first_wide_gap:
+        count += 1
+    return count

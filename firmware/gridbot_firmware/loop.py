@@ -75,12 +75,14 @@ class Loop:
                 pass  # A second Ctrl-C must not cut the stop short.
 
     def sleep(self) -> None:
+        if self.heap and self.heap.has_gaps:
+            self.heap.fill_gaps()
         self._transport.wait(self.sleep_ms())
 
     def sleep_ms(self) -> int:
         """How long the loop may sleep, unless input comes."""
         activity = self.supervisor.activity
-        if self._had_request or activity.behind:
+        if self._had_request or self._robot.rolling or activity.behind:
             return 0
         if activity.moving:
             ms = self._robot.drive.idle_ms(self._robot.clock.now())

@@ -68,9 +68,9 @@ class Supervisor:
         robot = self.robot
         if robot.simulated or not robot.hardware.powered:
             return _AMPLE_MS
-        if robot.motion == MOVING:
-            return robot.drive.idle_ms(robot.clock.now())
-        return 0 if robot.rolling else _AMPLE_MS
+        if robot.rolling:
+            return 0  # from one cell into the next, which has yet to be planned
+        return robot.drive.idle_ms(robot.clock.now()) if robot.motion == MOVING else _AMPLE_MS
 
     def end_pass(self, now: int) -> None:
         """After the activity's steps: see to what follows it, and to what it has left undone."""
