@@ -17,6 +17,8 @@ from support.web import App, file_server
 from support.web_parts import parts_at_hand
 
 FIRST_PICTURE = "The example is drawn and can be played"
+RUN_AGAIN = "Run, pressed the moment that the last script has ended"
+TARGETS = {FIRST_PICTURE: 1, RUN_AGAIN: 0.3}  # seconds
 
 
 def seconds(*steps: Callable[[], object]) -> float:
@@ -44,7 +46,7 @@ def visit(app: App, url: str) -> dict[str, float]:
     app.go("Python")
     app.write_script("print('Hello')")
     run_script()
-    times["Run, pressed the moment that the last script has ended"] = seconds(run_script)
+    times[RUN_AGAIN] = seconds(run_script)
     return times
 
 
@@ -60,7 +62,8 @@ def main() -> None:
     size = f"The site is {sum(map(len, site.values())) / 1e6:.0f} MB"
     for work in visits[0]:
         median = statistics.median(times[work] for times in visits)
-        if work == FIRST_PICTURE:
-            row(work, f"{median:.2f} s", size, "", "within 1 s", median <= 1)
+        if target := TARGETS.get(work):
+            beside = size if work == FIRST_PICTURE else ""
+            row(work, f"{median:.2f} s", beside, "", f"within {target} s", median <= target)
         else:
             print(f"| {work} | {median:.2f} s | | | | |")

@@ -142,6 +142,11 @@ def test_a_move_past_the_limit_loses():
     assert "is over" in perform("chips.move", work, value="1 U")["error"]
 
 
+def test_a_game_with_no_seed_gets_one_at_its_first_move_and_keeps_it():
+    work = after("chips.move", CHIPS | {"seed": "", "size": "9"}, value="1 U")
+    assert after("chips.move", work, value="2 L")["seed"] == work["seed"] != ""
+
+
 @pytest.mark.parametrize("n", [2, 3, 7, 50])
 def test_an_opened_game_has_the_seed_of_its_chips_or_of_some_that_fit(n, tmp_path):
     for seed in range(3):

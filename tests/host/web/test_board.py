@@ -35,7 +35,7 @@ def test_from_a_board_with_only_micropython_to_an_arrival(visit, server, make_bo
     run_the_games(app)
     run_scripts(app)
     stop_while_python_is_busy(app, board, worker)
-    type_and_disconnect_during_runs(app)
+    type_and_disconnect_during_runs(app, server)
     pull_the_cable(app, board)
     install_a_real_robots_profile(app, tmp_path)
     store_a_script_for_the_button(app, board, server, tmp_path)
@@ -117,7 +117,7 @@ def stop_while_python_is_busy(app, board, worker):
     assert [sequence for _, sequence, body in requests if body == verbs.STOP] == [0]
 
 
-def type_and_disconnect_during_runs(app):
+def type_and_disconnect_during_runs(app, server):
     start_a_slow_run(app)
     app.box("route").press_sequentially(" ")
     app.page.keyboard.press("Escape")
@@ -128,8 +128,21 @@ def type_and_disconnect_during_runs(app):
     app.press("Disconnect")
     app.says("#robot", "Board unplugged")
     app.says("#report", "The simulated robot stopped")
+
+    port, server.device = server.device, f"{server.device}-taken"
     app.press("Connect")
+    app.says("#report", "The port does not open")
+    app.go("Sapper")
+    app.box("mines").fill("")
+    app.press("Run on the board")
+    app.says("#stage:not(.stale) h1", "simulated")
+    app.page.wait_for_selector("form:visible:not(.working)")
+    server.device = port
+    start_a_slow_run(app)
+    assert app.page.inner_text("#report") == ""
+    app.page.click("#stop")
     app.says("#robot", "Robot stopped")
+    app.says("#report", "stopped")
 
 
 def pull_the_cable(app, board):

@@ -164,11 +164,11 @@ def solve_chips(request: Request) -> Reply:
 
 
 def move_chip(request: Request) -> Reply:
-    return chips.move_in(_open_chips(request), request)
+    return Reply(changes=chips.moved(_open_chips(request), request))
 
 
 def answer_chips(request: Request) -> Reply:
-    return chips.answer_in(_open_chips(request), request)
+    return Reply(changes=chips.answered(_open_chips(request), request))
 
 
 def _under_way(picture: Picture) -> dict[str, Any]:

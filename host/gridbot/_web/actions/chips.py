@@ -41,15 +41,17 @@ def view(request: Request) -> Reply:
 
 
 def new(request: Request) -> Reply:
-    return document(request, "Game", Transcript(next_size(request)), seed=_random_seed())
+    return document(request, "Game", Transcript(next_size(request)), seed=str(_random_seed()))
 
 
 def move(request: Request) -> Reply:
-    return move_in(_resumed(request), request)
+    seed = _seed(request)
+    return Reply(changes=moved(_resumed(request, seed), request) | {"seed": str(seed)})
 
 
 def answer(request: Request) -> Reply:
-    return answer_in(_resumed(request), request)
+    seed = _seed(request)
+    return Reply(changes=answered(_resumed(request, seed), request) | {"seed": str(seed)})
 
 
 def solve(request: Request) -> Reply:
@@ -99,14 +101,14 @@ def document(request: Request, name: str, game: Transcript, **values: str) -> Re
     return opened(name, game=str(game), size=str(game.n), **values)
 
 
-def move_in(game: ChipsGame, request: Request) -> Reply:
+def moved(game: ChipsGame, request: Request) -> dict[str, str]:
     chip, direction = request.value.split()
     game.move(int(chip), direction)
-    return Reply(changes=_played(game.transcript, request))
+    return _played(game.transcript)
 
 
-def answer_in(game: ChipsGame, request: Request) -> Reply:
-    return Reply(changes=_played(game.answer(*_claim(request.work, game.n)), request))
+def answered(game: ChipsGame, request: Request) -> dict[str, str]:
+    return _played(game.answer(*_claim(request.work, game.n)))
 
 
 def solve_in(game: ChipsGame, request: Request, **values: str) -> Reply:
@@ -116,21 +118,20 @@ def solve_in(game: ChipsGame, request: Request, **values: str) -> Reply:
     return reply | Reply(then="play")
 
 
-def _played(transcript: Transcript, request: Request) -> dict[str, str]:
+def _played(transcript: Transcript) -> dict[str, str]:
     """Once a board has shown its chips, the seed names them too, for a link and the solver."""
-    if request.work["jury"] != "board":
-        return {"game": str(transcript), "seed": str(_seed(request))}
     seed = str(_seed_that_fits(transcript)) if transcript.chips else ""
     return {"game": str(transcript), "seed": seed}
 
 
-def _random_seed() -> str:
-    return str(random.randrange(1_000_000))
+def _random_seed() -> int:
+    return random.randrange(1_000_000)
 
 
 def _seed(request: Request) -> int:
-    """The work's seed, unless the game contradicts that, as one that 1.1.0 opened may."""
-    transcript, seed = transcript_of(request), request.number("seed", "the seed")
+    """The work's seed if it fits the game. A link to a board's unfinished game has none."""
+    transcript = transcript_of(request)
+    seed = request.number("seed", "the seed") if request.work["seed"] else _random_seed()
     chips = rules.seeded_placement(transcript.n, seed)
     fits = transcript.chips in (None, chips) and explains(transcript.n, chips, transcript.moves)
     return seed if fits else _seed_that_fits(transcript)
@@ -170,12 +171,12 @@ def _picture(request: Request) -> Picture:
     return draw_chips(transcript_of(request), title=title, deductions=bool(work["deductions"]))
 
 
-def _resumed(request: Request) -> ChipsGame:
+def _resumed(request: Request, seed: int) -> ChipsGame:
     """The page's jury, brought to where the game stands."""
     transcript = transcript_of(request)
     if _is_over(transcript):
         raise InputError("this game is over. Press New game.")
-    game = ChipsGame(transcript.n, seed=_seed(request))
+    game = ChipsGame(transcript.n, seed=seed)
     for chip, direction, _ in transcript.moves:
         game.move(chip, direction)
     return game

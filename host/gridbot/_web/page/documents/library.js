@@ -30,6 +30,8 @@ export class Library extends EventTarget {
   #database = Promise.resolve().then(() =>
     openDB(STORAGE, VERSION, {
       upgrade: (database) => database.createObjectStore(STORE, { keyPath: "id" }),
+      // A later release, in another tab, cannot upgrade the database while this one holds it.
+      blocking: (_old, _new, { target }) => /** @type {IDBDatabase} */ (target).close(),
     }),
   );
 
@@ -38,6 +40,8 @@ export class Library extends EventTarget {
     await this.#enqueue(async () => {
       this.#documents = new Set(await (await this.#database).getAll(STORE));
     });
+    // Or a browser that is short of room may drop the work without asking.
+    if (this.#documents.size) navigator.storage?.persist().catch(() => {});
   }
 
   /** Whether closing the tab now would lose nothing. */
