@@ -125,11 +125,17 @@ class Loop:
 
         if activity.over and self.requests.runs.is_silent():
             self._link.muted = True
-        self._had_request = receiver.answer(now)
+        if receiver.take_expected(now):
+            self._transport.write(self._link.answer_expected(now))
+            self._had_request = not activity.moving  # A moving robot's poll changes nothing.
+        else:
+            for line in receiver.take_frames(now):
+                self._transport.write(self._link.answer(line, now))
+            self._had_request = receiver.has_taken
         self._transport.flush(activity.over)
         if self._had_request and self.heap:
             self.heap.count_requests(1)
-        if receiver.has_answered:
+        if receiver.has_taken:
             self._link.expect_next()
             receiver.listen(now)
         self.end_pass()

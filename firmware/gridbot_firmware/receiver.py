@@ -34,7 +34,7 @@ class Receiver:
         self._transport, self._link = transport, link
         self._requests, self._supervisor = requests, supervisor
         self.inbox = bytearray()  # It keeps its memory when it is emptied.
-        self.has_answered = False  # in the last pass
+        self.has_taken = False  # anything from the inbox, in the last pass
         self._lines = frame.Lines()
         self._first_input = self._last_input = 0  # when the inbox began to fill, and last grew
 
@@ -52,25 +52,29 @@ class Receiver:
         if (STOP in data or ONLOOKERS_STOP in data) and not self._supervisor.activity.over:
             self._supervisor.robot.hardware.cut_power(states.BY_HOST)
 
-    def answer(self, now: int) -> bool:
-        """Says whether it did more than answer a moving robot's poll, which changes nothing."""
-        inbox, link = self.inbox, self._link
-        self.has_answered = bool(inbox) and self._is_time_to_answer(now)
-        if not (self.has_answered if inbox else self._lines.pending):
-            return False
-        if link.expects(inbox) and not self._lines.pending:
+    def take_expected(self, now: int) -> bool:
+        """Has the poll come that the link expects, and is it time to answer it?"""
+        inbox = self.inbox
+        self.has_taken = bool(inbox) and self._is_time_to_answer(now)
+        if self.has_taken and self._link.expects(inbox) and not self._lines.pending:
             inbox[:] = b""
-            self._transport.write(link.answer_expected(now))
-            return not self._supervisor.activity.moving
-        for line in self._take_lines():
-            if frame.mark_of(line) == frame.TO_BOARD:
-                self._transport.write(link.answer(line, now))
-            elif terminal := self._terminal_for(line):
-                self._transport.write(terminal.line(line))
+            return True
+        return False
+
+    def take_frames(self, now: int) -> "Sequence[bytes]":
+        """Failing that, the frames to answer. Any other text is for the terminal."""
+        frames: Sequence[bytes] = ()
+        if self.has_taken:
+            data, self.inbox[:] = bytes(self.inbox), b""
+            lines = self._lines.feed(data)
+            frames = [line for line in lines if frame.mark_of(line) == frame.TO_BOARD]
+            for line in lines:
+                if terminal := self._terminal_for(line):
+                    self._transport.write(terminal.line(line))
         pending = self._lines.pending
-        if pending and (terminal := self._terminal_for(pending)):
+        if pending and not self.inbox and (terminal := self._terminal_for(pending)):
             self._transport.write(terminal.typing(pending, now - self._last_input))
-        return self.has_answered
+        return frames
 
     def _is_time_to_answer(self, now: int) -> bool:
         inbox = self.inbox
@@ -79,12 +83,6 @@ class Receiver:
         if inbox[-1] != _END_OF_LINE and now - self._last_input < _REST_OF_LINE_MS:
             return False
         return self._supervisor.spare_ms() >= _LEAST_SPARE_MS
-
-    def _take_lines(self) -> "Sequence[bytes]":
-        if not self.inbox:
-            return ()
-        data, self.inbox[:] = bytes(self.inbox), b""
-        return self._lines.feed(data)
 
     def _terminal_for(self, text: bytes) -> "Terminal | None":
         """Text is for a person's game, which must not take time from a moving robot."""

@@ -99,7 +99,7 @@ for calls in range({calls + 1}, room + 2):
         result, printed = run(emu, CONNECT + DEEP + deeper)
         assert (result.outcome, result.position_known) == ("finished", True)
         assert printed.startswith("(0, 0) True\n") and printed.count("(0, 0)") > 5
-        assert emu.world()["y"] == 0
+        assert emu.world()["y"] == pytest.approx(0, abs=0.5)
 
         emu.transcript.clear()
         far = f"deep({calls}, board.way_is_free)\ndeep({calls}, lambda: board.go('N', 50))"

@@ -24,7 +24,7 @@ class Run(Activity):
     """Making one takes the robot to be at its start, facing north."""
 
     def __init__(self, robot: "Robot", number: int, request: "NewRun") -> None:
-        super().__init__(robot, number)
+        Activity.__init__(self, robot, number)  # super() takes more of a script's stack
         self._request = request
         self._game = make_game(request)
         try:
@@ -102,7 +102,7 @@ class Run(Activity):
 
     def take(self, words: list[str]) -> None:
         """Queue all of these commands, or none."""
-        commands = [self._game.command(word) for word in words]
+        commands = list(map(self._game.command, words))
         if self.over:
             return
         total, taken = self._total, self._taken + len(commands)
@@ -117,7 +117,7 @@ class Run(Activity):
             if self._rolling or self._action == TURNING:
                 self._between_cells = True
             self._seen = self._robot.drive.seen and not self._between_cells
-        super().end(outcome, detail)
+        Activity.end(self, outcome, detail)
 
     def tick(self, now: int, host_alive: bool) -> None:
         """Without its host, the robot halts as it does for a hold, until the host is back."""

@@ -92,7 +92,8 @@ class Hardware:
         return pin(number, pin.IN, pin.PULL_UP if pull_up else None)
 
     def pwm(self, number: int, hz: int) -> "Any":
-        return self.machine.PWM(self.output(number), freq=hz, duty_u16=0)
+        pin = self.machine.Pin
+        return self.machine.PWM(pin(number, pin.OUT, value=0), freq=hz, duty_u16=0)
 
     def adc(self, number: int) -> "Any":
         """Its read_u16 spans 0 to 3.3 V, or as near to that as an ESP32 comes."""

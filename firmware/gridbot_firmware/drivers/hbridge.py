@@ -29,7 +29,9 @@ class HBridge:
     def start(self) -> None:
         self._backward = None
         # Stopping took the pins away from PWM, and only a new object takes them back.
-        self._outputs = [self._hardware.pwm(number, self._hz) for number in self._pulsed]
+        self._outputs = []
+        for number in self._pulsed:  # A comprehension would take a call from a script's stack.
+            self._outputs.append(self._hardware.pwm(number, self._hz))
 
     def drive(self, duty: int) -> None:
         """`duty` is from -FULL_DUTY to FULL_DUTY."""

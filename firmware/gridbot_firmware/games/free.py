@@ -15,7 +15,7 @@ class FreeGame(Game):
     ends_when_blocked = False
 
     def command(self, word: str) -> "Command":
-        return (word, [0]) if word in STEP or word == LOOK else super().command(word)
+        return (word, [0]) if word in STEP or word == LOOK else Game.command(self, word)
 
     def action(self, command: "Command") -> str:
         if command[1][0]:

@@ -221,15 +221,14 @@ class MotorDrive(Drive):
 
     def _set_beat(self, quarters: float, mm: float) -> int:
         """Make the beat long enough for such a turn and such a move."""
-        cell_ms = max(self._time_for(self.kinematics.travel(way, mm)) for way in "NE")
-        needed = self._time_for(self.kinematics.spin(quarters)) + cell_ms + _SPARE_MS
+        kinematics, needed = self.kinematics, _SPARE_MS
+        # A script's first move comes here on what is left of its stack, so this stays flat.
+        longer_mm = max(kinematics.travel("N", mm).length, kinematics.travel("E", mm).length)
+        turn = kinematics.spin(quarters)
+        for length in (longer_mm, turn.length) if turn else (longer_mm,):
+            needed += Ramp(0, 0, length, 0, 0, self._top, self._accel).end + self.motors.settle_ms
         self._beat_ms = max(self._min_beat_ms, (needed + 9) // 10 * 10)
         return self._beat_ms * 1000
 
     def _stopping_mm(self, speed: float) -> float:
         return speed * speed / (2 * self._accel)
-
-    def _time_for(self, leg: "Leg | None") -> int:
-        if leg is None:
-            return 0
-        return Ramp(0, 0, leg.length, 0, 0, self._top, self._accel).end + self.motors.settle_ms

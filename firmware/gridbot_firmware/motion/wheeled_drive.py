@@ -66,7 +66,7 @@ class WheeledDrive(MotorDrive):
             self._make_walls = load("motion.walls").Walls
 
     def prepare(self, cell_mm: int, beat_us: int) -> int:
-        own_beat_us = super().prepare(cell_mm, beat_us)
+        own_beat_us = MotorDrive.prepare(self, cell_mm, beat_us)
         self._steering = self._lines = self._walls = None
         self.seen, gyro = False, self._gyro
         if self._floor:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.transports import Data
 
 # The stack that a pass needs, with an interrupt on top, counted in calls of the smallest function.
-PASS_CALLS = 10
+PASS_CALLS = 11
 
 _PASSES_A_SECOND = 50
 _PASS_MS = 10  # the least between two passes
@@ -68,7 +68,7 @@ class Guard:
         self.robot = loop.supervisor.robot
         self.connections = 0  # that the script has open
         self.undisturbed = _Hold()
-        self._waiting = False  # `wait_for` is running the loop
+        self._waiting = False  # one of the script's calls is running the loop
         self._next_pass = 0
         self._stopped_at: int | None = None
         self._interrupted_at = 0
@@ -85,47 +85,51 @@ class Guard:
             self._timer.deinit()
         setattr(self.loop.usb, "read", self._read_usb)  # noqa: B010
 
-    def wait_for(
-        self, done: "Callable[[], bool]", begin: "Callable[[], Any] | None" = None
-    ) -> None:
-        """Run the loop, after `begin`, until `done` or a stop. No motor has power afterwards.
+    def wait_for(self, done: "Callable[[], bool]") -> None:
+        """Run the loop until `done` or a stop."""
+        with self:
+            while not self.script.stop_reason:
+                self.loop.tick()
+                if done():
+                    break
+                self.loop.sleep()
+
+    def __enter__(self) -> None:
+        """The caller will run the loop. No motor has power afterwards.
 
         If the script is too deep in its calls for that, this raises RuntimeError and does nothing.
         """
-        if not has_stack():
+        if not has_stack(PASS_CALLS - 1):
             raise RuntimeError(_NO_STACK)
-        loop, script = self.loop, self.script
+        if self.loop.heap:
+            self.loop.heap.count_unknown()
         self.undisturbed.count += 1
         self._waiting = True
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         try:
-            if begin:
-                begin()
-            if loop.heap:
-                loop.heap.count_unknown()
-            while not script.stop_reason:
-                loop.tick()
-                # Only a pass that was made may put off the next. After a stop none is made here.
+            if error is not None:
+                interrupted = isinstance(error, KeyboardInterrupt)
+                self.loop.stop(states.BY_INTERRUPT if interrupted else states.BY_CRASH)
+            elif not self.script.stop_reason:
+                self.loop.supervisor.let_go()
+                # Only a pass that was made may put off the next. After a stop none is made.
                 self._next_pass = self.robot.clock.now() + _PASS_MS
-                if done():
-                    break
-                loop.sleep()
-            loop.supervisor.let_go()
-        except BaseException as error:
-            interrupted = isinstance(error, KeyboardInterrupt)
-            loop.stop(states.BY_INTERRUPT if interrupted else states.BY_CRASH)
+        except KeyboardInterrupt:
+            self.loop.stop(states.BY_INTERRUPT)
             raise
         finally:
             self._waiting = False
             self.undisturbed.count -= 1
 
     def require_stack(self) -> None:
-        """The check of `wait_for`, for work that comes before it."""
-        if not has_stack():
+        """The same check, for work that comes before the loop is run."""
+        if not has_stack(PASS_CALLS - 1):
             raise RuntimeError(_NO_STACK)
 
     def keep_up(self) -> None:
         """Every call of the script's begins with this. It may raise KeyboardInterrupt."""
-        if not self.undisturbed.count and has_stack() and self._make_pass():
+        if not self.undisturbed.count and has_stack(PASS_CALLS + 1) and self._make_pass():
             raise KeyboardInterrupt
 
     def _on_timer(self, timer: object) -> None:
@@ -270,10 +274,10 @@ class ReplGuard(Guard):
         return True
 
 
-def has_stack() -> bool:
-    """Is there room for a pass that the caller makes? Ports differ, so this tries it out."""
+def has_stack(calls: int) -> bool:
+    """Can the caller go so many calls deeper? Ports differ, so this tries it out."""
     try:
-        _descend(PASS_CALLS - 1)
+        _descend(calls - 1)
     except RuntimeError:
         return False
     return True

@@ -12,7 +12,7 @@ from gridbot_firmware.activities.script import Script
 from gridbot_firmware.activities.script_output import NO_MEMORY
 from gridbot_firmware.loading import load
 from gridbot_firmware.scripts import api
-from gridbot_firmware.scripts.guard import Guard, ReplGuard, has_stack
+from gridbot_firmware.scripts.guard import PASS_CALLS, Guard, ReplGuard, has_stack
 from gridbot_firmware.scripts.tracebacks import users_traceback
 from gridbot_firmware.storage.files import remove
 from gridbot_firmware.storage.script import RUNNING_FILE, ScriptText
@@ -132,7 +132,11 @@ class _Console(io.IOBase):
             with guard.undisturbed:
                 script.output.add(data[start : start + messages.OUTPUT_BYTES])
         now = guard.robot.clock.now()
-        if data.endswith(b"\n") and now - self._logged_at >= _LOG_EVERY_MS and has_stack():
+        if (
+            data.endswith(b"\n")
+            and now - self._logged_at >= _LOG_EVERY_MS
+            and has_stack(PASS_CALLS)
+        ):
             self._logged_at = now
             with guard.undisturbed:
                 script.write_log()

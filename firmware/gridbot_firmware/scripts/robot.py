@@ -66,7 +66,14 @@ class GuardedRobot:
                 raise BoardError(f"the robot has not moved, since it cannot set out ({refusal}).")
             self._warn()
         word = encode_command(command, [cells]) if cells else command
-        self._guard.wait_for(lambda: run.over or run.room > 0, lambda: run.take([word]))
+        loop = self._guard.loop
+        with self._guard:  # as `wait_for`, which would take one more call from the script's stack
+            run.take([word])
+            while not self._script.stop_reason:
+                loop.tick()
+                if run.over or run.room > 0:
+                    break
+                loop.sleep()
         self._require_not_stopped()
         status = run.status()
         self.task().tally.add(status.cell, self._robot.heading, status.was_blocked() and cells > 0)

@@ -110,7 +110,7 @@ class EncodedMotors(DcMotors):
 
     def rebase(self) -> None:
         self.sense(0, 1)
-        super().rebase()
+        DcMotors.rebase(self)
         self._friction = self._min_duty  # what it learnt on a stalled wheel is no use
 
     def start(self, feedback: bool) -> None:

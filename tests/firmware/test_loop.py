@@ -1,0 +1,67 @@
+"""How deep a pass of the loop goes. On a board it runs on what a script has left of the stack."""
+
+import sys
+
+import pytest
+
+from gridbot._client.scripts.on_board import head_of, send
+from gridbot._client.scripts.source import Source
+from gridbot_core.protocol import frame
+from gridbot_core.script.task import Task
+from gridbot_firmware.loop import Loop
+from support.rig_cable import RigCable, profile
+
+DEEPEST = 8  # calls, the pass's own included. PASS_CALLS in the scripts' guard allows for so many.
+
+
+class Depths:
+    """The deepest chain of the firmware's own calls in any pass."""
+
+    def __init__(self):
+        self.deepest = []
+
+    def __enter__(self):
+        sys.setprofile(self._on_event)
+        return self
+
+    def __exit__(self, *error):
+        sys.setprofile(None)
+
+    def _on_event(self, call, event, argument):
+        chain = []
+        while call and event == "call" and is_the_boards(call.f_code):
+            chain.insert(0, call.f_code.co_qualname)
+            if call.f_code is Loop.tick.__code__:
+                self.deepest = max(self.deepest, chain, key=len)
+            call = call.f_back
+
+
+def is_the_boards(code):
+    return "gridbot_firmware" in code.co_filename or "gridbot_core" in code.co_filename
+
+
+@pytest.mark.parametrize("name", ["xrp", "3pi-2040", "gantry"])
+@pytest.mark.parametrize("ending", ["stop", "stop onlooker=1", "hello"])
+def test_no_pass_goes_deep_while_a_script_drives(name, ending, tmp_path):
+    cable = RigCable(profile(name), tmp_path)
+    loop = cable._firmware
+    loop.requests.link_is_usb = True
+    cable.wait(3000)
+    board = cable.connect(cell=60)
+    source = Source.check("pass", "a.py")
+    send(board._link, source, head_of(source, 0, 60), True, Task())
+    board.request("script start")
+    run = loop.supervisor.activity.begin_run()
+    with Depths() as depths:
+        for command in ("E2", "N", "N9"):
+            run.take([command])
+            for request in ("script next", "hold", "poll", "resume", "script next"):
+                board.request(request)
+            while command != "N9" and not run.room:
+                board.request("script next")
+        assert run.moving
+        for body in ("hello onlooker=1", "about onlooker=1", "poll onlooker=1", ending):
+            cable.write(frame.encode(frame.TO_BOARD, "other", 1, body))
+            cable.wait(60)
+    assert run.outcome == "stopped"
+    assert len(depths.deepest) <= DEEPEST, " > ".join(depths.deepest)
