@@ -39,7 +39,9 @@ def main() -> None:
 def scripts() -> None:
     with flashed(XRP) as emu:
         calls = trials.script_depth(emu)
+        extra = trials.script_move_time(emu, False) - trials.script_move_time(emu, True)
     row("A script drives from", f"{calls} calls deep", "", "", "15", calls >= 15)
+    at_most("What a move costs more from a script on the PC", extra, 30)
 
 
 def garbage() -> None:

@@ -3,6 +3,7 @@
 MAX_NUMBER = 999_999_999  # in a request; still a small int on a 32-bit board
 MAX_RADARS = 200
 MAX_MINES = 200
+MAX_WORLD_SIDE = 64  # cells
 MAX_SCRIPT_BYTES = 16_000
 MAX_SCRIPT_NAME = 57  # bytes, which fit in one request
 LOGGED_OUTPUT_BYTES = 3000  # a stored script's log has this much of the end of what it printed
@@ -19,3 +20,7 @@ MAX_SCALE = 2.0
 
 MAX_FLOOR_SENSORS = 6
 MAX_FLOOR_READING = 99  # a floor sensor's reading, whatever its kind
+
+MAX_RANGE_MM = 4000  # of a sonar
+MAX_SERVO_ANGLE = 180
+SERVO_HZ = 50

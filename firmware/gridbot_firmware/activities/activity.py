@@ -66,6 +66,8 @@ class Activity:
             else:
                 self._robot.hardware.make_safe()  # which takes less of a script's stack
             self._robot.light(False)
+            if self._robot.hardware.servo:
+                self._robot.hardware.servo.release()
             self.moving = self.about_to_move = self.looks_ahead = False
             self.outcome, self._detail = outcome, detail
             self._handle(transitions.END)

@@ -87,6 +87,8 @@ class Supervisor:
             self.robot.stop()
         finally:
             self.activity.end(states.STOPPED, (reason,))
+            if self.robot.hardware.servo:
+                self.robot.hardware.servo.release()
         self.activity = self.activity.successor()
 
     def new_host(self) -> None:
@@ -95,6 +97,8 @@ class Supervisor:
             self._forget_script()
 
     def _forget_script(self) -> None:
-        """Take back the button and the light from whatever script last used them."""
+        """Take back the button, the light and the servo from whatever script last used them."""
         self.button_wait = None
         self.robot.choose_light(None)
+        if self.robot.hardware.servo:
+            self.robot.hardware.servo.release()

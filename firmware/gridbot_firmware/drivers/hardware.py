@@ -28,6 +28,8 @@ class Hardware:
         self.cut = ""  # why an interrupt has cut the power, until the loop has heard of it
         self.watchdog: Watchdog | None = None
         self._motor_pins = profile.get("motor_pins", ())
+        self.servo_settings = profile.get("servo")
+        self.servo: Any = None  # its driver, once it has been turned
         self.rp2: Any = None  # MicroPython's module, once a state machine has been asked for
         self._next_state_machine = 0
         self._programs: dict[Any, Any] = {}

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.games.base import Game
 
 # Each is the name of a module here, with a function `make`.
-GAMES = ("boat", "free", "sapper")
+GAMES = ("boat", "free", "sail", "sapper")
 
 
 def make_game(request: "NewRun") -> "Game":

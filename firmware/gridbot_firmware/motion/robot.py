@@ -65,7 +65,7 @@ class Robot:
         self.panel = Panel(profile, hardware, bootsel)
         self.has_button = self.panel.has_button
         sensors = make_sensors(SENSORS, profile, hardware)
-        self._sensors = list(sensors.values())
+        self.sensors = list(sensors.values())
         # An unwired robot senses what there is to sense in its world, which may be empty.
         self.can_look = self.drive.simulated or "sonar" in profile
         self.finds_mines = self.drive.simulated or "mine" in profile
@@ -79,7 +79,7 @@ class Robot:
         sensors.update(instruments)
         self.drive.fit(profile, sensors)
         if "line" in instruments and instruments["line"].finds_mines:
-            self._sensors.append(instruments["line"])
+            self.sensors.append(instruments["line"])
             self.finds_mines = True
 
     @property
@@ -93,7 +93,7 @@ class Robot:
         self.stop()
         own_beat_us = self.drive.prepare(cell_mm or self.cell_mm, beat_us)
         self.heading, self.fault = "N", ""
-        for sensor in self._sensors:
+        for sensor in self.sensors:
             sensor.prepare()
         return own_beat_us
 
@@ -161,7 +161,7 @@ class Robot:
         return self.panel.button_down()
 
     def on_mine(self) -> bool:
-        for sensor in self._sensors:  # noqa: SIM110 - a generator would take heap in each pass
+        for sensor in self.sensors:  # noqa: SIM110 - a generator would take heap in each pass
             if sensor.on_mine():
                 return True
         return False

@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from gridbot_firmware.activities.supervisor import Supervisor
     from gridbot_firmware.requests.stored import StoredRequests
     from gridbot_firmware.requests.terminal import Terminal
+    from gridbot_firmware.requests.virtual import WorldRequests
 
+_UNWIRED = "virtual"  # Only a board with that drive is given the module of this name.
 _CHIPS_VERBS = (verbs.CHIPS_HIDE, verbs.CHIPS_PLAY, verbs.CHIPS_SHOW)
-_DRIVING_VERBS = (verbs.SENSE, verbs.LIGHT, verbs.BUTTON)
+_DRIVING_VERBS = (verbs.SENSE, verbs.READ, verbs.SERVO, verbs.LIGHT, verbs.BUTTON)
 _CALIBRATION_VERBS = (verbs.CALIBRATION, verbs.CALIBRATE, verbs.TEST, verbs.TESTED, verbs.SAMPLES)
 _SENSOR_VERBS = (verbs.SENSORS, verbs.LEARN)
 
@@ -33,6 +35,7 @@ class RequestHandler:
         self.link_features: list[str] = []  # which the loop adds, such as Wi-Fi
         self._stored: StoredRequests | None = None
         self._terminal: Terminal | None = None
+        self._world: WorldRequests | None = None
         self.verbs: Verbs = {
             verbs.HELLO: self._hello,
             verbs.ABOUT: self._about,
@@ -50,6 +53,8 @@ class RequestHandler:
         self._load_on_first_use(_CHIPS_VERBS, _jury_verbs)
         self._load_on_first_use(_DRIVING_VERBS, self._driving_verbs)
         self._load_on_first_use((verbs.SCRIPT,), self._script_verbs)
+        if supervisor.robot.drive.simulated:
+            self._load_on_first_use((verbs.WORLD,), self._world_verbs)
         if supervisor.robot.drive.calibrates:
             from gridbot_firmware.storage.calibration import Calibration
 
@@ -62,6 +67,7 @@ class RequestHandler:
             self._load_on_first_use(_SENSOR_VERBS, self._sensor_verbs)
 
     def stored(self) -> "StoredRequests":
+        self._leave_world()
         if self._stored is None:
             self._supervisor.require_rest()
             self._stored = load("requests.stored").StoredRequests(self._supervisor, self._folder)
@@ -104,6 +110,15 @@ class RequestHandler:
         requests = load("requests.script").ScriptRequests(self._supervisor, self._folder)
         return {verbs.SCRIPT: requests.answer}
 
+    def _world_verbs(self) -> "Verbs":
+        requests = self._world = load("requests." + _UNWIRED).WorldRequests(self._supervisor)
+        return {verbs.WORLD: requests.answer}
+
+    def _leave_world(self) -> None:
+        """A world is for the host that sent it, and not for the next or for a stored program."""
+        if self._world:
+            self._world.leave()
+
     def _calibration_verbs(self) -> "Verbs":
         requests = load("requests.calibration").CalibrationRequests
         table: Verbs = requests(self._supervisor, self._calibration).verbs()
@@ -116,6 +131,7 @@ class RequestHandler:
 
     def _hello(self, words: list[str]) -> str:
         self.runs.new_host()
+        self._leave_world()
         if self._terminal:
             self._terminal.end_game()
         if self._stored and not self._supervisor.activity.busy:

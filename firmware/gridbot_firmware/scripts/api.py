@@ -2,7 +2,7 @@
 
 from gridbot_core import __version__
 from gridbot_core.script import errors
-from gridbot_core.script.arguments import beat_us_of, cell_mm_of
+from gridbot_core.script.arguments import beat_us_of, cell_mm_of, check_port
 from gridbot_core.script.board import Board
 from gridbot_core.script.errors import BoardError, InputError, RunError
 from gridbot_firmware.loading import load
@@ -52,10 +52,7 @@ def connect(
         raise BoardError("this script has ended. Run it again from `import gridbot` on.")
     guard = _guards[0]
     script = guard.script
-    if world is not None:
-        raise InputError("a world is for a robot that is simulated on the PC. Use connect().")
-    if port == "sim" and not guard.robot.simulated:
-        raise InputError('connect("sim") would drive the real robot here. Use connect().')
+    check_port(port, world, guard.robot.simulated)
     beat_us, cell_mm = beat_us_of(speed), cell_mm_of(cell)
     if not script.run:  # Once the robot has moved, another connect() goes on as the first began.
         head = script.text.head

@@ -9,6 +9,7 @@ from gridbot_core.protocol.refusals import Refusal
 from gridbot_core.script.errors import BoardError, RunError
 from gridbot_core.script.stops import STOPS, stop_text
 from gridbot_core.script.task import BLINK_MS, Task
+from gridbot_firmware.activities import parts
 from gridbot_firmware.activities.button_wait import ButtonWait
 
 TYPE_CHECKING = False
@@ -49,9 +50,7 @@ class GuardedRobot:
         return text.head.cell_mm or robot.cell_mm, () if text.force else robot.travel_mm
 
     def has(self, part: str) -> bool:
-        robot = self._robot
-        parts = {"sonar": robot.can_look, "mine": robot.finds_mines, "button": robot.has_button}
-        return parts[part]
+        return part in parts.names(self._robot)
 
     def do(self, command: str, cells: int) -> bool:
         self._guard.require_stack()
@@ -79,8 +78,18 @@ class GuardedRobot:
         self.task().tally.add(status.cell, self._robot.heading, status.was_blocked() and cells > 0)
         return not status.was_blocked()
 
-    def on_mine(self) -> bool:
-        return self._robot.on_mine()
+    def read(self, part: str) -> list[int]:
+        with self._guard.undisturbed:
+            return parts.read(self._robot, part)
+
+    def servo(self, angle: int) -> None:
+        clock = self._robot.clock
+        self._guard.require_stack()
+        with self._guard.undisturbed:
+            self._require_not_stopped()
+            until = parts.turn_servo(self._robot, angle) + clock.now()
+        self._guard.wait_for(lambda: clock.now() >= until)
+        self._require_not_stopped()
 
     def light(self, on: bool) -> None:
         self._robot.choose_light(on)

@@ -93,7 +93,7 @@ world_option = click.option(
     "--world",
     type=FILE,
     metavar="FILE",
-    help="A map of walls and mines for a simulated robot.",
+    help="A map of walls and mines for a simulated robot, and of a script's goals.",
 )
 port_option = click.option(
     "--port", default="auto", show_default=True, metavar="PORT", help=PORT_HELP

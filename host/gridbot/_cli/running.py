@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 import click
 
@@ -40,12 +40,14 @@ class RunSettings:
     lines: bool = False
     world: str | None = None
 
+    any_robot_has_a_world: ClassVar[bool] = False
+
     def __post_init__(self) -> None:
         if self.store and self.resume:
             raise click.UsageError("--store and --resume cannot be used together.")
         if self.port is None and (self.store or self.resume):
             raise click.UsageError("--store and --resume need a board: add --send PORT.")
-        if self.world is not None and self.port != "sim":
+        if self.world is not None and self.port != "sim" and not self.any_robot_has_a_world:
             raise click.UsageError(
                 "--world is only for a simulated robot, so add --port sim. To simulate the robot"
                 " of a profile in a world, use `host sim --board NAME --world FILE`."
@@ -54,6 +56,10 @@ class RunSettings:
     @functools.cached_property
     def map(self) -> "gridbot.World | None":
         return None if self.world is None else gridbot.read_world(self.world)
+
+
+class ScriptSettings(RunSettings):
+    any_robot_has_a_world = True  # A physical one has its goals and its paint.
 
 
 def _speed(text: str) -> float:
@@ -107,7 +113,7 @@ _PROGRAM = (
 
 send_options = bundled(RunSettings, _send_option, *_MOVING, *_PROGRAM)
 run_options = bundled(RunSettings, port_option, *_MOVING, *_PROGRAM)
-script_options = bundled(RunSettings, port_option, *_MOVING, _STORE)
+script_options = bundled(ScriptSettings, port_option, *_MOVING, _STORE)
 move_options = bundled(RunSettings, port_option, *_MOVING)
 
 

@@ -12,12 +12,14 @@ from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
 from gridbot._client.results import BoardInfo, ScriptResult, progress_of
 from gridbot._client.runner import Runner
+from gridbot._client.scripts.lacking import require_parts
 from gridbot._client.scripts.pc_run import PcRun
 from gridbot._client.scripts.running import Scripts
 from gridbot._client.scripts.source import Source
 from gridbot._client.session import StopToken
-from gridbot._errors import BoardError
+from gridbot._errors import BoardError, InputError
 from gridbot._games.arguments import require_callback
+from gridbot._games.boat.arguments import as_field
 from gridbot._games.boat.job import BoatJob
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.chips.knowledge import Placement
@@ -70,13 +72,14 @@ class Board(script.Board):
 
     @property
     def world(self) -> World | None:
-        """The world that `connect` gave this simulated robot, if any."""
+        """The world that `connect` gave this robot, if any."""
         return self._runner.world
 
     @property
     def track(self) -> tuple[TrackStep, ...]:
         """Where the robot has been in its world since its run began. Empty without a world."""
-        return getattr(self._link.transport, "track", ())
+        truth: tuple[TrackStep, ...] = getattr(self._link.transport, "track", ())
+        return truth or (self._runner.track.steps() if self.world else ())
 
     @property
     def painted(self) -> frozenset[Cell]:
@@ -139,23 +142,31 @@ class Board(script.Board):
         output: Output | None = None,
         watch: Watch | None = None,
         on_board: bool = False,
+        field: Field | None = None,
     ) -> ScriptResult:
         """Run a Python script whose `gridbot.connect()` is this board, and return how it ended.
 
         It runs in this process or, with `on_board`, on the board itself. `output` gets what it
-        prints, which otherwise goes to stdout. `name` is for tracebacks.
+        prints, which otherwise goes to stdout. `name` is for tracebacks. With a `field` the robot
+        is a boat among its radars.
         """
         source = Source.check(text, name)
         require_callback(output, "output")
         require_callback(watch, "watch")
+        self._require_parts(source)
         parts = self._link, self._runner, self._preflight
         if on_board and (is_wifi(self.port) or not self.supports(SCRIPTS_ON_HOST)):
+            if field is not None:
+                raise InputError("a script can have a field only if it runs on the PC.")
             return Scripts(*parts).run_on_board(source, output, watch)
-        return PcRun(*parts).run_on_pc(source, self._with_robot, output, watch)
+        run = PcRun(*parts, None if field is None else as_field(field))
+        return run.run(source, self._with_robot, output, watch)
 
     def store_script(self, text: str, name: str = "script.py") -> None:
         """Save a script on the board, for its button to start, in place of any stored program."""
-        Scripts(self._link, self._runner, self._preflight).store(Source.check(text, name))
+        source = Source.check(text, name)
+        self._require_parts(source)
+        Scripts(self._link, self._runner, self._preflight).store(source)
 
     def log(self) -> Log:
         """What happened when the stored program last ran."""
@@ -224,6 +235,10 @@ class Board(script.Board):
             self._jury.replaced = True
         self._jury = BoardJury(self._link, n, chips)
         return self._jury
+
+    def _require_parts(self, source: Source) -> None:
+        if not self._preflight.force:
+            require_parts(source.text, source.name, self._robot.has)
 
     def _with_robot(self, robot: LinkRobot) -> Self:
         """The same connection, whose calls go through that robot."""

@@ -3,17 +3,15 @@
 from functools import partial
 from typing import Literal
 
-from gridbot._client.board import Board
+from gridbot._client.board import Board, internals
 from gridbot._client.connection import Connection
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Ask, Tell, ask_on_terminal, tell_on_terminal
 from gridbot._client.scripts.on_pc import connect_overrides
-from gridbot._errors import InputError
 from gridbot._games.arguments import require_callback, whole_number
 from gridbot._games.world.model import World, checked_world
 from gridbot._text import hints
 from gridbot._text.files import FilePath
-from gridbot._text.quoting import described
 from gridbot._transports import open_transport, port_name
 from gridbot._transports.base import BAUD, PortMissingError, Transport, is_wifi
 from gridbot_core.protocol.board_end import ANY_SESSION
@@ -39,8 +37,9 @@ def connect(
     `speed` is a simulated robot's cells a second (None or "max": as fast as it can), and `cell` a
     physical one's cell size in mm (None: the profile's). `at_start` says that the robot stands
     at its start, so that the first run does not ask. `force` runs programs that fail the checks
-    before a run. `baud` is for a link over a UART. `world` gives the robot of "sim" walls,
-    obstacles and mines. `lines` says that the floor has a grid of tape for the robot to follow.
+    before a run. `baud` is for a link over a UART. `world` gives an unwired robot its walls
+    and mines, and any robot its goals and paint.
+    `lines` says that the floor has a grid of tape for the robot to follow.
     `take_over` takes a robot with Wi-Fi from another program that is connected to it.
 
     `tell(text)` shows the floor that a route needs, and `ask(question)` returns True if the
@@ -54,11 +53,15 @@ def connect(
         cell_mm, at_start, force, ask or ask_on_terminal, tell or tell_on_terminal, bool(lines)
     )
 
-    if connect_overrides and world is None and not isinstance(port, Transport):
-        script_board: Board = connect_overrides[-1](beat_us, preflight)
-        return script_board
-    if world is not None:
-        link = _link_in_world(port, checked_world(world))
+    if connect_overrides and not isinstance(port, Transport):
+        script_board: Board | None = connect_overrides[-1](port, world, beat_us, preflight)
+        if script_board:
+            return script_board
+    world = None if world is None else checked_world(world)
+    if world and port == "sim":
+        from gridbot._transports.simulated import open_in_world
+
+        link = Connection("sim", open_in_world(world))
     elif isinstance(port, Transport):
         link = Connection(getattr(port, "name", type(port).__name__), port)
     else:
@@ -68,6 +71,8 @@ def connect(
         link.session.replaces = ANY_SESSION
     try:
         board = Board(link, beat_us, preflight)
+        if world and port != "sim":
+            internals(board).runner.bring(world)
         link.stay_present()
         return board
     except BaseException:
@@ -91,13 +96,3 @@ def _reopen(port: str, baud: int, rejoining: bool) -> Transport:
     from gridbot._transports import wifi
 
     return wifi.open_transport(port, baud, rejoining=rejoining)
-
-
-def _link_in_world(port: str | Transport, world: World) -> Connection:
-    if port != "sim":
-        raise InputError(
-            f'a world is for a simulated robot, so the port must be "sim", not {described(port)}.'
-        )
-    from gridbot._transports.simulated import open_in_world
-
-    return Connection("sim", open_in_world(world))

@@ -5,10 +5,11 @@ from functools import cached_property
 
 from gridbot._client.connection import POLL_MS, Connection
 from gridbot._client.preflight import Preflight
-from gridbot._client.results import result_of, run_error
+from gridbot._client.results import progress_of, result_of, run_error
 from gridbot._client.runner import Runner
 from gridbot._client.session import StopToken
 from gridbot._errors import RunError
+from gridbot._games.job import FreeJob
 from gridbot._games.route import Cell
 from gridbot._games.runs import Watch
 from gridbot_core.protocol import driving_messages as messages
@@ -16,6 +17,8 @@ from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import Senses
 from gridbot_core.protocol.messages import SCRIPTS_ON_HOST, Status
 from gridbot_core.script.task import BLINK_MS, Task
+
+_FRESH_MS = 50
 
 
 class LinkRobot:
@@ -43,7 +46,7 @@ class LinkRobot:
         return preflight.cell_mm or info.cell_mm, () if preflight.force else info.travel_mm or ()
 
     def has(self, part: str) -> bool:
-        return self._parts[part]
+        return part in self._parts
 
     def do(self, command: str, cells: int, watch: Watch | None = None) -> bool:
         watch = self._watch if watch is None else watch
@@ -51,10 +54,17 @@ class LinkRobot:
             return self._runner.go(command, cells, watch)
         return self._runner.act_on_the_spot(command, watch)
 
-    def on_mine(self) -> bool:
+    def read(self, part: str) -> list[int]:
         if self._runner.info.simulated and not self._runner.has_run:
             self.do("N", 0)  # A simulated robot is put at its start only when a run begins.
-        return bool(self._senses().on_mine)
+        return self._link.ask(f"{verbs.READ} {part}", lambda words: [int(w) for w in words])
+
+    def servo(self, angle: int) -> None:
+        if not self._runner.is_driving_plainly:
+            self.do("N", 0)  # The board takes the signal away when that run ends.
+        with self._runner.use(keep_hold=True):
+            self._link.wait(self._link.ask(f"{verbs.SERVO} {angle}", lambda words: int(words[0])))
+            self._runner.require_not_stopped()
 
     def light(self, on: bool | None) -> None:
         """None gives the light back to the firmware."""
@@ -92,9 +102,8 @@ class LinkRobot:
             self._link.close()
 
     @cached_property
-    def _parts(self) -> dict[str, bool]:
-        senses, button = self._senses(), self._runner.info.has_button
-        return {"sonar": senses.can_look, "mine": senses.on_mine is not None, "button": button}
+    def _parts(self) -> Sequence[str]:
+        return self._senses().parts
 
     def _senses(self) -> Senses:
         return self._link.ask(verbs.SENSE, Senses.decode)
@@ -114,18 +123,32 @@ class ScriptRobot(LinkRobot):
     ) -> None:
         super().__init__(link, runner, preflight, watch)
         self._token: StopToken = link.session.stop_token
+        self._heard_at = link.now()
+
+    def show(self) -> None:
+        if self._watch:
+            self._watch(progress_of(self._runner.last_status())._replace(state=states.RUNNING))
 
     def ready(self) -> tuple[Cell, str]:
+        """A move hears of a stop by itself, so one that follows another need not ask first."""
+        if self._link.now() - self._heard_at > _FRESH_MS:
+            self._runner.ask_if_over()
+            self._heard_at = self._link.now()
+            self.show()
         ended = self._runner.last_result()
-        if ended and ended.outcome == states.STOPPED:
+        if ended and (ended.outcome == states.STOPPED or self._runner.free_job is not FreeJob):
             raise run_error(ended)
         if self._token.stopped:
             raise self._stopped(states.BY_HOST)
         return super().ready()
 
+    def do(self, command: str, cells: int, watch: Watch | None = None) -> bool:
+        free = super().do(command, cells, watch)
+        self._heard_at = self._link.now()
+        return free
+
     def wait_for_button(self) -> None:
-        if not self._runner.has_run:
-            self.do("N", 0)  # The board remembers a stop only during a run.
+        self.show()
         super().wait_for_button()
 
     def stop(self) -> None:

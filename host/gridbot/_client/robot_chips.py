@@ -247,7 +247,7 @@ class ChipRobot:
             )
         if not info.cell_mm:
             return
-        if senses.can_look and self.preflight.lines:
+        if "sonar" in senses.parts and self.preflight.lines:
             raise InputError(
                 f"{self.port}: no robot has moved, because this one has a sonar. A robot that"
                 " follows lines is not quite straight after a turn, and its sonar would mistake a"

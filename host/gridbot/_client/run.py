@@ -23,13 +23,15 @@ from gridbot._client.results import (
 )
 from gridbot._client.session import StopToken
 from gridbot._errors import BoardError, RunError
-from gridbot._games.job import Job
+from gridbot._games.job import FreeJob, Job
 from gridbot._games.route import Route
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._text import hints
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.messages import Status
 from gridbot_core.script.stops import position_unknown
+
+_LAST_CELL_POLL_MS = 5  # of a move, since a script is waiting to send its next
 
 
 class Run:
@@ -99,14 +101,23 @@ class Run:
     def move(self, word: str, cells: int, watch: Watch) -> bool:
         """Drive one more command of an endless run. False if the way was blocked."""
         with self._guarded():
-            self._set_going()
+            if self.status.state != states.RUNNING:
+                self._set_going()
             watch(self.progress)
             self._steps_after_move = self.status.steps + cells
             self._exchange(f"{verbs.QUEUE} {word}")
             self._sent += 1
-            while not self.over and self.status.done < self._sent:
+            if self.status.state == states.HELD:  # as it is after a new greeting
+                self._set_going()
+            while self._is_moving():
                 watch(self.progress)
-                self._feed_or_poll(())
+                before, before_ms = self.progress, self._noted_at
+                if not self.over:  # `watch` may have stopped it
+                    self._exchange(verbs.POLL)
+                if self._is_moving():
+                    ms = self._time_to_next_poll(before, self._noted_at - before_ms)
+                    is_last = self._steps_after_move - self.status.steps <= 1
+                    self._link.wait(min(ms, _LAST_CELL_POLL_MS) if is_last else ms)
         if self.over:
             raise run_error(self.result())
         return not self.status.was_blocked()
@@ -144,6 +155,9 @@ class Run:
                 raise RunInterrupt(self.result()) from None
             if not (isinstance(error, RefusedError) and is_fault(self.status)):
                 raise  # A fault that cut a request short is reported as the run's end.
+
+    def _is_moving(self) -> bool:
+        return not self.over and self.status.done < self._sent
 
     def _set_going(self) -> None:
         self._exchange(verbs.RESUME)  # The session sends a hold instead, if one was asked for.
@@ -218,6 +232,8 @@ class Run:
             advice = "This run cannot be resumed."
             if not self._info.simulated and watchdog_has_fired(self._link):
                 cause = f"{self._link.port}: {RESTARTED_BY_WATCHDOG}"
+        elif isinstance(self.job, FreeJob):
+            advice = "It halts on a cell by itself."
         else:
             advice = f"It pauses on a cell by itself. {hints.RESUME}"
         return RunError(f"{cause}\n{result} {advice}", result)

@@ -1,14 +1,15 @@
 """The one thing that a connection has its robot do at a time, and where that left the robot."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from gridbot._client.connection import Connection
+from gridbot._client.errors import RefusedError
 from gridbot._client.messages import RESTARTED_BY_WATCHDOG
 from gridbot._client.preflight import Preflight
-from gridbot._client.results import BoardInfo, result_of, run_error
+from gridbot._client.results import BoardInfo, is_over, result_of, run_error
 from gridbot._client.run import Run, watchdog_has_fired
 from gridbot._client.session import StopToken
 from gridbot._errors import BoardError, InputError
@@ -16,7 +17,9 @@ from gridbot._games.arguments import require_callback
 from gridbot._games.job import FreeJob, Job
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
+from gridbot._games.world.for_board import wall_requests
 from gridbot._games.world.model import World
+from gridbot._games.world.track import START, Track, TrackStep
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED, LOOK
 from gridbot_core.protocol.messages import SENSORS, NewRun, RunCreated, RunInfo, Status
@@ -43,6 +46,10 @@ class Runner:
         self.heading: str | None = "N"  # None if only the board knows
         self._in_use = threading.Lock()
         self._closing = False
+        self._sends_walls = False
+        self._standing_by = False  # its run is there only to be stopped, and is never started
+        self.free_job: Callable[[str, int], FreeJob] = FreeJob  # what plain driving begins with
+        self.track = Track()  # of plain driving, by the robot's own word
         self.chosen_light: bool | None = None
         self.enter(getattr(link.transport, "world", None))
 
@@ -50,6 +57,16 @@ class Runner:
         """Take the goals and the paint from this world."""
         self.world = world
         self.begin_task()
+
+    def bring(self, world: World) -> None:
+        """For a board that is not simulated in this process. An unwired one is sent the walls."""
+        self.enter(world)
+        self._sends_walls = not self.info.cell_mm
+        if not self._sends_walls:
+            self._preflight.tell(
+                "Note: only the goals and the paint of the world apply. This robot meets the walls"
+                " and mines that are around it, and not those of the map."
+            )
 
     def begin_task(self) -> None:
         self.task_is_unknown = False  # a script on the board has not told what it did
@@ -88,13 +105,22 @@ class Runner:
     def _load(self, job: Job, token: StopToken) -> Run:
         link, preflight = self._link, self._preflight
         preflight.check(job, self.info)
-        self.end_plain_driving()
+        if not self._standing_by:
+            self.end_plain_driving()
         preflight.require_start(self.info)
         request = self.for_this_floor(job.request(self.beat_us, preflight.cell_mm))
-        created = link.ask(f"{verbs.NEW} {request.encode()}", RunCreated.decode)
+        self.require_not_stopped()
+        try:
+            created = link.ask(f"{verbs.NEW} {request.encode()}", RunCreated.decode)
+        except RefusedError:
+            if self._standing_by:
+                self._stand_by(token)  # The refusal may have ended that run.
+            raise
         link.send_words(verbs.ADD, job.things)
         status = Status(created.run, states.READY, on_cell=True)
         self._run = Run(link, self.info, job, token, status, self._beat(created.beat_us))
+        self._standing_by = False
+        self.track.begin(START)
         self.task.tally, self.task_is_unknown = Tally(self.task.goals), False
         self.heading = "N"
         return self._run
@@ -152,6 +178,13 @@ class Runner:
         This comes after the question, since the battery may be switched on while that is open.
         """
         self._link.wait_for_rest()
+        if self._sends_walls and self.world:
+            if storing:
+                raise InputError(
+                    "an unwired board cannot store a world's walls, so nothing was stored."
+                )
+            for words in wall_requests(self.world):
+                self._link.request(f"{verbs.WORLD} {words}")
         forced = False
         if self._link.supports(SENSORS):
             report = self._link.ask(verbs.SENSORS, SensorReport.decode)
@@ -162,22 +195,36 @@ class Runner:
     def go(self, direction: str, cells: int, watch: Watch | None) -> bool:
         require_callback(watch, "watch")
         job = FreeJob(direction, cells)
-        with self._plain_driving(job) as run:
+        with self._plain_driving(direction, cells) as run:
             self._preflight.check_travel([moved(run.status.cell, direction, cells)], self.info)
             return self._move(run, job.commands[0], job.route.length, direction, watch)
 
     def act_on_the_spot(self, command: str, watch: Watch | None) -> bool:
         """Turn or look, in plain driving. False if the way is blocked."""
-        with self._plain_driving(FreeJob("N", 0)) as run:
-            return self._move(run, command, 0, self.heading if command == LOOK else command, watch)
+        with self._plain_driving("N", 0) as run:
+            heading = self.heading or "N" if command == LOOK else command
+            free = self._move(run, command, 0, heading, watch)
+            return free and run.job.has_cell(moved(run.status.cell, heading))
 
-    def _move(
-        self, run: Run, command: str, cells: int, heading: str | None, watch: Watch | None
-    ) -> bool:
+    def _move(self, run: Run, command: str, cells: int, heading: str, watch: Watch | None) -> bool:
+        def follow(progress: Progress) -> None:
+            self.track.reach(progress.position, heading)
+            if watch:
+                watch(progress)
+
         self.heading = None  # A stop may come before the turn or after it.
-        free = run.move(command, cells, watch or _unwatched)
+        try:
+            free = run.move(command, cells, follow)
+        finally:
+            self.track.reach(run.status.cell, heading)
+            if run.status.state in (states.HIT, states.LOST) or (
+                cells and run.status.was_blocked()
+            ):
+                self.track.add(TrackStep(run.status.cell, heading, blocked=True))
+        if heading != self.track.last.heading:
+            self.track.add(TrackStep(run.status.cell, heading))
         self.heading = heading
-        self.task.tally.add(run.status.cell, heading or "N", cells > 0 and not free)
+        self.task.tally.add(run.status.cell, heading, cells > 0 and not free)
         return free
 
     def next_start(self) -> tuple[Cell, str]:
@@ -196,9 +243,20 @@ class Runner:
             if run.over:
                 raise run_error(run.result())
 
+    def ask_if_over(self) -> None:
+        """Any thread may, since it notes nothing else."""
+        run = self._open_run()
+        if run and is_over(status := self._link.status()):
+            run.note(status)
+
     @property
     def has_run(self) -> bool:
-        return self._run is not None
+        return self._run is not None and not self._standing_by
+
+    @property
+    def is_driving_plainly(self) -> bool:
+        run = self._open_run()
+        return run is not None and isinstance(run.job, FreeJob) and not self._standing_by
 
     def position(self) -> Cell | None:
         if self._run is None:
@@ -220,12 +278,22 @@ class Runner:
         self.end_plain_driving()
         self._run, self._position_lost = None, True
 
-    def begin_afresh(self) -> None:
+    def begin_afresh(self, token: StopToken) -> None:
         """Ask whether the robot stands at its start, and then be as a new connection is."""
         self.end_plain_driving()
         self._preflight.require_start(self.info)
-        self._run, self._position_lost, self.heading = None, False, "N"
+        self._link.wait_for_rest()
+        self._stand_by(token)
+        self._position_lost, self.heading = False, "N"
+        self.track.begin(START)
         self.begin_task()
+
+    def _stand_by(self, token: StopToken) -> None:
+        """A board remembers a stop only during a run, so it is given one that never starts."""
+        job = FreeJob("N", 0)
+        created = self._link.ask(f"{verbs.NEW} {job.request(0, 0).encode()}", RunCreated.decode)
+        status = Status(created.run, states.READY, on_cell=True)
+        self._run, self._standing_by = Run(self._link, self.info, job, token, status, 0), True
 
     def last_status(self) -> Status:
         return self._run.status if self._run else Status(0, states.IDLE, on_cell=True)
@@ -238,12 +306,11 @@ class Runner:
                 self.control(verbs.STOP)
 
     @contextmanager
-    def _plain_driving(self, job: FreeJob) -> Iterator[Run]:
-        """Go on with plain driving, or begin it with `job`."""
-        run = self._open_run()
-        goes_on = run is not None and isinstance(run.job, FreeJob)
-        with self.use(keep_hold=goes_on) as token:
-            yield run if run and goes_on else self._load(job, token)
+    def _plain_driving(self, direction: str, cells: int) -> Iterator[Run]:
+        """Go on with plain driving, or begin it with this move."""
+        run = self._run if self.is_driving_plainly else None
+        with self.use(keep_hold=run is not None or self._standing_by) as token:
+            yield run or self._load(self.free_job(direction, cells), token)
 
     def _open_run(self) -> Run | None:
         run = self._run

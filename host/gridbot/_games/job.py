@@ -34,6 +34,9 @@ class Job:
     def request(self, beat_us: int, cell_mm: int) -> NewRun:
         return NewRun(self.game, len(self.commands), beat_us, cell_mm, self.label, self.size)
 
+    def has_cell(self, cell: Cell) -> bool:
+        return True
+
     def failure(self) -> str | None:
         """Why the program is bound to fail, if it is."""
         return None
@@ -57,7 +60,7 @@ class FreeJob(Job):
         self._leg = Leg(f"{direction} {cells}", (0, 0), direction, cells)
 
     def request(self, beat_us: int, cell_mm: int) -> NewRun:
-        return NewRun(self.game, ENDLESS, beat_us, cell_mm, self.label)
+        return NewRun(self.game, ENDLESS, beat_us, cell_mm, self.label, self.size)
 
     def _trace(self) -> Route:
         return Route([self._leg])

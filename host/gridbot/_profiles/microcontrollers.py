@@ -48,6 +48,10 @@ class Chip(NamedTuple):
                 if other is not wire:
                     raise ClashError(wire, other, _SHARED_CHANNEL)
 
+    def share_frequency(self, pin: int, other: int) -> bool:
+        """An rp2's PWM channels come in pairs, with one frequency for both."""
+        return self.is_rp2 and _pwm_channel(pin) // 2 == _pwm_channel(other) // 2
+
     def check_uart(self, number: int, tx: int, rx: int) -> None:
         numbers = (0, 1) if self.is_rp2 else (1, 2)  # an ESP32's UART 0 is its console
         if number not in numbers:

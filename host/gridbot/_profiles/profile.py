@@ -8,7 +8,7 @@ from pydantic import Field, SerializeAsAny
 from gridbot._profiles.drives import Drive, MotorDrive
 from gridbot._profiles.fingerprint import fingerprint
 from gridbot._profiles.microcontrollers import CHIPS
-from gridbot._profiles.sensors import Battery, Bumper, Gyro, Line, Mine, Sensor, Sonar
+from gridbot._profiles.sensors import Battery, Bumper, Gyro, Line, Mine, Sensor, Servo, Sonar
 from gridbot._profiles.table import BadKeyError, Table, Wire
 from gridbot_core import versions
 from gridbot_core.limits import MAX_DRIVEN_CELL_MM, MIN_UNITS_IN_CELL
@@ -61,6 +61,7 @@ class Profile(Table):
     gyro: Gyro | None = None
     line: Line | None = None
     battery: Battery | None = None
+    servo: Servo | None = None
     uart: Uart | None = None
 
     # A name that is taken from the file's is spelt in Latin letters. Stored calibrations are tied

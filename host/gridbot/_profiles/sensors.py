@@ -1,14 +1,14 @@
-"""The table of each sensor. Its name is that of a module in the firmware's drivers/."""
+"""The table of each sensor, and the servo's. Each is named as its module in drivers/ is."""
 
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from gridbot._profiles.drives import Drive, MotorDrive
+from gridbot._profiles.drives import Dc, Drive, MotorDrive
 from gridbot._profiles.microcontrollers import Chip
 from gridbot._profiles.table import BadKeyError, Role, Table, Wire
-from gridbot_core.limits import MAX_FLOOR_SENSORS
+from gridbot_core.limits import MAX_FLOOR_SENSORS, SERVO_HZ
 
 
 class Sensor(Table):
@@ -124,3 +124,22 @@ class Battery(Sensor):
             raise BadKeyError("battery.divider", "the pin would get over 3 V from a flat battery")
         if self.shares_usb and not chip.is_rp2:
             raise BadKeyError("battery.shares_usb", f"the {chip.title} cannot sense its cable")
+
+
+class Servo(Sensor):
+    gives_way = True
+
+    pin: int
+    # The pulses for 0 and 180 degrees. The first may be the longer, which turns it the other way.
+    min_us: Annotated[int, Field(ge=400, le=2600)] = 550
+    max_us: Annotated[int, Field(ge=400, le=2600)] = 2400
+
+    def wires(self) -> Iterator[Wire]:
+        yield Wire("servo.pin", self.pin, "pwm", "the servo's signal")
+
+    def check_robot(self, chip: Chip, drive: Drive) -> None:
+        if isinstance(drive, Dc) and drive.pwm_hz != SERVO_HZ:
+            for wire in drive.wires():
+                if wire.role == "pwm" and chip.share_frequency(self.pin, wire.pin):
+                    cause = f"it would have to pulse as often as {wire.key}. Use another pin"
+                    raise BadKeyError("servo.pin", cause)

@@ -8,12 +8,13 @@ from gridbot._clock import monotonic_ms
 from gridbot._games.route import Cell
 from gridbot._games.world.model import THIN_WALL_MM, World
 from gridbot._games.world.track import START, Track, TrackStep
-from gridbot._sim.grid_drive import GridDrive, GridSensor
+from gridbot._sim.grid_drive import GridDrive
 from gridbot_core.limits import CLEARANCE_MM, MAX_FLOOR_READING
 from gridbot_core.protocol.calibration_messages import SURVEY
 from gridbot_core.protocol.sensor_messages import FloorSensor, LineCalibration
 from gridbot_core.rules.grid import DIRECTIONS
 from gridbot_firmware.motion.drive import BLOCKED, MOVING
+from gridbot_firmware.motion.drives.walled import WorldsMines
 from gridbot_firmware.motion.robot import PICO, Robot
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class UnwiredRobot(Robot):
         """Stand in a world, and go back to `start` for each run."""
         self.world, self.track.goals = world, world.goals
         self.drive = drive = GridDrive(world, self.track, start)
-        self._sensors, self.senses_obstacles = [GridSensor(drive)], True
+        self.sensors, self.senses_obstacles = [WorldsMines(drive)], True
         return drive
 
     def press_button(self) -> None:

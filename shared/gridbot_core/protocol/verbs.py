@@ -18,6 +18,9 @@ POLL = "poll"
 RUN = "run"
 
 SENSE = "sense"
+READ = "read"
+SERVO = "servo"
+WORLD = "world"  # then NEW or ADD
 LIGHT = "light"
 BUTTON = "button"
 

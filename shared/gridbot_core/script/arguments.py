@@ -1,7 +1,7 @@
 """Checks on the values that a script passes to its calls."""
 
-from gridbot_core.limits import MAX_CELL_MM
-from gridbot_core.rules.grid import direction_named
+from gridbot_core.limits import MAX_CELL_MM, MAX_SERVO_ANGLE
+from gridbot_core.rules.grid import DIRECTIONS, direction_named
 from gridbot_core.script.errors import InputError
 
 TYPE_CHECKING = False
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _SLOWEST = 0.01  # cells a second
 _LONGEST_SHOWN = 40
+_SIDES = ("ahead", "right", "behind", "left")  # clockwise
 
 
 def shown(value: object) -> str:
@@ -25,6 +26,28 @@ def compass(direction: object) -> str:
     if not letter:
         raise InputError(f"{shown(direction)} is not a direction: use N, E, S or W.")
     return letter
+
+
+def toward(side: object, heading: str) -> str:
+    """The direction of that side of a robot. A compass letter will do for a side."""
+    name = str(side).lower()
+    if name in _SIDES:
+        return DIRECTIONS[(DIRECTIONS.index(heading) + _SIDES.index(name)) % 4]
+    letter = direction_named(side)
+    if not letter:
+        raise InputError(
+            f'{shown(side)} is not a side: use "ahead", "left", "right", "behind", N, E, S or W.'
+        )
+    return letter
+
+
+def servo_angle(angle: "Any") -> int:
+    try:
+        if 0 <= angle <= MAX_SERVO_ANGLE:
+            return int(angle + 0.5)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"the angle must be a number from 0 to {MAX_SERVO_ANGLE}, not {shown(angle)}.")
 
 
 def whole_number(value: "Any", what: str, least: int, most: int) -> int:
@@ -51,3 +74,11 @@ def beat_us_of(speed: object) -> int:
 def cell_mm_of(cell: object) -> int:
     """The `cell` of `connect`, or 0 for the profile's."""
     return 0 if cell is None else whole_number(cell, "the cell size in mm", 1, MAX_CELL_MM)
+
+
+def check_port(port: object, world: object, simulated: bool) -> None:
+    """For the `connect` of a script that is given its robot."""
+    if world is not None:
+        raise InputError("a script is given its world along with its robot. Use connect().")
+    if port == "sim" and not simulated:
+        raise InputError('connect("sim") would drive the real robot here. Use connect().')

@@ -7,7 +7,7 @@ prepares for that has returned by then.
 from gridbot_core.limits import MAX_NUMBER
 from gridbot_core.protocol.driving_messages import CLOSED, LOOK
 from gridbot_core.rules.grid import moved
-from gridbot_core.script.arguments import compass, whole_number
+from gridbot_core.script.arguments import compass, servo_angle, toward, whole_number
 from gridbot_core.script.errors import BoardError, InputError
 
 TYPE_CHECKING = False
@@ -16,6 +16,25 @@ if TYPE_CHECKING:
 
     from gridbot_core.rules.grid import Cell
     from gridbot_core.script.robot import Robot
+
+# The calls that need a part, by its name in the profile, and what they need it for.
+NEEDS = {
+    "way_is_free": ("sonar", "look ahead"),
+    "distance": ("sonar", "measure a distance"),
+    "floor": ("line", "read the floor"),
+    "on_mine": ("mine", "sense a mine"),
+    "battery": ("battery", "measure its battery"),
+    "servo": ("servo", "turn a servo"),
+    "wait_for_button": ("button", "wait for a button"),
+}
+
+
+def lacks(call: str) -> str:
+    part, purpose = NEEDS[call]
+    text = f"this robot cannot {purpose}, since its profile has no `{part}`."
+    if call == "way_is_free":
+        text += " Try the move instead: go() returns False if a bumper finds the way blocked."
+    return text
 
 
 class Board:
@@ -58,16 +77,63 @@ class Board:
         self._ready()
         self._robot.do(direction, 0)
 
-    def way_is_free(self) -> bool:
-        """Look, without moving, whether the robot could go one cell the way that it faces."""
-        advice = " Try the move instead: go() returns False if a bumper finds the way blocked."
-        cell, heading = self._ready_with("sonar", "look ahead", advice)
-        return self._robot.do(LOOK, 0) and not self._past_the_travel(moved(cell, heading))
+    def forward(self, cells: int = 1) -> bool:
+        """Drive the way that the robot faces. False if something blocked the way."""
+        heading = self._ready()[1]
+        return self._robot.do(heading, self._checked_length(heading, cells))
+
+    def back(self, cells: int = 1) -> bool:
+        """Go back, and face as before. No sensor looks behind, so the robot turns round for it."""
+        heading = self._ready()[1]
+        behind = toward("behind", heading)
+        free = self._robot.do(behind, self._checked_length(behind, cells))
+        self._robot.do(heading, 0)
+        return free
+
+    def turn_left(self) -> None:
+        """Make a quarter turn on the spot."""
+        self._robot.do(toward("left", self._ready()[1]), 0)
+
+    def turn_right(self) -> None:
+        """Make a quarter turn on the spot."""
+        self._robot.do(toward("right", self._ready()[1]), 0)
+
+    def way_is_free(self, side: str = "ahead") -> bool:
+        """Could the robot go one cell to that side? It turns to look, and turns back."""
+        cell, heading = self._ready("way_is_free")
+        direction = toward(side, heading)
+        if direction != heading:
+            self._robot.do(direction, 0)
+        free = self._robot.do(LOOK, 0)
+        if direction != heading:
+            self._robot.do(heading, 0)
+        return free and not self._past_the_travel(moved(cell, direction))
+
+    def distance(self) -> int:
+        """The millimetres from the sonar to what is ahead, or 4000 if nothing is in range."""
+        self._ready("distance")
+        self._robot.do(LOOK, 0)
+        return self._robot.read("sonar")[0]
+
+    def floor(self) -> "tuple[int, ...]":
+        """What each floor sensor reads, from the left: 0 to 99."""
+        self._ready("floor")
+        return tuple(self._robot.read("line"))
+
+    def battery(self) -> float:
+        """The battery's volts."""
+        self._ready("battery")
+        return (self._robot.read("battery")[0] + 5) // 10 / 100
+
+    def servo(self, angle: float) -> None:
+        """Turn the servo to 0 to 180 degrees, and wait for it. It holds there until a stop."""
+        self._ready("servo")
+        self._robot.servo(servo_angle(angle))
 
     def on_mine(self) -> bool:
         """Read the mine input."""
-        self._ready_with("mine", "sense a mine")
-        return self._robot.on_mine()
+        self._ready("on_mine")
+        return self._robot.read("mine") == [1]
 
     def at_goal(self) -> bool:
         """Does the robot stand on a goal of its world?"""
@@ -87,7 +153,7 @@ class Board:
 
     def wait_for_button(self) -> None:
         """Return once the button has been pressed and let go. Holding it for 2 s is a stop."""
-        self._ready_with("button", "wait for a button")
+        self._ready("wait_for_button")
         self._robot.wait_for_button()
 
     def light(self, on: bool) -> None:
@@ -99,10 +165,14 @@ class Board:
         """Cut the motors now."""
         self._robot.stop()
 
-    def _ready(self) -> "tuple[Cell, str]":
+    def _ready(self, call: str = "") -> "tuple[Cell, str]":
+        """`call` is one that needs a part."""
         if self._closed:
             raise BoardError(CLOSED)
-        return self._robot.ready()
+        pose = self._robot.ready()
+        if call and not self._robot.has(NEEDS[call][0]):
+            raise BoardError(lacks(call))
+        return pose
 
     def _known_cell(self) -> "Cell":
         self._ready()
@@ -110,14 +180,6 @@ class Board:
         if cell is None:
             raise BoardError("the robot's position is unknown, so it cannot tell its cell.")
         return cell
-
-    def _ready_with(self, part: str, purpose: str, advice: str = "") -> "tuple[Cell, str]":
-        pose = self._ready()
-        if not self._robot.has(part):
-            raise BoardError(
-                f"this robot cannot {purpose}, since its profile has no {part}.{advice}"
-            )
-        return pose
 
     def _checked_length(self, direction: str, cells: int) -> int:
         cells = whole_number(cells, "a move's length", 1, MAX_NUMBER)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
             """The cell's size, and the room north, east, south and west or none, in mm."""
 
         def has(self, part: str) -> bool:
-            """`part` is as the profile names it: "sonar", "mine" or "button"."""
+            """`part` is as the profile names it, such as "sonar"."""
 
         def do(self, command: str, cells: int) -> bool:
             """Drive toward a direction, turn to it if `cells` is 0, or LOOK ahead.
@@ -38,7 +38,11 @@ if TYPE_CHECKING:
             False if the way is blocked. A stop or a fault raises RunError.
             """
 
-        def on_mine(self) -> bool: ...
+        def read(self, part: str) -> list[int]:
+            """For "mine": 0 or 1. "line": each sensor. "battery": mV. "sonar": mm at a LOOK."""
+
+        def servo(self, angle: int) -> None:
+            """It returns once the servo has had the time to get there."""
 
         def light(self, on: bool) -> None: ...
 

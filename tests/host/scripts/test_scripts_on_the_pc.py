@@ -75,7 +75,7 @@ def test_json_has_the_whole_output_or_says_how_much_is_left_out(tmp_path, monkey
     script, whole = "for i in range(300): print(f'{i:999}')", [f"{i:999}\n" for i in range(300)]
     facts = json.loads(run(tmp_path, script, "--json").stdout)
     assert (facts["output"], facts["output_omitted"]) == ("".join(whole), 0)
-    monkeypatch.setattr("gridbot._cli.run_script._KEPT_OUTPUT", 7000)
+    monkeypatch.setattr("gridbot._cli.script_terminal._KEPT_OUTPUT", 7000)
     facts = json.loads(run(tmp_path, script, "--json").stdout)
     assert (facts["output"], facts["output_omitted"]) == ("".join(whole[-7:]), 293_000)
 

@@ -152,6 +152,33 @@ def test_driving_sensing_the_light_and_the_games(make_place):
     assert math.cos(heading) < -0.98
 
 
+def test_the_calls_of_a_first_lesson(make_place):
+    script = """
+board = gridbot.connect()
+print(board.distance() // 300, board.forward(2), board.distance() // 300, board.position)
+print([board.way_is_free(side) for side in ("Ahead", "behind")], board.heading)
+board.turn_right()
+print(board.way_is_free("left"), board.way_is_free("e"), board.distance(), board.heading)
+print(board.back(), board.position, board.heading)
+board.turn_left()
+board.servo(90)
+print(len(board.floor()), 0 < board.floor()[0] < 60, 5 < board.battery() < 7, board.heading)
+print(refusal(board.way_is_free, "up"), refusal(board.servo, 181), refusal(board.servo, "9"))
+print(refusal(board.forward, 0), refusal(board.back, -1))
+"""
+    place = make_place(robot())
+    assert place.run(HEAD + script).splitlines() == [
+        "1 False 0 (0, 1)",
+        "[False, True] N",
+        "False True 4000 E",
+        "True (-1, 1) E",
+        "2 True True N",
+        "InputError InputError InputError",
+        "InputError InputError",
+    ]
+    assert math.dist(place.lit_and_pose()[1:3], (-CELL, CELL)) < CELL / 4
+
+
 def test_a_refusal_has_the_same_kind_and_words_and_a_stop_at_rest_loses_nothing(make_place):
     script = """
 board = gridbot.connect()

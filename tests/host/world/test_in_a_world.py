@@ -57,7 +57,7 @@ def test_a_board_without_a_world_has_no_track():
 
 @pytest.mark.parametrize(
     ("port", "world", "message"),
-    [("loop://", YARD, 'must be "sim"'), ("sim", "S.\n..", "World.parse"), ("sim", 3, "a World")],
+    [("sim", "S.\n..", "World.parse"), ("sim", 3, "a World")],
 )
 def test_a_world_that_cannot_be_used_is_refused(port, world, message):
     with pytest.raises(InputError, match=message):

@@ -4,7 +4,6 @@ import pytest
 
 import gridbot
 from gridbot import World
-from gridbot._client.board import internals
 from support.micropython_board import state_at, wait_until
 from support.scripted import RobotOnMicroPython
 
@@ -26,9 +25,7 @@ VERDICT = (
 
 
 def connect(robot):
-    board = gridbot.connect(robot.port, at_start=True, tell=lambda text: None)
-    internals(board).runner.enter(WORLD)
-    return board
+    return gridbot.connect(robot.port, at_start=True, tell=lambda text: None, world=WORLD)
 
 
 def test_a_script_on_the_board_gets_a_verdict(make_board, tmp_path):

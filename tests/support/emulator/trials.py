@@ -142,6 +142,16 @@ def script_depth(emu):
     return int("".join(printed))
 
 
+def script_move_time(emu, on_board, moves=8):
+    """The mean time of a script's moves of one small cell, after its first."""
+    script = f"import gridbot\nboard = gridbot.connect(cell={_SMALL_CELL_MM})\n"
+    script += f"for cells in 1, {moves}:\n for _ in range(cells): board.go('N')\n print(end='.')"
+    times = []
+    with emu.connect() as board:
+        board.run_script(script, output=lambda _: times.append(emu.now), on_board=on_board)
+    return (times[-1] - times[0]) / moves
+
+
 def large_radars(count):
     """They have the largest radius, and their beams all point away from the boat's first steps."""
     return gridbot.Field(gridbot.Radar(19, 19, 38, 19 + n % 10) for n in range(count))

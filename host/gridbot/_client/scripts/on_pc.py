@@ -1,4 +1,4 @@
-"""A script for a simulated board runs in this process, where its `connect` gives that board."""
+"""Running a script in this process, where its `connect` gives the robot that it is run with."""
 
 import contextlib
 import io
@@ -6,19 +6,21 @@ import linecache
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from traceback import TracebackException
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 import gridbot_core
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
 from gridbot._client.scripts.source import Source
-from gridbot_core.protocol.script_messages import NO_INPUT
+from gridbot._text import hints
 
-Connect = Callable[[int, Preflight], Any]  # given the beat in microseconds, or 0
+# Given the port, the world and the beat in microseconds. None leaves it to `connect`.
+Connect = Callable[[str, object, int, Preflight], Any]
 Value = TypeVar("Value")
 
 _OWN_FILES = (
@@ -26,6 +28,11 @@ _OWN_FILES = (
     f"{Path(gridbot_core.__file__).parent}{os.sep}",
     contextlib.__file__,
 )
+_MICROPYTHON_MODULES = (
+    *("machine", "micropython", "rp2", "esp32", "neopixel", "network", "bluetooth", "framebuf"),
+    *("utime", "uos", "urandom", "uasyncio", "XRPLib"),
+)
+_MICROPYTHON_TIME = ("'sleep_ms'", "'sleep_us'", "'ticks_")
 _PRIVATE_MODULE = re.compile(r"^gridbot(_core)?\.[\w.]+\.(?=\w+(:|$))", re.MULTILINE)
 
 # While a script runs, this is what `connect` calls in place of opening a port. It holds for every
@@ -39,7 +46,8 @@ class _Stream(io.StringIO):
         self._output = with_present_stdout(output)
 
     def write(self, text: str, /) -> int:
-        self._output(text)
+        if text:
+            self._output(text)
         return len(text)
 
 
@@ -58,7 +66,7 @@ def execute(source: Source, connect: Connect, output: Output | None) -> BaseExce
     """Run it as Python runs a file. Returns what it raised, unless that was a plain exit."""
     lines = source.text.splitlines(keepends=True)
     linecache.cache[source.name] = (len(source.text), None, lines, source.name)
-    names = {"__name__": "__main__", "__file__": source.name, "input": _no_input}
+    names = {"__name__": "__main__", "__file__": source.name}
     with _as_main(source.name, connect), redirect_stdout(_Stream(output) if output else sys.stdout):
         try:
             exec(source.code, names)  # noqa: S102
@@ -74,11 +82,19 @@ def users_traceback(error: BaseException) -> str:
     while part:
         part.stack[:] = [each for each in part.stack if not each.filename.startswith(_OWN_FILES)]
         part = part.__cause__ or part.__context__
-    return _PRIVATE_MODULE.sub("", "".join(whole.format()))
+    text = _PRIVATE_MODULE.sub("", "".join(whole.format()))
+    if _needs_micropython(error):
+        text += f"Only MicroPython has that, and this script ran on the PC. {hints.ON_BOARD}\n"
+    return text
 
 
-def _no_input(prompt: str = "") -> NoReturn:
-    raise EOFError(NO_INPUT)
+def _needs_micropython(error: BaseException) -> bool:
+    if isinstance(error, ModuleNotFoundError):
+        return error.name in _MICROPYTHON_MODULES
+    if isinstance(error, ImportError):
+        return error.name == "time" and any(name in str(error) for name in _MICROPYTHON_TIME)
+    is_of_time = isinstance(error, AttributeError) and error.obj is time
+    return is_of_time and any(name in str(error) for name in _MICROPYTHON_TIME)
 
 
 @contextmanager

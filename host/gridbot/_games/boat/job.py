@@ -4,13 +4,13 @@ from functools import cache
 
 from gridbot._games.boat.arguments import as_field, boat_commands
 from gridbot._games.boat.course import boat_route
-from gridbot._games.boat.model import BoatCommand
+from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.boat.voyage import sail
-from gridbot._games.job import Job
-from gridbot._games.route import Route
+from gridbot._games.job import FreeJob, Job
+from gridbot._games.route import Cell, Route
 from gridbot_core.protocol import states
 from gridbot_core.protocol.fields import encode_command, encode_numbers
-from gridbot_core.rules.radar import FULL_SIZE
+from gridbot_core.rules.radar import FULL_SIZE, on_field
 
 
 class BoatJob(Job):
@@ -35,3 +35,17 @@ class BoatJob(Job):
 
     def _trace(self) -> Route:
         return boat_route(self._program, self._field)
+
+
+class SailJob(FreeJob):
+    """Plain driving among a field's radars."""
+
+    game = "sail"
+
+    def __init__(self, field: Field, direction: str, cells: int) -> None:
+        super().__init__(direction, cells)
+        setting = BoatJob([], field)
+        self.goal, self.size, self.things = setting.goal, setting.size, setting.things
+
+    def has_cell(self, cell: Cell) -> bool:
+        return on_field(*cell, self.size or FULL_SIZE)

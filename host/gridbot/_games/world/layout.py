@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from gridbot._games.route import Cell
 from gridbot._text.reader import CODE_FENCE, Row
 from gridbot_core import versions
+from gridbot_core.limits import MAX_WORLD_SIDE
 from gridbot_core.rules.grid import moved
 
 WALL, OBSTACLE, MINE, FLOOR, START, GOAL, MARK, PAINTED = "#O*.SG!%"
-MAX_SIDE = 64  # cells
+MAX_SIDE = MAX_WORLD_SIDE
 
 COMMENT = re.compile(f"//|{CODE_FENCE}")
 _VERSION = re.compile(r"\W*version\W+([0-9]{1,9})\W*", re.IGNORECASE)

@@ -76,6 +76,9 @@ class World:
         ahead = moved(cell, direction)
         return not self.blocks(ahead) and edge((x, y), direction) not in self.thin_walls
 
+    def has_mine(self, cell: Cell) -> bool:
+        return cell in self.mines
+
     def shortest_path(self) -> list[Cell] | None:
         """The cells from the start to the nearest goal, both included. None if there is no way."""
         came_from: dict[Cell, Cell] = {(0, 0): (0, 0)}

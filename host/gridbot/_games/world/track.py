@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gridbot._games.arguments import cell_of, each_checked, parts_of
 from gridbot._games.route import Cell
+from gridbot_core.rules.grid import moved
 from gridbot_core.script.arguments import compass
 from gridbot_core.script.task import Tally
 
@@ -49,6 +50,12 @@ class Track:
         self._steps.append(step)
         self.tally.add(*step)
         self._tell(step)
+
+    def reach(self, cell: Cell, heading: str) -> None:
+        """The robot has driven straight to this cell, if it was not there already."""
+        x, y = self.last.position
+        for left in reversed(range(abs(cell[0] - x) + abs(cell[1] - y))):
+            self.add(TrackStep(moved(cell, heading, -left), heading))
 
     def _tell(self, step: TrackStep) -> None:
         if self.on_step:

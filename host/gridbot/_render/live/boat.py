@@ -1,14 +1,16 @@
 """The boat's view: the beams as they stand at the step that the board reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from gridbot._games.boat.course import program_of
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.runs import Progress
 from gridbot._games.world.model import World
+from gridbot._games.world.track import START, TrackStep
 from gridbot._render.boat_scene import BoatScene, tip_at
 from gridbot._render.live.canvas import HEAVY, LIGHT, Canvas
 from gridbot._render.live.drive import RunView
-from gridbot._render.live.rows import Room
+from gridbot._render.live.rows import Room, Row
 from gridbot_core.protocol import states
 
 
@@ -50,6 +52,24 @@ class BoatView(RunView):
         if state == states.HIT:
             marks.append(("!", "bold reverse red", "hit by"))
         return marks
+
+
+class VoyageView:
+    """A boat that a script steers, so that only the way behind it is known."""
+
+    start: tuple[Progress, Sequence[TrackStep]] = RunView.start, [START]
+
+    def __init__(self, field: Field, world: World | None) -> None:
+        self._field, self._world = field, world
+
+    def frame(self, state: tuple[Progress, Sequence[TrackStep]], room: Room) -> list[Row]:
+        progress, track = state
+        program = program_of(track, wrecked=progress.state in (states.HIT, states.LOST))
+        view = BoatView(self._field, program, self._world)
+        return view.frame(progress._replace(commands_done=progress.steps), room)
+
+    def line(self, state: object) -> None:
+        """Without a terminal, the script's own output says how it is going."""
 
 
 def _boat(state: str) -> tuple[str, str]:

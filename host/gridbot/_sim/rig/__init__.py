@@ -50,6 +50,7 @@ class Rig:
         parts = (profile, self.chip, self.body, self.flaws)
         self.gyro = gyro.attach(*parts) if "gyro" in profile else None
         self.floor_sensors = line.attach(*parts) if "line" in profile else []
+        self._servo = profile.get("servo")
         self._moved_us = self.chip.now_us
         self._release_us = 0
         if isinstance(profile.get("button"), int):
@@ -59,6 +60,16 @@ class Rig:
     def pose(self) -> tuple[float, float, float]:
         """The truth: mm east and north of the start, and radians clockwise from north."""
         return self.body.x, self.body.y, self.body.heading
+
+    @property
+    def servo_angle(self) -> float | None:
+        """The degrees that the servo is held at, or None while it gets no pulses."""
+        servo = self._servo
+        line = self.chip.line(servo["pin"]) if servo else None
+        if not (servo and line and line.mode == "pwm" and line.duty):
+            return None
+        pulse_us = line.duty * 1e6 / line.hz
+        return float(180 * (pulse_us - servo["min_us"]) / (servo["max_us"] - servo["min_us"]))
 
     def advance(self, ms: float) -> None:
         chip = self.chip

@@ -23,6 +23,7 @@ class Line:
         self.mode = "in"
         self.level = 0  # what the chip drives, or else what the outside does
         self.duty = 0.0
+        self.hz = 0
         self.reader: Callable[[], int] | None = None  # a sensor that is asked for its level
         self.listener: Callable[[], None] | None = None  # a device that the line drives
         self.drain_us: Callable[[], int] | None = None  # for a timed sensor

@@ -162,6 +162,7 @@ class Machine:
     def PWM(self, pin: Pin, *, freq: int, duty_u16: int) -> Pwm:  # noqa: N802
         if self._chip.on_touch:
             self._chip.on_touch()
+        pin.line.hz = freq
         return Pwm(self._chip, pin, duty_u16)
 
     def Timer(self, number: int) -> Timer:  # noqa: N802
