@@ -158,8 +158,10 @@ def test_timed_sensors_go_only_on_an_rp2350_that_does_not_leak(
     (path := tmp_path / "car.toml").write_text(f'extends = "hbridge-timed"\n{sensors}')
     chip_id = f"machine.mem32 = {{0x40000000: {stepping << 28 | 0x4927}}}"
     board = board_with(setup=posing_as("Raspberry Pi Pico2 with RP2350") + chip_id)
-    message = refusal(board.port, board=path)  # A board that only poses cannot start its motors.
-    assert ("erratum E9" if stepping == 2 else "the firmware is installed") in message
+    if stepping == 2:
+        assert "erratum E9" in refusal(board.port, board=path)
+    else:
+        assert flash(board.port, board=path)[0].profile == "car"
 
 
 @pytest.mark.parametrize("name", ["xrp", "xrp-beta", "3pi-2040"])
