@@ -59,7 +59,7 @@ class Heap:
             is_filling = self._garbage > self._free - self._free // 4
             if is_filling and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
                 robot.brake(robot.clock.now())
-            if self._garbage < self._free or not self._supervisor.spare_ms():
+            if self._garbage < self._free or robot.rolling:
                 return False
             self._collect(False)
         elif self._is_due_at_rest(activity.about_to_move):

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 _RESTING_SLEEP_MS = 10
 _ROUNDS = 2  # of the robot's steps in one pass, at most. It spreads an update over two.
-_LOOK_AHEAD_MS = 1  # It takes longer, but a pass may never have more to spare.
 
 
 class Loop:
@@ -106,7 +105,7 @@ class Loop:
                 robot.estimate(robot_now)
                 robot.control(robot_now)
             receiver.listen(now)
-            if robot.motion != MOVING or supervisor.spare_ms():
+            if robot.motion != MOVING or receiver.inbox or supervisor.spare_ms():
                 break
         if reason := self._watch_button(now):
             supervisor.stop(reason)
@@ -119,7 +118,7 @@ class Loop:
             receiver.listen(now)
         if activity.about_to_move and not hardware.cut:
             activity.begin_step()
-        elif activity.looks_ahead and supervisor.spare_ms() >= _LOOK_AHEAD_MS:
+        elif activity.looks_ahead and not receiver.inbox:
             activity.look_ahead()
         supervisor.end_pass(now)
 

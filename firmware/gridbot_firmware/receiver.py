@@ -1,4 +1,4 @@
-"""What comes over the link: a stop is obeyed at once, and all else when the motors leave time."""
+"""What comes over the link: a stop is obeyed as it is read, and all else at the pass's end."""
 
 from gridbot_core.protocol import frame, states, verbs
 from gridbot_core.protocol.board_end import ONLOOKER
@@ -19,8 +19,6 @@ ONLOOKERS_STOP = f" {verbs.STOP}{ONLOOKER}*".encode()
 _LONGEST_TYPED_LINE = 80
 _END_OF_LINE = 10
 _REST_OF_LINE_MS = 3  # for which a line that has come in part is waited for
-_LEAST_SPARE_MS = 1  # An answer waits for an update of the motors that is due sooner.
-_LONGEST_WAIT_MS = 10
 
 
 class Receiver:
@@ -36,13 +34,11 @@ class Receiver:
         self.inbox = bytearray()  # It keeps its memory when it is emptied.
         self.has_taken = False  # anything from the inbox, in the last pass
         self._lines = frame.Lines()
-        self._first_input = self._last_input = 0  # when the inbox began to fill, and last grew
+        self._last_input = 0
 
     def listen(self, now: int) -> None:
         data = self._transport.read()
         if data:
-            if not self.inbox:
-                self._first_input = now
             self._last_input = now
             self.inbox += data
             self.notice_stop(self.inbox)
@@ -78,11 +74,9 @@ class Receiver:
 
     def _is_time_to_answer(self, now: int) -> bool:
         inbox = self.inbox
-        if len(inbox) > frame.MAX_LINE or now - self._first_input >= _LONGEST_WAIT_MS:
-            return True
-        if inbox[-1] != _END_OF_LINE and now - self._last_input < _REST_OF_LINE_MS:
-            return False
-        return self._supervisor.spare_ms() >= _LEAST_SPARE_MS
+        is_whole = inbox[-1] == _END_OF_LINE or now - self._last_input >= _REST_OF_LINE_MS
+        # A robot that rolls from one cell into the next has that to plan first.
+        return (is_whole and not self._supervisor.robot.rolling) or len(inbox) > frame.MAX_LINE
 
     def _terminal_for(self, text: bytes) -> "Terminal | None":
         """Text is for a person's game, which must not take time from a moving robot."""
