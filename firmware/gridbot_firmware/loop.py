@@ -103,6 +103,8 @@ class Loop:
                 robot_now = robot.clock.now()
                 robot.sense(robot_now)
                 robot.estimate(robot_now)
+                if hardware.powered:
+                    receiver.listen(now)
                 robot.control(robot_now)
             receiver.listen(now)
             if robot.motion != MOVING or receiver.inbox or supervisor.spare_ms():
