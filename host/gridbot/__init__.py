@@ -3,6 +3,8 @@
 The names in `__all__` are the whole public API; every submodule is private.
 """
 
+import os as _os
+
 import lazy_loader as _lazy_loader
 
 from gridbot._games.notebook import Drawable as _Drawable
@@ -24,3 +26,8 @@ def _draw_svg(drawable: _Drawable) -> str:
 
 
 _Drawable._draw_svg = _draw_svg
+
+if "GRIDBOT_JUDGED" in _os.environ:  # `host judge script` has started this process
+    from gridbot._judge.judged_script import JudgedBoard as _JudgedBoard
+
+    connect = _JudgedBoard().connect

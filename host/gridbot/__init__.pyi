@@ -66,6 +66,7 @@ from ._judge.limits import Limits as Limits
 from ._judge.problems.boat import boat_suite as boat_suite
 from ._judge.problems.chips import chips_suite as chips_suite
 from ._judge.problems.sapper import sapper_suite as sapper_suite
+from ._judge.problems.script import script_suite as script_suite
 from ._judge.stress import stress as stress
 from ._judge.suite import Suite as Suite
 from ._profiles import Profile as Profile

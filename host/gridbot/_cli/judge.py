@@ -1,4 +1,4 @@
-"""host judge boat, host judge sapper, host judge chips, host judge all."""
+"""host judge boat, sapper, chips, script and all."""
 
 import signal
 from collections.abc import Callable
@@ -8,9 +8,15 @@ import click
 
 from gridbot._cli.chips import GameSettings, game_options
 from gridbot._cli.judge_class import run_class, run_contest
-from gridbot._cli.judge_options import ClassOptions, JudgeOptions, contest_options, judge_command
+from gridbot._cli.judge_options import (
+    ClassOptions,
+    JudgeOptions,
+    contest_options,
+    judge_command,
+    script_options,
+)
 from gridbot._cli.judge_program import CaseFlags, flags_by_name, run_program
-from gridbot._cli.options import positive_number
+from gridbot._cli.options import max_moves_option, positive_number
 from gridbot._cli.output import say
 from gridbot._games.chips.transcript import Transcript
 from gridbot._judge.case_files import cases_by_problem
@@ -21,6 +27,7 @@ from gridbot._judge.problems import PROBLEMS
 from gridbot._judge.problems.boat import boat_suite
 from gridbot._judge.problems.chips import chips_suite, one_game, with_jury
 from gridbot._judge.problems.sapper import TRAILS, SapperCase, sapper_suite
+from gridbot._judge.problems.script import script_suite
 from gridbot._judge.suite import Suite
 from gridbot_core.rules.chips import move_limit
 
@@ -103,6 +110,16 @@ def chips(options: JudgeOptions, settings: GameSettings, idle_limit: float) -> N
         _run(options, with_jury(suite, board), same_game, idle_limit=idle_limit, keep=keep)
 
 
+@click.command(epilog="Example: host judge script flood_fill.py --worlds mazes")
+@script_options
+@max_moves_option
+@_idle_option
+def script(options: JudgeOptions, max_moves: int | None, idle_limit: float) -> None:
+    """Judge a gridbot script, or a program for mms, on the task of each world."""
+    suite = options.chosen(script_suite(options.cases, max_moves=max_moves))
+    _run(options, suite, flags_by_name, idle_limit=idle_limit)
+
+
 @click.command(epilog="Example: host judge all --submissions class --report pages")
 @contest_options
 @click.option(
@@ -114,6 +131,7 @@ def chips(options: JudgeOptions, settings: GameSettings, idle_limit: float) -> N
 )
 @click.option("--rejudge", is_flag=True, help="Run even the programs that have not changed.")
 @_trail_option
+@max_moves_option
 @_idle_option
 def contest(
     options: ClassOptions,

@@ -76,8 +76,19 @@ class JudgeOptions(ClassOptions):
             return suite
         suite = suite.only(self.case)
         (case,) = suite.cases
-        say(f"{case.FILES[0] if case.FILES else 'The game'}:\n{case}")
+        say(f"{case.FILES[0] if case.FILES else case.SUBJECT}:\n{case}")
         return suite
+
+
+class ScriptOptions(JudgeOptions):
+    """A source file or a folder by itself is judged as a class is."""
+
+    def __post_init__(self) -> None:
+        given = Path(self.command[0]) if len(self.command) == 1 else None
+        if given and self.submissions is None and (language_of(given) or given.is_dir()):
+            object.__setattr__(self, "submissions", self.command[0])
+            object.__setattr__(self, "command", ())
+        super().__post_init__()
 
 
 def _needs_building(word: str) -> bool:
@@ -140,12 +151,6 @@ contest_options = bundled(
     keyword="options",
 )
 _OPTIONS = (
-    click.option(
-        "--cases",
-        type=FOLDER,
-        metavar="DIR",
-        help="Use the input files in DIR, or a single file, instead of the built-in cases.",
-    ),
     click.option("--case", metavar="NAME", help="Run only that built-in case, and show its input."),
     *_LIMITS,
     click.option(
@@ -167,7 +172,20 @@ _OPTIONS = (
         help=f"Like --stress, but for S seconds instead of {DEFAULT_SECONDS:g}.",
     ),
     json_option,
-    click.argument("command", nargs=-1, type=FILE, metavar="[-- COMMAND...]"),
+)
+script_options = bundled(
+    ScriptOptions,
+    click.option(
+        "--worlds",
+        "--cases",
+        "cases",
+        type=FOLDER,
+        metavar="DIR",
+        help="Use the worlds in DIR, or a single one, instead of the built-in mazes.",
+    ),
+    *_OPTIONS,
+    click.argument("command", nargs=-1, type=FILE, metavar="[FILE | -- COMMAND...]"),
+    keyword="options",
 )
 
 
@@ -175,7 +193,14 @@ def judge_command(example: str) -> Callable[[Command], click.Command]:
     """Make a problem's command. Its function gets the shared options as `options`."""
 
     def decorate(function: Command) -> click.Command:
-        decorated = bundled(JudgeOptions, *_OPTIONS, keyword="options")(function)
+        cases = click.option(
+            "--cases",
+            type=FOLDER,
+            metavar="DIR",
+            help="Use the input files in DIR, or a single file, instead of the built-in cases.",
+        )
+        command = click.argument("command", nargs=-1, type=FILE, metavar="[-- COMMAND...]")
+        decorated = bundled(JudgeOptions, cases, *_OPTIONS, command, keyword="options")(function)
         # Everything from the program's name on is the program's, with or without "--".
         settings = {"allow_interspersed_args": False}
         return click.command(epilog=f"Example: {example}", context_settings=settings)(decorated)

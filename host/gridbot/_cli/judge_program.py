@@ -23,7 +23,7 @@ from gridbot._text.wording import count_of
 CaseFlags = Callable[[JudgeOptions, CaseResult], list[str]]
 
 # These change a verdict, so the command that repeats a failure keeps them.
-_REPEATED = ("time_limit", "idle_limit", "memory_limit", "port")
+_REPEATED = ("time_limit", "idle_limit", "memory_limit", "max_moves", "port")
 _SAVED_INPUT = "failing.txt"
 
 
@@ -87,7 +87,7 @@ def _show_failure(judgement: Judgement, failure: CaseResult, repeat: str) -> Non
         number = judgement.passed + 1
         where = f"Case {number} of {judgement.cases} ({printable(name)}). To repeat it:"
     else:
-        saved = f"save the input as {_SAVED_INPUT}, and run" if failure.case.FILES else "run"
+        saved = f"save the input as {_SAVED_INPUT}, and run" if _SAVED_INPUT in repeat else "run"
         where = f"The input ({printable(name)}):\n{failure.case}To repeat it, {saved}:"
         result(input=str(failure.case))
     result(

@@ -5,7 +5,7 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Protocol
 
@@ -41,7 +41,7 @@ def stop_pressed() -> threading.Event:
 
 
 @contextmanager
-def control_keys(board: Steerable) -> Iterator[None]:
+def control_keys(board: Steerable, others: Mapping[str, Action] | None = None) -> Iterator[None]:
     """Space or h holds, space or r resumes, s or Esc stops. Without a terminal, nothing.
 
     Enter it before the robot sets out: a stop key from any earlier moment counts too.
@@ -49,7 +49,7 @@ def control_keys(board: Steerable) -> Iterator[None]:
     if not (os.isatty(0) or on_terminal()):  # Ctrl-Z also reaches a command that reads a pipe.
         yield
         return
-    keys = _Keys(board, stop_pressed())
+    keys = _Keys(board, stop_pressed(), others or {})
     with keys.listening(), on_ctrl_z(keys.on_ctrl_z):
         if stop_pressed().is_set():
             board.stop()
@@ -57,8 +57,11 @@ def control_keys(board: Steerable) -> Iterator[None]:
 
 
 class _Keys:
-    def __init__(self, board: Steerable, stop_pressed: threading.Event) -> None:
+    def __init__(
+        self, board: Steerable, stop_pressed: threading.Event, others: Mapping[str, Action]
+    ) -> None:
         self._board = board
+        self._others = others
         self._stop_pressed = stop_pressed
         self._keyboard = Keyboard()
         self._keyboard_lock = threading.RLock()
@@ -119,6 +122,8 @@ class _Keys:
         elif key in "hr ":
             self._held = key == "h" or (key == " " and not self._held)
             self._holds.put(self._board.hold if self._held else self._board.resume)
+        elif key in self._others:
+            self._others[key]()
 
     def _do_holds(self) -> None:
         while action := self._holds.get():

@@ -105,6 +105,7 @@ cli = LazyGroup(
             boat="boat:run",
             sapper="sapper:run",
             script="run_script:run",
+            mouse="run_mouse:run",
         ),
         "solve": _verb(
             "Let the solver play a game.", "solve chips --port sim -n 8", chips="chips:solve"
@@ -116,6 +117,7 @@ cli = LazyGroup(
             boat="judge:boat",
             sapper="judge:sapper",
             chips="judge:chips",
+            script="judge:script",
             all="judge:contest",
         ),
         "export": _verb(

@@ -98,6 +98,13 @@ world_option = click.option(
 port_option = click.option(
     "--port", default="auto", show_default=True, metavar="PORT", help=PORT_HELP
 )
+max_moves_option = click.option(
+    "--max-moves",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The cells and bumps that a robot may take in a world.  [default: 10 for each of its"
+    " cells, and at least 1000]",
+)
 seed_option = click.option(
     "--seed", type=int, metavar="S", help="The same seed gives the same exercise."
 )

@@ -115,6 +115,7 @@ send_options = bundled(RunSettings, _send_option, *_MOVING, *_PROGRAM)
 run_options = bundled(RunSettings, port_option, *_MOVING, *_PROGRAM)
 script_options = bundled(ScriptSettings, port_option, *_MOVING, _STORE)
 move_options = bundled(RunSettings, port_option, *_MOVING)
+mouse_options = bundled(ScriptSettings, port_option, *_MOVING)
 
 
 def connect_for_run(settings: RunSettings) -> "gridbot.Board":
@@ -195,7 +196,7 @@ def world_view(board: "gridbot.Board") -> Iterator[View | None]:
     from gridbot._render.live.watch import watching
     from gridbot._render.live.world import WorldView
 
-    with watching(WorldView(board.world)) as watcher:
+    with watching(WorldView(board.world, painted=lambda: board.painted)) as watcher:
         try:
             yield SimpleNamespace(update=lambda _: watcher.update(board.track))
         finally:

@@ -109,7 +109,7 @@ def _judgement(results: Sequence[CaseResult], cases: int) -> Judgement:
 
 
 def check_arguments(suite: object, limits: object, watch: object) -> None:
-    require_kind(suite, Suite, "the suite (as from boat_suite)")
+    require_kind(suite, Suite, "the suite (as from boat_suite or chips_suite)")
     require_kind(limits, Limits, "limits")
     require_callback(watch, "watch")
 
@@ -142,7 +142,7 @@ def judge_case(case: Case, command: Command, limits: Limits) -> CaseResult:
             text = str(case)
             for name in _spellings(input_file.name):
                 (folder / name).write_text(text, encoding="ascii")
-        with running(words, folder, limits, input_file) as program:
+        with running(words, folder, limits, input_file, case.ENVIRONMENT) as program:
             outcome = case.judge(program)
     return CaseResult(
         case,

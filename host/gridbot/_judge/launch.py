@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -20,18 +21,28 @@ class Exit(NamedTuple):
     peak_bytes: int  # 0 if the system does not tell
 
 
+class Setting(NamedTuple):
+    """What a program starts with."""
+
+    folder: Path
+    stdin: IO[bytes] | int
+    environment: Mapping[str, str]  # besides the judge's own
+    stack_bytes: int
+
+
 def _popen(
-    command: list[str], folder: Path, stdin: IO[bytes] | int, shared: tuple[int, ...] = ()
+    command: list[str], setting: Setting, shared: tuple[int, ...] = ()
 ) -> subprocess.Popen[bytes]:
-    places = dict.fromkeys(("PWD", "TMPDIR", "TEMP", "TMP"), str(folder))
+    places = dict.fromkeys(("PWD", "TMPDIR", "TEMP", "TMP"), str(setting.folder))
+    # What it prints is read as UTF-8, and on Windows Python would use the code page.
+    variables = {"ONLINE_JUDGE": "1", "PYTHONIOENCODING": "utf-8", **setting.environment}
     # A session of its own keeps our terminal and our Ctrl-C from the program. Windows ignores
     # start_new_session; there, a new process group is what does not get Ctrl-C.
     return subprocess.Popen(
         command,
-        cwd=folder,
-        # What it prints is read as UTF-8, and on Windows Python would use the code page.
-        env=os.environ | places | {"ONLINE_JUDGE": "1", "PYTHONIOENCODING": "utf-8"},
-        stdin=stdin,
+        cwd=setting.folder,
+        env=os.environ | places | variables,
+        stdin=setting.stdin,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         bufsize=0,
@@ -50,11 +61,9 @@ if sys.platform == "win32":
         The size of its stack is set by its file.
         """
 
-        def __init__(
-            self, command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int
-        ) -> None:
+        def __init__(self, command: list[str], setting: Setting) -> None:
             self.job = Job()
-            self.process = _popen(command, folder, stdin)
+            self.process = _popen(command, setting)
             self.launcher: psutil.Process | None = None
 
         def begin(self) -> None:
@@ -73,9 +82,7 @@ if sys.platform == "win32":
 class IndirectLaunch:
     """For Linux and macOS: `process` is launcher.py, whose streams the program takes over."""
 
-    def __init__(
-        self, command: list[str], folder: Path, stdin: IO[bytes] | int, stack_bytes: int
-    ) -> None:
+    def __init__(self, command: list[str], setting: Setting) -> None:
         self._socket, theirs = socket.socketpair()
         self._reports = self._socket.makefile("r", encoding="ascii")
         with theirs:
@@ -85,9 +92,9 @@ class IndirectLaunch:
                 "-S",
                 _LAUNCHER,
                 str(theirs.fileno()),
-                str(stack_bytes),
+                str(setting.stack_bytes),
             ]
-            self.process = _popen([*launcher, *command], folder, stdin, (theirs.fileno(),))
+            self.process = _popen([*launcher, *command], setting, (theirs.fileno(),))
         self.launcher: psutil.Process | None = psutil.Process(self.process.pid)
         self.group: int | None = None
 

@@ -1,9 +1,10 @@
 """One run of a program: in a fresh folder, within limits, and with nothing left behind."""
 
+import queue
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -21,7 +22,7 @@ from gridbot._games.verdicts import (
 )
 from gridbot._judge.crash import describe_crash, ran_out_of_memory
 from gridbot._judge.folder import TooManyFilesError, bytes_in
-from gridbot._judge.launch import Exit, Launch
+from gridbot._judge.launch import Exit, Launch, Setting
 from gridbot._judge.limits import MAX_OUTPUT_BYTES, MAX_PROCESSES, MIB, Limits
 from gridbot._judge.processes import ProcessTree, Usage
 from gridbot._text.quoting import quoted
@@ -39,13 +40,18 @@ _HOW_TO_FLUSH = (
 
 @contextmanager
 def running(
-    command: list[str], folder: Path, limits: Limits, input_file: Path | None = None
+    command: list[str],
+    folder: Path,
+    limits: Limits,
+    input_file: Path | None = None,
+    environment: Mapping[str, str] | None = None,
 ) -> Iterator["Program"]:
     """Start `command` with `input_file` as its stdin or, with none, for a dialogue."""
     with ExitStack() as stack:
         stdin = stack.enter_context(open(input_file, "rb")) if input_file else subprocess.PIPE
         try:
-            program = Program(command, folder, stdin, limits)
+            setting = Setting(folder, stdin, environment or {}, limits.stack_mib * MIB)
+            program = Program(command, setting, limits)
             stack.callback(program.stop)
             program.start()
         except OSError as error:
@@ -59,36 +65,40 @@ def running(
 class Program:
     """Its methods that wait raise RejectedError if it crashes or breaks a limit."""
 
-    def __init__(
-        self, command: list[str], folder: Path, stdin: IO[bytes] | int, limits: Limits
-    ) -> None:
-        self.folder = folder
+    def __init__(self, command: list[str], setting: Setting, limits: Limits) -> None:
+        self.folder = setting.folder
         self.output = bytearray()  # what has not been read as lines
         self.errors = bytearray()  # the end of what it wrote to stderr
         self.seconds = 0.0  # that the judge has waited for it
         self.peak_bytes = 0
         self.exit: Exit | None = None
-        self._limits = limits
+        self.limits = limits
+        self.on_sample: Callable[[], object] = lambda: None  # may raise, to end any wait
+        self._sampled_at = 0.0
+        self._unsent: queue.SimpleQueue[str] = queue.SimpleQueue()  # "" closes its input
         self._stopped = False
         self._changed = threading.Event()
         self._threads: list[threading.Thread] = []
-        self._launch = Launch(command, folder, stdin, limits.stack_mib * MIB)
+        self._launch = Launch(command, setting)
         self._stdin = self._launch.process.stdin
         self._tree = ProcessTree(self._launch)
 
     def start(self) -> None:
         self._launch.begin()
         # Threads, because Windows cannot poll a pipe.
-        for job in (self._collect_output, self._collect_errors, self._await_exit):
+        for job in (self._feed_input, self._collect_output, self._collect_errors, self._await_exit):
             thread = threading.Thread(target=job, daemon=True)
             thread.start()
             self._threads.append(thread)
 
     def send(self, line: str) -> None:
-        # If it has gone, the next read tells how it ended.
-        if self._stdin and not self._stopped:
-            with suppress(OSError):
-                self._stdin.write(f"{line}\n".encode())
+        """It never waits, even for a program that does not read."""
+        self._unsent.put(f"{line}\n")
+
+    def check_usage(self) -> None:
+        """For a dialogue so quick that no wait is long enough to do that."""
+        if not self._stopped and time.monotonic() - self._sampled_at >= _SAMPLE_SECONDS:
+            self._sample()
 
     def read_line(self) -> str | None:
         """Its next line, or None if it has ended well with nothing more to say."""
@@ -125,7 +135,7 @@ class Program:
         started = sampled = busy_at = time.monotonic()
         seconds_before = self.seconds
         cpu_then, written_then = None, len(self.output)
-        idle_seconds = self._limits.idle_seconds
+        idle_seconds = self.limits.idle_seconds
         while not (ready() or self._stopped):
             self._changed.wait(_SAMPLE_SECONDS)
             self._changed.clear()
@@ -135,8 +145,7 @@ class Program:
                 self.stop()
             elif now - sampled >= _SAMPLE_SECONDS and not ready():
                 sampled = now
-                usage = self._tree.sample()
-                self._check_usage(usage)
+                usage = self._sample()
                 computed = cpu_then is None or (
                     usage.cpu_seconds - cpu_then > idle_seconds * _BUSY_SHARE
                 )
@@ -152,7 +161,7 @@ class Program:
         self._check_memory()
 
     def _why_idle(self) -> str:
-        seconds = self._limits.idle_seconds
+        seconds = self.limits.idle_seconds
         if self._stdin and self._stdin.closed:
             return f"it had not exited {seconds:g} s after its answer"
         if self.output:
@@ -162,21 +171,24 @@ class Program:
             + _HOW_TO_FLUSH
         )
 
-    def _check_usage(self, usage: Usage) -> None:
+    def _sample(self) -> Usage:
+        self.on_sample()
+        usage, self._sampled_at = self._tree.sample(), time.monotonic()
         self.peak_bytes = max(self.peak_bytes, usage.memory_bytes)
         self._check_memory()
-        if self._limits.memory_mib is None and self.peak_bytes > psutil.virtual_memory().total / 2:
+        if self.limits.memory_mib is None and self.peak_bytes > psutil.virtual_memory().total / 2:
             raise RejectedError(RUNTIME_ERROR, "it took over half of this computer's memory")
         if usage.processes > MAX_PROCESSES:
             raise RejectedError(RUNTIME_ERROR, f"it ran more than {MAX_PROCESSES} processes")
         self._check_output_size()
+        return usage
 
     def _check_time(self, seconds: float) -> None:
-        if seconds > self._limits.seconds:
-            raise RejectedError(TIME_LIMIT, f"it ran for more than {self._limits.seconds:g} s")
+        if seconds > self.limits.seconds:
+            raise RejectedError(TIME_LIMIT, f"it ran for more than {self.limits.seconds:g} s")
 
     def _check_memory(self) -> None:
-        limit = self._limits.memory_mib
+        limit = self.limits.memory_mib
         if limit is not None and self.peak_bytes > limit * MIB:
             raise RejectedError(MEMORY_LIMIT, f"it used more than {limit:g} MiB")
 
@@ -192,13 +204,19 @@ class Program:
     def _check_exit(self) -> None:
         if self.exit and self.exit.code:
             stderr = readable(self.errors)
-            limited = self._limits.memory_mib is not None
+            limited = self.limits.memory_mib is not None
             verdict = MEMORY_LIMIT if limited and ran_out_of_memory(stderr) else RUNTIME_ERROR
             raise RejectedError(verdict, describe_crash(self.exit.code, stderr))
 
     def _close_input(self) -> None:
+        self._unsent.put("")
+
+    def _feed_input(self) -> None:
         if self._stdin:
-            self._stdin.close()
+            # If it has gone, the next read tells how it ended.
+            with suppress(OSError), self._stdin:
+                for line in iter(self._unsent.get, ""):
+                    self._stdin.write(line.encode())
 
     def _collect_output(self) -> None:
         for chunk in _chunks(self._launch.process.stdout):

@@ -1,7 +1,7 @@
 """What a problem gives to the judge: its cases, each of which reaches its own verdict."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
@@ -29,6 +29,8 @@ class Case(ABC):
 
     # The input's file, which is stdin too, and the answer's. A dialogue has neither.
     FILES: ClassVar[tuple[str, ...]] = ()
+    SUBJECT: ClassVar[str] = "The game"  # the heading of a dialogue's case
+    ENVIRONMENT: ClassVar[Mapping[str, str]] = {}  # more variables for the program
 
     name: str
 
@@ -78,6 +80,7 @@ class Problem(NamedTuple):
     mark: str  # a pattern that the text of a program for it has, and one for another has not
     suite: Callable[..., Suite]  # takes the place of the cases or None, and its `settings`
     settings: tuple[str, ...] = ()  # the names of its own options
+    needs_mark: bool = False  # no program without the mark is taken for it, whatever its name
 
 
 def without_parts(count: int) -> Iterator[list[int]]:

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 
 from gridbot._errors import InputError
 from gridbot._judge.case_files import children, natural_order
-from gridbot._judge.classroom.languages import is_source
+from gridbot._judge.classroom.languages import belongs_with, is_source
 from gridbot._judge.limits import MIB
 from gridbot._text.files import FilePath, file_error, read_bytes
 from gridbot._text.quoting import printable, quoted
@@ -103,6 +103,13 @@ def handed_in(place: FilePath, exclude: Collection[FilePath] = ()) -> Folder:
     if isinstance(top, Folder):
         return top
     return Folder(PurePosixPath(), path.parent, [File(PurePosixPath(path.name), path)])
+
+
+def beside(file: File) -> list[File]:
+    """The other files of its language in its folder on the disk."""
+    paths = (path for path in children(file.path.parent) if path.name != file.path.name)
+    kin = (path for path in paths if belongs_with(path, file.path) and os.path.isfile(path))
+    return [File(file.place.with_name(path.name), path) for path in kin]
 
 
 def shown(name: str | PurePosixPath) -> str:

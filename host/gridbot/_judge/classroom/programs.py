@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from gridbot._judge.classroom.handed_in import File, Folder, Unreadable, shown
 from gridbot._judge.classroom.languages import belongs_with, is_source, language_of
@@ -14,7 +15,8 @@ _TEST_WORDS = "tests?|conftest|тест|тесты"
 _TEST_LIBRARIES = {"unittest", "pytest", "junit", "gtest", "fpcunit"}
 
 
-class Program(NamedTuple):
+@dataclass(frozen=True)
+class Program:
     """A main source, or else something unreadable that may hold one."""
 
     main: File | Unreadable
@@ -23,19 +25,33 @@ class Program(NamedTuple):
     @property
     def named_for(self) -> set[str]:
         """The problems that its own name shows, or else that of the nearest folder."""
-        return next(filter(None, map(_problems_in, reversed(self.main.place.parts))), set())
+        named = (_problems_in(name) & self._possible for name in reversed(self.main.place.parts))
+        return next(filter(None, named), set())
 
     @property
     def shown_for(self) -> set[str]:
         """The problems that its name or else its text shows. Empty if that is unclear."""
-        if self.named_for or isinstance(self.main, Unreadable):
-            return self.named_for
+        return self.named_for or self._marked_for
+
+    @property
+    def problems(self) -> set[str]:
+        """Those that it may be for."""
+        return self.shown_for or self._possible
+
+    @property
+    def _possible(self) -> set[str]:
+        return self._marked_for | {name for name, each in PROBLEMS.items() if not each.needs_mark}
+
+    @cached_property
+    def _marked_for(self) -> set[str]:
+        if isinstance(self.main, Unreadable):
+            return set()
         used = [part for part in self.parts if _uses(self.main, part)]
         text = "".join(file.text for file in (self.main, *used))
         return {name for name, problem in PROBLEMS.items() if re.search(problem.mark, text)}
 
     def may_be_for(self, problem: str) -> bool:
-        return problem in (self.shown_for or [problem])
+        return problem in self.problems
 
 
 def whole_word(words: str) -> str:
@@ -56,11 +72,15 @@ def programs_in(folder: Folder) -> list[Program]:
             programs.append(Program(main))
             continue
         kin = [file for file in _files(folder) if belongs_with(file.place, main.place)]
-        files = [main, *(file for file in kin if file not in left_out)]
-        for user in files:  # which grows, for one program may import another
-            files += [file for file in kin if file not in files and _imports(user, file)]
-        programs.append(Program(main, tuple(files[1:])))
+        programs.append(with_imports([main, *(each for each in kin if each not in left_out)], kin))
     return programs
+
+
+def with_imports(files: list[File], kin: list[File]) -> Program:
+    """The program of these files, the main one first, and of what they import among `kin`."""
+    for user in files:  # which grows, for one program may import another
+        files += [file for file in kin if file not in files and _imports(user, file)]
+    return Program(files[0], tuple(files[1:]))
 
 
 def mains_in(folder: Folder) -> list[File | Unreadable]:

@@ -16,6 +16,7 @@ from gridbot._judge.classroom.handed_in import (
     File,
     Folder,
     Unreadable,
+    beside,
     handed_in,
     shown,
     without_suffix,
@@ -28,6 +29,7 @@ from gridbot._judge.classroom.programs import (
     sources_in,
     tests_in,
     whole_word,
+    with_imports,
 )
 from gridbot._judge.problems import PROBLEMS
 from gridbot._text.files import FilePath, file_error
@@ -85,7 +87,7 @@ class Pupil:
         return [Submission(self.name, self.folder.path, self.name, error=reason)]
 
     def _row(self, program: Program) -> Submission:
-        main, parts = program
+        main, parts = program.main, program.parts
         if isinstance(main, Unreadable):
             return Submission(shown(main.place), main.path, self.name, error=main.reason)
         return Submission(shown(main.place), main.path, self.name, (main, *parts))
@@ -95,6 +97,7 @@ class Roster:
     """The pupils in the folder or zip `place`."""
 
     def __init__(self, place: FilePath, exclude: Collection[FilePath] = ()) -> None:
+        self._place = Path(place)
         self._pupils: dict[str, Pupil] = {}
         self._others: list[Entry] = []  # neither programs nor parts, though they may be meant to be
         self._add_group(handed_in(place, exclude), "")
@@ -127,10 +130,12 @@ class Roster:
                 self._add_group(entry, f"{name}/" if owner else prefix)
             elif isinstance(entry, Folder):
                 self._add_own_folder(self._pupil(name), entry)
-            elif isinstance(entry, Unreadable) or (
-                isinstance(entry, File) and language_of(entry.place)
-            ):
+            elif isinstance(entry, Unreadable):
                 self._pupil(name).programs.append(Program(entry))
+            elif isinstance(entry, File) and language_of(entry.place):
+                # A file that is named by itself is no class, so its neighbours may be its own.
+                kin = beside(entry) if entry.path == self._place else []
+                self._pupil(name).programs.append(with_imports([entry], kin))
             else:
                 self._others.append(entry)
 

@@ -1,6 +1,6 @@
 """A world's view: its map, with the robot and its track."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World, wall_lines
@@ -21,8 +21,12 @@ _PAINTED = "%", "magenta"
 class WorldView:
     start: Sequence[TrackStep] = (START,)
 
-    def __init__(self, world: World, heading: str = "") -> None:
+    def __init__(
+        self, world: World, heading: str = "", painted: Callable[[], Collection[Cell]] = tuple
+    ) -> None:
+        """`painted` is asked for each frame, since painting is no step of the track."""
         self._world = world
+        self._painted = painted
         self._heading: list[Row] = [[(heading, "bold")]] if heading else []
 
     def line(self, track: Sequence[TrackStep]) -> tuple[object, str] | None:
@@ -39,7 +43,7 @@ class WorldView:
         canvas.lines(driven(track), LIGHT, "cyan")
         things = [
             (world.marks, _MARK, "to paint"),
-            (world.painted, _PAINTED, "painted"),
+            (world.painted.union(self._painted()), _PAINTED, "painted"),
             (world.goals, _GOAL, "goal"),
             (world.mines, _MINE, "mine"),
         ]

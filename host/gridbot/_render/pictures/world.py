@@ -7,8 +7,21 @@ from gridbot._games.arguments import cells_of
 from gridbot._games.route import Cell
 from gridbot._games.world.model import World, checked_world, wall_lines
 from gridbot._games.world.track import TrackStep, checked_track
+from gridbot._games.world.trip import COLOUR, TEXT, WALL, Note, Trip
 from gridbot._render.pictures import symbols
-from gridbot._render.pictures.markup import BLUE, GREEN, INK, RED, WHITE, Value, stroke, tag, text
+from gridbot._render.pictures.markup import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    MONO,
+    RED,
+    WHITE,
+    Value,
+    stroke,
+    tag,
+    text,
+)
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.plot import Plot
 from gridbot._render.pictures.scene import Command, Layers, Piece, Scene, check_labels
@@ -40,22 +53,55 @@ def draw_world(
     """
     check_labels(title, caption)
     world, steps = checked_world(world), checked_track(track)
+    cells = set(cells_of(painted, "painted cell"))
+    return _draw(world, steps, cells, title=title, caption=caption or summary(world, steps))
+
+
+def draw_trip(trip: Trip, title: str, *, failed: bool) -> Picture:
+    """With its verdict, and with what an mms program has drawn."""
+    parts = trip.world, trip.steps, trip.task.painted, trip.notes()
+    return _draw(*parts, title=title, caption=str(trip.verdict), failed=failed)
+
+
+def _draw(
+    world: World,
+    steps: Sequence[TrackStep],
+    painted: set[Cell],
+    notes: Sequence[Note] = (),
+    *,
+    title: str,
+    caption: str,
+    failed: bool = False,
+) -> Picture:
     plot = Plot(world.low, world.high)
     layers = Layers(plot.ground("#f7f9f3"))
-    _add_paint(layers, plot, world, set(cells_of(painted, "painted cell")), steps)
+    _add_paint(layers, plot, world, painted, steps)
     layers.add(plot.grid("#dde3d3", tiles=True) + plot.axes())
     add_task(layers, plot, world)
+    colours = "".join(_note(plot, note) for note in notes if note.kind == COLOUR)
+    layers.add(colours and tag("g", colours, fill_opacity=0.45))
     add_walls(layers, plot, world)
+    found = "".join(_note(plot, note) for note in notes if note.kind == WALL)
+    layers.add(found, stroke(symbols.SAMPLE, AMBER, 4), "wall it has set")
     _add_track(layers, plot, steps)
     mines = "".join(plot.put(mine, fitted(plot, symbols.MINE)) for mine in sorted(world.mines))
     layers.add(mines, symbols.MINE, "mine")
     layers.add(plot.put((0, 0), fitted(plot, symbols.START)), symbols.START, "start")
+    words = "".join(_note(plot, note) for note in notes if note.kind == TEXT)
+    font: dict[str, Value] = {"font_family": MONO, "font_size": min(plot.scale * 0.29, 18)}
+    halo: dict[str, Value] = {
+        "stroke": WHITE,
+        "stroke_width": plot.scale / 16,
+        "paint_order": "stroke",
+    }
+    layers.add(words and tag("g", words, text_anchor="middle", **font, **halo))
     _add_robot(layers, plot, steps)
     commands = _commands(steps)
     scene = Scene(
         title=title,
-        caption=sentence(caption or summary(world, steps)),
-        failed=False,
+        caption=sentence(caption),
+        failed=failed,
+        blames_command=False,
         plot=plot,
         layers=layers,
         unit="steps",
@@ -93,6 +139,22 @@ def _add_paint(
         for cell in sorted(painted - world.painted)
     )
     layers.add(_squares(plot, world.painted, _PAINT) + "".join(fresh), _swatch(_PAINT), "painted")
+
+
+def _note(plot: Plot, note: Note) -> str:
+    x, y = note.place
+    if note.kind == COLOUR:
+        drawn = tag("path", d=plot.box((x - 0.5, y - 0.5), (x + 0.5, y + 0.5)), fill=note.value)
+    elif note.kind == WALL:
+        dx, dy = (0, 0.5) if note.value == "|" else (0.5, 0)
+        drawn = stroke(plot.path((x - dx, y - dy), (x + dx, y + dy)), AMBER, min(plot.scale / 8, 4))
+    else:  # in two rows of five, as mms has it
+        rows = [(note.value[:5], 0.08), (note.value[5:], -0.25)]
+        rows = rows if note.value[5:] else [(note.value, -0.1)]
+        drawn = "".join(text(*plot.pixel((x, y + up)), row) for row, up in rows)
+    if note.until is None:
+        return tag("g", drawn, data_from=note.since)
+    return tag("g", tag("g", drawn, data_until=note.until), data_from=note.since, display="none")
 
 
 def add_task(layers: Layers, plot: Plot, world: World) -> None:

@@ -1,0 +1,57 @@
+"""What `gridbot.connect` gives in a script that is being judged. Its world is in the judge.
+
+Each call is a line on stdout: CALL, and then its name and arguments as JSON. The reply on stdin
+has its result, its error, and the robot's pose. Every case starts this anew, so it imports little.
+"""
+
+import io
+import json
+import sys
+from functools import partial
+from typing import Self
+
+from gridbot_core.script import board, errors
+
+CALL = "gridbot-call "
+CALLS = {name for name, each in vars(board.Board).items() if callable(each) and name[0] != "_"}
+
+
+class JudgedBoard:
+    """It takes the standard streams for itself. What the script prints goes to stderr."""
+
+    world = None
+
+    def __init__(self) -> None:
+        self.position: tuple[int, ...] = (0, 0)
+        self.heading = "N"
+        self._replies, sys.stdin = sys.stdin, io.StringIO()
+        self._calls, sys.stdout = sys.stdout, sys.stderr
+        self._calls.write("\n")  # The script may have begun a line.
+
+    def connect(self, *_: object, **__: object) -> Self:
+        """Whatever port or world is named, so that no script reaches a real robot."""
+        return self
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> object:
+        if name not in CALLS:
+            raise AttributeError(f"the board of a script that is being judged has no {name!r}")
+        return partial(self._call, name)
+
+    def _call(self, name: str, /, *arguments: object, **keywords: object) -> object:
+        keywords.pop("watch", None)
+        self._calls.write(f"{CALL}{json.dumps([name, arguments, keywords], default=repr)}\n")
+        self._calls.flush()
+        result, error, position, self.heading = json.loads(self._replies.readline())
+        self.position = tuple(position)
+        if error:
+            raise getattr(errors, error[0], TypeError)(error[1])
+        return tuple(result) if isinstance(result, list) else result

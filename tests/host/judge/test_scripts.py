@@ -1,0 +1,132 @@
+"""host judge script: gridbot scripts and mms programs, in worlds that they cannot see."""
+
+import json
+import random
+import sys
+
+import pytest
+
+import gridbot
+from gridbot import InputError, Limits
+from gridbot._judge.judged_script import CALLS
+from support.cli import EXAMPLES, invoke
+from support.mice import ASK, FORGETFUL, HARD_CODED, LEFT_HAND, MMS_SEARCH
+from support.pupils import SAPPER_PY, write
+
+FLOOD_FILL = (EXAMPLES / "flood_fill.py").read_text()
+START = "import gridbot\nboard = gridbot.connect()\n"
+
+
+@pytest.fixture
+def judge(tmp_path):
+    def judge(source, world="G\nS\n", **limits):
+        write(tmp_path, {"task.world": world})
+        suite = gridbot.script_suite(tmp_path / "task.world")
+        return gridbot.judge(suite, [sys.executable, "-c", source], limits=Limits(**limits))
+
+    return judge
+
+
+@pytest.mark.parametrize(
+    ("source", "case", "verdict"),
+    [
+        (FLOOD_FILL, "loops-2", "Accepted"),
+        (MMS_SEARCH, "rooms-3", "Accepted"),
+        (LEFT_HAND, "perfect-1", "Accepted"),
+        (LEFT_HAND, "loops-2", "Time Limit Exceeded"),
+        (FORGETFUL, "rooms-6", "Time Limit Exceeded"),
+        (HARD_CODED, "perfect-1", "Wrong Answer"),
+    ],
+    ids=range(6),
+)
+def test_the_built_in_mazes_tell_right_from_wrong(source, case, verdict):
+    suite = gridbot.script_suite().only(case)
+    assert gridbot.judge(suite, [sys.executable, "-c", source]).verdict == verdict
+
+
+def test_a_script_gets_the_same_answers_as_from_the_simulator(judge):
+    calls = [f"go({way!r}, {cells})" for way in "NESW" for cells in (1, 2)]
+    calls += ["face('E')", "go(direction='w')", "light(True)", "paint()", "position", "heading"]
+    calls += ["way_is_free('left')", "servo(90)"]
+    calls += [f"{name}()" for name in sorted(CALLS - {"go", "face", "light", "servo", "close"})]
+    chosen = random.Random(1).choices(calls, k=250)
+    source = START + "".join(f"print(board.{call})\n" for call in chosen)
+    source += "try: board.go('up')\nexcept gridbot.InputError as error: print(error)\n"
+    world, printed = "!.#G\n.*O%\nS*..\n", []
+    with gridbot.connect("sim", world=gridbot.World.parse(world)) as board:
+        board.run_script(source, output=printed.append)
+        verdict = board.verdict
+    failure = judge(source, world).failure
+    assert failure.stderr.decode().splitlines() == "".join(printed).splitlines()
+    assert failure.record.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "reason"),
+    [
+        (START + "assert board.world is None; print('turnLeft'); board.go('N')", "Accepted", ""),
+        ("import gridbot; gridbot.connect('sim', world='my.txt').go('N')", "Accepted", ""),
+        (START + "board.go('N'); 1 / 0", "Runtime Error", "ZeroDivisionError"),
+        (START + "board.track", "Runtime Error", "being judged has no 'track'"),
+        (START + "input()", "Runtime Error", "EOFError"),
+        (START + "while True: board.face('E')", "Time Limit Exceeded", "turned 100 times"),
+        (ASK + "ask('moveForward'); input()", "Accepted", ""),
+        (ASK + "ask('turnRight45')", "Presentation Error", "drives no diagonals"),
+        ("print('gridbot-call [\"_ready\", [], {}]')", "Presentation Error", "never makes"),
+    ],
+    ids=range(9),
+)
+def test_verdicts(judge, source, verdict, reason):
+    judgement = judge(source)
+    assert (judgement.verdict, reason in judgement.reason) == (verdict, True), judgement.reason
+
+
+@pytest.mark.parametrize(
+    "source", [START + "while True: board.at_goal()", "print('wallFront\\n' * 10**6); input()"]
+)
+def test_a_program_that_talks_for_ever_or_never_reads_runs_out_of_time(judge, source):
+    assert judge(source + "; exec('while 1: 0')", seconds=0.7).verdict == "Time Limit Exceeded"
+
+
+def test_paint_is_judged_when_the_script_ends(judge):
+    source = START + "board.go('N'); board.paint()"
+    assert judge(source, "!\nS\n").accepted
+    wrong = judge(source + "; board.go('S'); board.paint()", "!\nS\n")
+    assert "It painted 1 unmarked cell, at 0 0" in wrong.reason
+
+
+@pytest.mark.parametrize(("world", "cause"), [("S.\n", "sets no task"), ("S#G\n", "no way leads")])
+def test_a_world_in_which_no_verdict_could_differ_is_refused(judge, world, cause):
+    with pytest.raises(InputError, match=cause):
+        judge("", world)
+
+
+def test_a_file_is_judged_with_the_modules_beside_it(tmp_path):
+    main = "from API import ask\nask('moveForward')"
+    write(tmp_path, {"Main.py": main, "API.py": ASK, "other.py": "", "w.world": "G\nS\n"})
+    flags = "--worlds", tmp_path / "w.world", "--json"
+    done = invoke("judge", "script", tmp_path / "Main.py", *flags, exit_code=0)
+    assert [row["name"] for row in json.loads(done.stdout)["submissions"]] == ["Main.py"]
+
+
+def test_a_contest_takes_in_the_scripts_and_keeps_their_replays(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRIDBOT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "cases", {"script/1.world": "G\nS\n", "script/2.world": "SG\n"})
+    write(tmp_path / "cases", {"sapper/1.txt": "1\nN 1\n"})
+    write(tmp_path / "class", {"anna_maze.py": FLOOD_FILL, "bob/script.py": SAPPER_PY})
+    write(tmp_path / "class", {"bob/2.py": ASK + "print('setColor 0 0 o'); ask('moveForward')"})
+    flags = "--submissions", "class", "--cases", "cases", "--report", "pages", "--json"
+    pages = []
+    for is_known in False, True:
+        done = invoke("judge", "all", *flags, exit_code=1)
+        shares = {row["pupil"]: row["shares"] for row in json.loads(done.stdout)["pupils"]}
+        assert shares == {
+            "bob": {"sapper": 100, "script": 50},
+            "anna": {"sapper": None, "script": 100},
+        }
+        assert ("Kept 3 results" in done.stderr) == is_known
+        pages.append((tmp_path / "pages" / "bob.html").read_text(encoding="utf-8"))
+    assert pages[0] == pages[1]
+    assert "moveForward -&gt; crash" in pages[0]
+    assert "orange" in pages[0]
