@@ -241,3 +241,11 @@ def test_a_wreck_is_for_good_and_a_field_has_an_edge_and_a_goal(real_board):
         result, printed = run(board, lost, field=field)
         assert (result.outcome, printed) == ("lost", "no\nno\n")
         assert board.go("S")
+
+
+def test_a_stop_interrupts_a_script_that_only_sleeps():
+    with gridbot.connect("sim") as board:
+        result = board.run_script(
+            "import time\nprint()\ntime.sleep(99)", output=lambda _: board.stop()
+        )
+    assert result.outcome == "stopped" and result.traceback.endswith("\nKeyboardInterrupt\n")
