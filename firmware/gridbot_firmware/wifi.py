@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 RADIO_VERBS = (
     b"poll queue here away hello bye about wifi new add start hold resume stop run store log"
     b" chips-hide chips-play chips-show calibration calibrate test tested"
-    b" sense light button sensors learn samples"
+    b" sense read servo world light button sensors learn samples"
 ).split()
 
 _HERE = verbs.HERE.encode()

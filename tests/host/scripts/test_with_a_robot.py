@@ -83,9 +83,13 @@ def test_a_bare_pico_has_the_mines_too_and_only_for_that_host(real_board, on_boa
 
 
 def test_over_wifi_and_with_walls(tmp_path):
-    with gridbot.connect(WifiCable(tmp_path), world=World.parse(MAZE)) as board:
-        result, printed = run(board, CONNECT + "print(board.forward(2), board.back(2))")
-    assert (result.outcome, result.steps, printed) == ("finished", 2, "False False\n")
+    with WifiCable(tmp_path).connect(world=World.parse(MAZE)) as board:
+        result, printed = run(
+            board,
+            CONNECT + "print(board.forward(2), board.back(2), board.distance(), board.servo(9))",
+        )
+        assert board.port.startswith("wifi://")
+    assert (result.outcome, result.steps, printed) == ("finished", 2, "False False 375 None\n")
 
 
 def test_a_physical_robot_is_told_first_that_walls_do_not_apply_and_has_a_track(tmp_path):
