@@ -45,7 +45,7 @@ def scripts() -> None:
 
 
 def garbage() -> None:
-    with flashed(XRP) as emu:
+    with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         trials.watch(emu)
         straight = trials.driving(emu, lambda board: board.go("N", 40))
         on_the_way = f"{len(straight.collections)} collections on the way"

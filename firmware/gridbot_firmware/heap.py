@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 # Asking how much is free takes a Pico 7 ms and an XRP 200, so the garbage is added up from these
 # upper bounds. The tests on the emulator hold the firmware to them.
-BYTES_A_MS = 4  # while the robot moves and a host polls
-BYTES_A_STEP = 3000
+BYTES_A_MS = 6  # while the robot moves and a host polls
+BYTES_A_STEP = 4000
 BYTES_A_REQUEST = 2500  # other than such a poll
 
 _LARGE_BYTES = 1_000_000

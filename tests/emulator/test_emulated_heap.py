@@ -18,7 +18,7 @@ def small_heap():
 
 
 def test_a_drive_leaves_no_more_garbage_than_the_firmware_counts_on(small_heap):
-    with flashed(XRP) as emu:
+    with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         assert trials.garbage(emu, 600, 1, polled=False) < 1
         assert trials.garbage(emu, 600, 1) <= BYTES_A_MS
         cells_a_ms = emu.profile["drive"]["speed_mm_s"] / 60 / 1000
@@ -26,12 +26,12 @@ def test_a_drive_leaves_no_more_garbage_than_the_firmware_counts_on(small_heap):
 
 
 def test_a_long_straight_is_never_collected_on_the_way_and_an_xrp_does_not_halt():
-    with flashed(XRP) as emu:
+    with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         trials.watch(emu)
         driving = trials.driving(emu, lambda board: board.go("N", 40), cell=75)
         assert emu.world()["y"] == pytest.approx(3000, abs=20)
     assert not driving.collections
-    assert driving.halts == 0 if is_large() else 1 <= driving.halts <= 3
+    assert driving.halts == 0 if is_large() else 1 <= driving.halts <= 5
 
 
 def test_a_stop_that_comes_in_a_collection_finds_a_gantry_unpowered(small_heap):

@@ -31,6 +31,7 @@ drive.counts_per_turn = 20420
 """
 
 FLAWS = {"gains": [0.95, 1.05], "sizes": [1.01, 0.99], "track": 1.03}  # of a robot as it is sold
+OPEN_FLOOR = {"sonarMm": 6000}  # further than a sonar hears
 
 _CONTROL = ("Motors.follow", "Steppers.follow")
 _POWER_ON = "Hardware.before_power_on"
