@@ -184,7 +184,7 @@ script_options = bundled(
         help="Use the worlds in DIR, or a single one, instead of the built-in mazes.",
     ),
     *_OPTIONS,
-    click.argument("command", nargs=-1, type=FILE, metavar="[FILE | -- COMMAND...]"),
+    click.argument("command", nargs=-1, type=FOLDER, metavar="[FILE | -- COMMAND...]"),
     keyword="options",
 )
 

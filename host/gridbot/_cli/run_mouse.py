@@ -30,7 +30,8 @@ from gridbot._text.quoting import quoted
 from gridbot_core.script.board import Board
 
 _RESET_KEY = "0"
-_MAX_BYTES_AHEAD = 2**16  # that a program may send after a move, before it has the reply
+_MAX_QUEUED_MOVES = 1000  # that a program may send without waiting for a reply
+_SEARCHED_BYTES = 2**18
 
 
 @click.command(
@@ -117,8 +118,9 @@ def _require_in_control(program: Program) -> None:
     """It watches each move, where an error stops the robot."""
     if program.exit and program.exit.code:
         program.finish()
-    if len(program.output) > _MAX_BYTES_AHEAD:
-        reason = "it sends commands without waiting for the replies"
+    queued = program.output[:_SEARCHED_BYTES]
+    if queued.count(b"\nmove") + queued.count(b"\nturn") > _MAX_QUEUED_MOVES:
+        reason = "it sends moves without waiting for the replies"
         raise RejectedError(PRESENTATION_ERROR, reason)
 
 
@@ -126,9 +128,10 @@ def _serve(program: Program, mouse: Mouse, trip: Trip, show: Callable[[], None])
     seconds, moved_at = program.limits.seconds, time.monotonic()
     while (line := program.read_line()) is not None:
         program.check_usage()
-        steps = len(trip.steps)
+        steps, asked_at = len(trip.steps), time.monotonic()
         if (reply := mouse.answer(line)) is not None:
             program.send(reply)
+        moved_at += time.monotonic() - asked_at  # A look or a hold is not the program's time.
         if len(trip.steps) > steps:
             moved_at, program.seconds = time.monotonic(), 0
             show()

@@ -126,6 +126,11 @@ def test_a_program_drives_the_simulated_robot(arguments, tmp_path):
     assert 'fill="navy"' in (tmp_path / "run.svg").read_text()
 
 
+def test_much_drawing_is_no_flood(arguments):
+    program = ASK + "print('moveForward 3' + '\\nsetText 0 0 12345' * 10_000); input()\n"
+    run(arguments(program + "ask('turnRight'); ask('moveForward 2')"), 0)
+
+
 @pytest.mark.parametrize(
     ("program", "reason"),
     [
