@@ -22,8 +22,8 @@ def worn(**changes):
 class Driver:
     """`wired_as` is the profile that the robot is really built to, if that is another."""
 
-    def __init__(self, profile, flaws=None, cell_mm=0, pass_ms=10, wired_as=None):
-        self.rig = Rig(wired_as or profile, flaws)
+    def __init__(self, profile, flaws=None, cell_mm=0, pass_ms=10, wired_as=None, world=None):
+        self.rig = Rig(wired_as or profile, flaws, world)
         self.robot = Robot(profile, self.rig.machine, self.rig.time, self.rig.bootsel)
         if "gyro" in profile:
             self.wait(5000)  # between power-on and a run, in which the bias is learnt
