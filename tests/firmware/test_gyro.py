@@ -96,9 +96,7 @@ def test_a_gyro_that_fails_on_the_way_is_a_named_fault(mishap, fault, tmp_path):
 
 
 def test_without_its_accelerometer_a_lifted_robot_knows_it_at_the_next_turn(tmp_path):
-    robot = FloorRobot("xrp", 3, tmp_path)
-    robot.profile["gyro"]["ignore_jolts"] = True
-    robot.cable.restart(robot.profile)
+    robot = FloorRobot("xrp", 3, tmp_path, extra="gyro.ignore_jolts = true")
     robot.disturb = lambda: robot.rig.pose[1] > 100 and setattr(robot.rig.body, "lifted", True)
     with pytest.raises(gridbot.RunError, match="gyro-disagrees"):
         robot.drive(CORNER)

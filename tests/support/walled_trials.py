@@ -68,7 +68,7 @@ def _trial(work, name, seed, world, cell_mm):
 
 
 def _filled_maze(seed):
-    """A random walk digs into each cell that no other passage touches, and backs out of the rest."""
+    """A random walk digs into each cell that no other passage touches, and backs out again."""
     chance, floor, way = random.Random(seed), {(0, 0)}, [(0, 0)]
     while way:
         diggable = [

@@ -14,6 +14,8 @@ _SAMPLES = 4  # of each sensor, untouched. More would hold up the loop.
 
 
 class Bumpers(Sensor):
+    tells_sides = False  # there are two: the left one, and the right
+
     def touched(self) -> bool:
         """Has the robot run into something? Ask every 10 ms while it goes forward."""
         raise NotImplementedError
@@ -21,18 +23,27 @@ class Bumpers(Sensor):
     def still_touched(self) -> bool:
         return self.touched()
 
+    def side(self) -> int:
+        """Just after a touch: -1 if only the left of two is touched, 1 if the right, or else 0."""
+        raise NotImplementedError
+
 
 class SwitchBumpers(Bumpers):
     """Switches to ground."""
 
     def __init__(self, numbers: list[int], hardware: "Hardware") -> None:
         self._pins = [hardware.input(number) for number in numbers]
+        self.tells_sides = len(numbers) == 2
 
     def touched(self) -> bool:
         closed = False
         for pin in self._pins:
             closed = closed or not pin.value()
         return closed
+
+    def side(self) -> int:
+        pins = self._pins
+        return int(pins[0].value() - pins[1].value()) if self.tells_sides else 0
 
 
 class InfraredBumpers(Bumpers):
@@ -43,6 +54,7 @@ class InfraredBumpers(Bumpers):
         self._emitter = hardware.output(emitter)
         self._thresholds: list[int] = []
         self._turn = 0
+        self.tells_sides = len(numbers) == 2
 
     def prepare(self) -> None:
         totals = [sum(self._read(number) for _ in range(_SAMPLES)) for number in self._numbers]
@@ -56,6 +68,12 @@ class InfraredBumpers(Bumpers):
 
     def still_touched(self) -> bool:
         return self._read(self._numbers[self._turn]) > self._thresholds[self._turn]
+
+    def side(self) -> int:
+        if not self.tells_sides:
+            return 0
+        other = 1 - self._turn
+        return 0 if self._read(self._numbers[other]) > self._thresholds[other] else 1 - 2 * other
 
     def _read(self, number: int) -> int:
         hardware = self._hardware

@@ -54,7 +54,7 @@ class Gyro(LearningSensor):
         self._bus = hardware.i2c(settings["sda"], settings["scl"])
         self._time = hardware.time
         self.has_accelerometer = self.identity == "lsm6dso" and not settings.get("ignore_jolts")
-        self.accel = [0, 0, 0]  # in mm/s2, as the chip would have them if it faced upward
+        self._accel = [0, 0, 0]
         self._word = bytearray(2)
         self._sample = bytearray(8 if self.has_accelerometer else 2)
         # With the chip upward Z is anticlockwise, and headings here are clockwise.
@@ -136,8 +136,18 @@ class Gyro(LearningSensor):
             self._area += (rate + self._last - self._twice_bias) * gap_us
             self._area -= self._twice_bias_rest * gap_us >> 10
         self._last, self._last_us = rate, now_us
-        if self.has_accelerometer:
-            self._take_accel()
+
+    def accel(self) -> list[int]:
+        """The latest sample's three, in mm/s2, as the chip would have them if it faced upward."""
+        data, accel = self._sample, self._accel
+        if data[6] or data[7]:
+            for axis in range(3):
+                counts = ((data[3 + 2 * axis] ^ 0x80) << 8 | data[2 + 2 * axis]) - 0x8000
+                accel[axis] = counts * 153 >> 7  # 0.122 mg each
+            accel[1] *= -self._sign
+        else:
+            self._until_check = 1  # It feels no gravity at all, as after a reset.
+        return accel
 
     def stand(self) -> None:
         """Call this while the motors are off, to learn the bias."""
@@ -162,16 +172,6 @@ class Gyro(LearningSensor):
         else:
             self._keep_area()
         self._begin_block(True)
-
-    def _take_accel(self) -> None:
-        data, accel = self._sample, self.accel
-        if not (data[6] or data[7]):
-            self._until_check = 1  # It feels no gravity at all, as after a reset.
-            return
-        for axis in range(3):
-            counts = ((data[3 + 2 * axis] ^ 0x80) << 8 | data[2 + 2 * axis]) - 0x8000
-            accel[axis] = counts * 153 >> 7  # 0.122 mg each
-        accel[1] *= -self._sign
 
     def _keep_area(self) -> None:
         self._angle += self._area // self._area_per_angle

@@ -65,7 +65,7 @@ class Sonar(Sensor):
             self.forget()
 
     def listen(self, place: int, earshot: int, now: int) -> None:
-        """Call this every 10 ms. An echo from `earshot` or further counts as none."""
+        """Call this every 20 ms. An echo from `earshot` or further counts as none."""
         fall, rise = self._edges
         echoed = fall != _NO_EDGE and rise != _NO_EDGE
         if self._waiting and (echoed or now >= self._next_ping):
@@ -100,8 +100,9 @@ class Sonar(Sensor):
                 off += places[index] - place
         if agreeing >= _AGREEING:
             self.thing, self.heard, self.agreed = place + off // agreeing, True, True
-        elif self._count >= _KEPT and max(places) < self.thing - _SAME:
-            self.thing, self.agreed = max(places), False  # It moves, but it is there.
+        elif self._count >= _KEPT and not min(places) - _SAME < self.thing < max(places) + _SAME:
+            # It has come nearer, or gone further, by all accounts.
+            self.thing, self.agreed = max(min(places), min(max(places), self.thing)), False
         self.heard = self.heard or self._count >= _PATIENCE
         if abs(self.range - self.steady_range) > _SAME // 2:
             self.steady_range, self._steady_from = self.range, self._pinged_at

@@ -41,7 +41,7 @@ _GYRO_TURN_NOISE = 4e-6  # for each radian
 _GYRO_NOISE = 5e-8  # each second
 _BIAS_DRIFT = 1e-10  # each second
 
-_SPREAD_ON_LINES = 25_000  # the travel after which the uncertainty is brought up to date
+_SPREAD_ON_LINES = 30_000  # the travel after which the uncertainty is brought up to date
 _SURE_SIGMAS = 2.5  # that must fit in half a cell
 
 
@@ -60,7 +60,7 @@ class Estimate:
         self.along = self.aside = self.heading = 0
         self.sin, self.cos = 0, ONE  # of the heading
         self.wall_mm = 0.0
-        self.corrections = 0  # so far
+        self.corrections = self.spreads = 0  # so far
         # Standard deviations, as of the last `spread` or correction.
         self.along_error = self.aside_error = self.heading_error = 0
         # In the last `move`.
@@ -110,9 +110,10 @@ class Estimate:
         """The heading from north, with every turn so far."""
         return self.facing * QUARTER_TURN + self.heading
 
-    def move(self, left: int, right: int, ms: int) -> None:
-        """The wheels have gone so far. `ms` is the time for which the robot has been moving."""
-        left, right = left * self._left_scale, right * self._right_scale
+    def move(self, wheels: list[int], ms: int) -> None:
+        """Take the wheels' travel out of that list. The robot has been moving for `ms`."""
+        left, right = wheels[0] * self._left_scale, wheels[1] * self._right_scale
+        wheels[0] = wheels[1] = 0
         self._travel_rest += left // 2 + right // 2
         self._turn_rest += left - right
         self.advanced, self.wheels_turned = self._travel_rest >> 16, self._turn_rest // self._track
@@ -155,6 +156,7 @@ class Estimate:
             self._unspread_ms / 1000,
         )
         self._unspread = self._unspread_turn = self._unspread_ms = 0
+        self.spreads += 1
         rows, gyro = self._rows, self.gyro
         veered = seconds if gyro else mm
         if gyro:

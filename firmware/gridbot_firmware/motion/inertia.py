@@ -83,7 +83,7 @@ class Inertia:
 
     def start(self, has_gyro: bool) -> None:
         """The robot stands at its start. An accelerometer that feels no gravity is not used."""
-        x, y, z = self._gyro.accel
+        x, y, z = self._gyro.accel()
         self.working = has_gyro and abs(z) > _HALF_GRAVITY
         self._x, self._y, self._z = _Axis(x), _Axis(y), _Axis(z)
         self._forward.speed = self._spin.speed = 0
@@ -95,7 +95,7 @@ class Inertia:
         self._excused += speed
 
     def follow(self, estimate: "Estimate", leg: "Leg | None", ramp: "Ramp", ms: int) -> None:
-        """Call this after each `Estimate.move`."""
+        """Call this once after each `Estimate.move`."""
         if not (leg and ramp.accel and (ramp.accel < 0) == (ramp.speed < 0)):
             if self._speeding:
                 self._learn(self._speeding)
@@ -104,14 +104,15 @@ class Inertia:
             self._speeding.along = self._speeding.across = self._x.felt = self._y.felt = 0
         self._forward.follow(estimate.advanced * 1000 // ms, estimate.turned, ms)
         self._spin.follow(scaled(estimate.turned, _RIM) * 1000 // ms, estimate.turned, ms)
-        if abs(self._z.add(self._gyro.accel[2], 0, ms)) > _MOST_SPEED // 1000:
+        accel = self._gyro.accel()
+        if abs(self._z.add(accel[2], 0, ms)) > _MOST_SPEED // 1000:
             raise DriveError(faults.LIFTED)
-        if self._is_odd(ms):
+        if self._is_odd(accel, ms):
             estimate.slid += _MOST_SPEED * ms // 1000
 
-    def _is_odd(self, ms: int) -> bool:
+    def _is_odd(self, accel: list[int], ms: int) -> bool:
         """Is there some speed along the floor that the wheels do not explain? Much is a fault."""
-        accel, forward, spin = self._gyro.accel, self._forward, self._spin
+        forward, spin = self._forward, self._spin
         if self._speeding and not self._speeding.lessons:
             self._x.add(accel[0], None, ms)  # Nothing says yet which way the chip should feel it.
             self._y.add(accel[1], None, ms)

@@ -25,7 +25,6 @@ MOST_AIM = 23_000  # after a turn, toward the tape's edge
 _AIM_PER_MM = 330  # that the sensor is ahead. One close to the axle overshoots from a steep angle.
 _MOST_CELLS_A_SECOND = 1.2
 _LOOK_AHEAD_S = 0.25  # the least time from the sensors' passing a place to the axle's
-_EVERY_MS = 18  # at least, so after every second update of the motors, even a late one
 _CREEP = 200  # between two readings, by a robot that turns on the spot
 _WINDOW_PERCENT = 22  # of a cell: how early or late a crossing may come
 _SPOT = 3000  # half of what a sensor sees of the floor
@@ -53,13 +52,12 @@ class Lines:
             top, _MOST_CELLS_A_SECOND * cell_mm, self.lane.ahead / 1000 / _LOOK_AHEAD_S
         )
         self._top_mm_s = round(self.top_mm_s)
-        self.ms = 0  # since the readings before, while there are new ones
         self.moved_along = 0  # what crossings have shifted the estimate by, for the drive to take
+        self.weighed = 0  # the estimate's `spreads` at the last `weigh`
         self.target = 0  # how far to the right of the line the sensors' middle is wanted
         self.per_ahead = 0  # what scales that to an angle
 
         self._edge_dark = self._outer_dark = self._edge_was_dark = self._outer_was_dark = False
-        self._read_at = self._odometer = self._bearing = 0  # at the last readings
         self._other = 0  # the last of the other sensors to be read
         # The edge.
         self._found = self._crossed = False  # on this line, and since the last `weigh`
@@ -85,16 +83,14 @@ class Lines:
         most = min(MOST_AIM, _AIM_PER_MM * lane.ahead // 1000)
         return within(scaled(lane.offset - aside, self.per_ahead), most)
 
-    def read(self, now: int) -> None:
-        if now - self._read_at < _EVERY_MS:
-            return
-        self.ms, self._read_at = min(now - self._read_at, 3 * _EVERY_MS), now
+    def read(self) -> None:
         self._edge_was_dark, self._outer_was_dark = self._edge_dark, self._outer_dark
         self._edge_dark = self._floor.is_dark(self.lane.edge, self._edge_dark)
         self._outer_dark = self._floor.is_dark(self.lane.outer, self._outer_dark)
 
     def weigh(self) -> None:
         """Call this after each `Estimate.spread`."""
+        self.weighed = self._estimate.spreads
         estimate, ahead_mm = self._estimate, self.lane.ahead // 1000
         if self._crossed:
             self._crossed = False
@@ -103,20 +99,20 @@ class Lines:
         error = int(1000 * _SIGMAS * sqrt(estimate.variance(ASIDE, HEADING, ahead_mm)))
         self._most_strayed = min(self._tape + error, self._cell * 45 // 100)
 
-    def follow(self, odometer: int, onward: bool) -> None:
+    def follow(self, onward: bool) -> None:
         """Take the readings of a move. `onward` says that the tape goes on past the next cell."""
-        self._follow_crossing(odometer - self._odometer)
-        self._follow_edge(odometer - self._odometer, onward)
+        self._follow_crossing(self._estimate.advanced)
+        self._follow_edge(self._estimate.advanced, onward)
 
-    def check_lift(self, odometer: int, moving: bool, paced: bool) -> None:
+    def check_lift(self, ms: int, moving: bool, paced: bool) -> None:
         """Sensors in the air read dark, as over tape. So a dark spell may last only so long."""
         if not (self._edge_dark and self._outer_dark):
             self._dark_bare = self._dark_for = 0
             self._may_stand_on_tape, self._light_at_rest = self._outer_dark, not moving
             return
-        estimate, travel = self._estimate, abs(odometer - self._odometer)
+        estimate, travel = self._estimate, abs(self._estimate.advanced)
         # A move that keeps a beat may be slow, so there its travel counts and not its time.
-        lasted = travel if paced and travel > _CREEP else self._top_mm_s * self.ms
+        lasted = travel if paced and travel > _CREEP else self._top_mm_s * ms
         if not moving:
             lasted *= 3
         elif estimate.timed:
@@ -126,16 +122,11 @@ class Lines:
             self._dark_bare += travel
             if travel <= _CREEP and not (estimate.gyro or estimate.timed):
                 # Nothing else tells that the wheels have made a turn in the air.
-                angle = abs(estimate.bearing() - self._bearing)
-                self._dark_bare += 2 * scaled(self.lane.ahead, angle)
+                self._dark_bare += 2 * scaled(self.lane.ahead, abs(estimate.turned))
         elif not self._may_stand_on_tape and (moving or self._light_at_rest):
             self._dark_for += lasted
         if self._dark_bare > self._tape * 3 // 2 + travel or self._dark_for > self._cell * 6 // 10:
             raise DriveError(faults.LIFTED)
-
-    def done(self, odometer: int) -> None:
-        """The readings have been taken."""
-        self.ms, self._odometer, self._bearing = 0, odometer, self._estimate.bearing()
 
     def _follow_crossing(self, um: int) -> None:
         """After `um` more of a move, shift the estimate along to where a crossing puts it.

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     Legs = Iterator[Leg | None]
 
 _UPDATE_MS = 10
-_LONGEST_UPDATE_MS = 100
+LONGEST_UPDATE_MS = 100
 _SPARE_MS = 100  # in each beat, for passes of the loop that come late
 _AFTER_A_BUMP_MM_S = 100  # from which wheels can halt within a bumper's give
 
@@ -92,7 +92,7 @@ class MotorDrive(Drive):
             # An update that comes late does not delay the next, unless that is all but due.
             on_time = now - self._next_update < _UPDATE_MS - 2
             self._next_update = (self._next_update if on_time else now) + _UPDATE_MS
-            self._ms = max(1, min(now - self._updated_at, _LONGEST_UPDATE_MS))
+            self._ms = max(1, min(now - self._updated_at, LONGEST_UPDATE_MS))
             self._updated_at = now
             if self._powered:
                 self._place = self.ramp.at(now)

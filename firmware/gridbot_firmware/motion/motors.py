@@ -16,7 +16,8 @@ class Motors:
 
     def __init__(self) -> None:
         # At the last `sense`.
-        self.moved = [0, 0]  # since the one before
+        self.moved = [0, 0]  # Whoever uses these sets them back to 0.
+        self.odometer = 0
         self.speeds = [0, 0]
         self.lags = [0, 0]  # behind where they should be
         self.lag = self.turn_lag = 0  # the same, as a distance and a turn
@@ -73,10 +74,11 @@ class Motors:
         return []
 
     def _advance(self, place: int) -> None:
-        for side in range(2):
-            planned = scaled(place, self._shares[side])
-            self.lags[side] += planned - self._planned[side]
-            self._planned[side] = planned
+        first, second = scaled(place, self._shares[0]), scaled(place, self._shares[1])
+        lags, planned = self.lags, self._planned
+        lags[0] += first - planned[0]
+        lags[1] += second - planned[1]
+        planned[0], planned[1] = first, second
 
     def _take(self, first: int, second: int, ms: int) -> None:
         """The motors have gone so far."""
@@ -84,5 +86,7 @@ class Motors:
         lags[0] -= first
         lags[1] -= second
         self.lag, self.turn_lag = (lags[0] + lags[1]) // 2, (lags[0] - lags[1]) // 2
-        self.moved[0], self.moved[1], self._ms = first, second, ms
+        self.moved[0] += first
+        self.moved[1] += second
+        self.odometer, self._ms = self.odometer + (first + second) // 2, ms
         self.speeds[0], self.speeds[1] = first * 1000 // ms, second * 1000 // ms

@@ -48,6 +48,7 @@ class Ramp:
             um = 1000 * (origin + sign * place) + sign * (speed + change * late / 2000) * late
             um_s = 1000 * speed + change * late
             self._pieces.append((start + ms, round(um), sign * round(um_s), sign * change))
+        self.at(start)
 
     def at(self, now: int) -> int:
         """The place in micrometres. Past the end it goes on at `leave`."""

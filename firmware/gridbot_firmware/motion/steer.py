@@ -32,6 +32,7 @@ class Steering:
 
     def __init__(self, estimate: "Estimate", motors: "Motors") -> None:
         self._estimate, self._motors, self._gyro = estimate, motors, estimate.gyro
+        motors.moved[0] = motors.moved[1] = 0
         if self._gyro:
             self._gyro.take_angle()
             self._gyro.still_ms = 0
@@ -57,10 +58,10 @@ class Steering:
             if abs(self._to_turn) > _MOST_OFF_COURSE:
                 raise DriveError(faults.GYRO_DISAGREES)
         elif not self._in_trouble():
-            travel = abs(motors.moved[0]) + abs(motors.moved[1])
+            travel = abs(estimate.advanced) + abs(scaled(estimate.wheels_turned, self._half_track))
             travel *= _EXPLAINED_IN_A_TURN if leg and leg.turn else _EXPLAINED_ON_A_STRAIGHT
             self._unexplained += scaled(estimate.wheels_turned - estimate.turned, self._half_track)
-            self._unexplained -= within(self._unexplained, travel // 200)
+            self._unexplained -= within(self._unexplained, travel // 100)
             if scaled(abs(self._unexplained), self._per_half_track) > _MOST_DISAGREEMENT:
                 raise DriveError(faults.GYRO_DISAGREES)
 
@@ -82,8 +83,11 @@ class Steering:
         elif forward:
             self._pursue(scaled(-self._estimate.aside, self._per_ahead), ms)
         um = scaled(self._to_turn, self._half_track) - motors.turn_lag
-        if not (motors.units_per_mm and self._in_trouble()):
-            motors.turn(um if motors.spare_speed else (um + 2) // 4)  # Steppers answer late.
+        if not motors.units_per_mm:
+            motors.turn(um)
+        elif not self._in_trouble():
+            # Steppers answer late.
+            motors.turn(within(um if motors.spare_speed else (um + 2) // 4, _WHEELS_IN_TROUBLE))
 
     def _pursue(self, heading: int, ms: int) -> None:
         """Come round toward this heading, as fast as the wheels can follow."""

@@ -7,8 +7,9 @@ further off, and corrects nothing. Whole numbers are in micrometres, and floats 
 from math import exp, sqrt
 
 from gridbot_core.protocol import faults
+from gridbot_core.rules.grid import DIRECTIONS, moved
 from gridbot_firmware.motion.drive import DriveError
-from gridbot_firmware.motion.estimate import ALONG, WALL
+from gridbot_firmware.motion.estimate import ALONG, ASIDE, WALL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,40 +18,45 @@ if TYPE_CHECKING:
 NO_WALL = -1
 _INTO_CELL_MM = 4  # a thin wall's half, or a bumper's give
 _PLACE_ERROR_MM = 4  # of where the profile puts the walls
-_NOISE = 9  # the variance of one wall's place, and of its measurement
+_NOISE = 12  # the variance of one wall's place, and of its measurement
+_RANGE_ERROR = 0.015  # of the speed of sound
 _SIGMAS = 3.5  # by which a sighting may differ from the estimate
 _OBSTACLE_CELLS = 0.2  # behind the border
 _WALLS_FAVOUR = 1.5  # the logarithm of how much more often a wall is met than anything else
 _WORTH_WEIGHING = 0.1  # the chance that a thing is a wall
 _ALL_BUT_SURE = 0.95
 _CONFIRMED = 3  # sightings
-_LEAST_SKID = 1500  # that is more than a bumper's delay
+_SKID_ERROR = 700
 
 
 class Walls:
-    """`room_mm` is from the body to its cell's border. See Drive for `exact`."""
+    """`room_mm` is from the body to its cell's border. See Bumpers and Drive for the rest."""
 
-    def __init__(self, estimate: "Estimate", room_mm: float, exact: bool) -> None:
+    def __init__(
+        self, estimate: "Estimate", room_mm: float, tells_sides: bool, exact: bool
+    ) -> None:
         self.seen = 0  # with none, the robot may be on an open floor
         self.pressed = False  # a bumper has closed, and not opened yet
         self._estimate, self._cell_mm, self._exact = estimate, estimate.cell_mm, exact
+        self._tells_sides = tells_sides
         self._next_thing_mm = min(_OBSTACLE_CELLS * estimate.cell_mm, room_mm)
+        self._side: int | None = None  # of the bump that is being weighed
         self._last_place: object = None
         self._suspected_mm = 0.0
         self._sides: set[int] = set()  # on which something has stood that far behind the border
         self._bumped_at: int | None = None  # by the odometer
         estimate.expect_wall(room_mm - _INTO_CELL_MM, _PLACE_ERROR_MM)
 
-    def press(self, odometer: int) -> None:
-        self.pressed, self._bumped_at = True, odometer
+    def press(self, odometer: int, side: int) -> None:
+        """See Bumpers.side."""
+        self.pressed, self._bumped_at, self._side = True, odometer, side
 
     def release(self, odometer: int) -> None:
         """A bumper opens where it closed, so the wheels have skidded by any difference."""
-        self.pressed, skid = False, odometer - (self._bumped_at or 0)
-        if skid > _LEAST_SKID:
-            self._bumped_at = odometer
-            self._estimate.along -= skid
-            self._estimate.slid += skid // 3
+        skid = max(0, odometer - (self._bumped_at or 0))
+        self.pressed, self._bumped_at = False, odometer
+        self._estimate.along -= skid
+        self._estimate.slid += _SKID_ERROR + skid // 4
 
     def take_bump(self, odometer: int) -> int | None:
         """How far ahead the bumper closed, if it has since the last call."""
@@ -66,7 +72,8 @@ class Walls:
         further = (estimate.along + ahead) / 1000 - estimate.wall_mm
         cells = max(0, round(further / self._cell_mm))
         further -= cells * self._cell_mm
-        variance = estimate.variance(ALONG, WALL, -1) + _NOISE
+        noise = _NOISE + (_RANGE_ERROR * ahead / 1000) ** 2
+        variance = estimate.variance(ALONG, WALL, -1) + noise
         most, gap = _SIGMAS * sqrt(variance), self._next_thing_mm
         if self.seen:
             most += gap / 2  # Among walls, an odd sighting is likelier to be the estimate's fault.
@@ -77,31 +84,39 @@ class Walls:
         else:
             odds = _WALLS_FAVOUR + gap * (gap / 2 - further) / variance
             chance = 1 / (1 + exp(min(-odds, 20)))
-        if cells:
-            return cells if chance > 0.5 else NO_WALL
 
-        # To see the same thing again tells nothing new.
-        place, last = (estimate.cell, estimate.facing % 4), self._last_place
+        # To see the same doubtful thing again tells nothing new.
+        way = DIRECTIONS[estimate.facing % 4]
+        place, last = (moved(estimate.cell, way, cells), way), self._last_place
         self._last_place = place
         if chance > _WORTH_WEIGHING and (place != last or chance > _ALL_BUT_SURE):
             if further * further > _SIGMAS * _SIGMAS * variance:
                 estimate.doubt(ALONG, further)
-            noise = _NOISE + (1 - chance) * gap * gap
+            noise += (1 - chance) * gap * gap
             estimate.correct(ALONG, WALL, -1, (1 - chance) * gap - further, noise)
-            self.seen += chance > _ALL_BUT_SURE
-        elif not self.seen and abs(further) < self._cell_mm / 4:
+            self.seen += chance > _ALL_BUT_SURE and place != last
+        elif not (self.seen or cells) and abs(further) < self._cell_mm / 4:
             self._suspect_wall(further, most)
-        return 0 if chance > 0.5 else NO_WALL
+        return cells if chance > 0.5 or (cells and self.seen) else NO_WALL
 
-    def check_block(self, cells: int, touched: bool) -> None:
-        """What `sight` gave `cells` for has blocked a move, and so must be in the next cell.
+    def was_no_block(self, cells: int) -> bool:
+        """`sight` gave `cells` for what stopped a move. Is it worth another try, if corrected?
 
-        A robot that is far aside can also touch the end of a wall beside its way.
+        It may have been the wall behind the next cell, or the end of one beside the way.
         """
-        estimate = self._estimate
-        wide = abs(estimate.aside) + 2.5 * estimate.aside_error > 1000 * estimate.wall_mm
-        if cells > 0 or (cells == NO_WALL and touched and wide):
+        estimate, side, self._side = self._estimate, self._side, None
+        if cells != NO_WALL or side is None:
+            return cells > 0
+        room_mm = estimate.wall_mm + _INTO_CELL_MM / 2
+        wide = (abs(estimate.aside) + _SIGMAS * estimate.aside_error) / 1000 > room_mm
+        if side and (wide or self.seen):
+            error = side * room_mm - estimate.aside / 1000
+            estimate.doubt(ASIDE, error / 2)
+            estimate.correct(ASIDE, ASIDE, 0, error, _NOISE)
+            return True
+        if wide and not self._tells_sides:
             self.give_up()
+        return False
 
     def give_up(self) -> None:
         """The cell is in doubt. On an open floor that does no harm, and a run's result tells it."""

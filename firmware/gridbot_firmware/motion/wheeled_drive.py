@@ -11,7 +11,7 @@ from gridbot_firmware.loading import load
 from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING
 from gridbot_firmware.motion.estimate import Estimate
 from gridbot_firmware.motion.kinematics import Wheels
-from gridbot_firmware.motion.motor_drive import MotorDrive
+from gridbot_firmware.motion.motor_drive import LONGEST_UPDATE_MS, MotorDrive
 from gridbot_firmware.motion.steer import Steering
 from gridbot_firmware.units import QUARTER_TURN
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.motion.ranging import Ranging
     from gridbot_firmware.motion.walls import Walls
 
+_RECKON_MS = 18  # at least, so after every second update of the motors, even a late one
 _WORTH_A_LEG = 2500
 _WORTH_A_TURN = 70
 
@@ -43,7 +44,10 @@ class WheeledDrive(MotorDrive):
         self._floor: FloorSensors | None = None
         self._inertia: Inertia | None = None
         self._radius = 0  # of the body, if the profile gives it
-        self._odometer = 0
+        # The passes that look around take turns: one moves the estimate and steers, and the next
+        # checks for trouble. Each is 0, or the milliseconds that this pass has to deal with.
+        self._reckon_ms = self._check_ms = 0
+        self._reckoned_at = self._unchecked_ms = self._last_odometer = 0
         # For the run under way.
         self._ranging: Ranging | None = None
         self._walls: Walls | None = None
@@ -82,7 +86,8 @@ class WheeledDrive(MotorDrive):
         if self._sonar:
             self._ranging = self._make_ranging(self._sonar, self._radius, room)
         if room and (self._sonar or self._bumper):
-            self._walls = self._make_walls(self.estimate, room / 1000, self.exact)
+            sides = bool(self._bumper and self._bumper.tells_sides)
+            self._walls = self._make_walls(self.estimate, room / 1000, sides, self.exact)
         return own_beat_us
 
     def follow_lines(self) -> int:
@@ -104,7 +109,9 @@ class WheeledDrive(MotorDrive):
         # robot waits on each cell, where the bias is learnt anew and no error builds up.
         if paced and self.estimate.gyro and not self._lines:
             onward = False
-        stages = [] if self.rolling else [self._face(direction), self._listen(now)]
+        if self._sonar:
+            self._sonar.forget_if_old(now)
+        stages = [] if self.rolling else [self._face(direction), self._listen()]
         stages.append(self._travel(direction))
         self._begin(stages, onward, due if paced else None)
 
@@ -114,70 +121,75 @@ class WheeledDrive(MotorDrive):
     def look(self, now: int) -> int:
         if not self._sonar:
             return MOVED
+        self._sonar.forget_if_old(now)
         ahead = DIRECTIONS[self.estimate.facing % 4]
-        self._begin([self._face(ahead), self._listen(now)], False, None)
+        self._begin([self._face(ahead), self._listen()], False, None)
         return MOVING
 
     def watch(self, now: int) -> None:
-        leg = self._leg
-        if self._ms:
-            self._odometer += (self.motors.moved[0] + self.motors.moved[1]) // 2
-            if self._gyro and self._gyro.working:
-                if self._powered:
-                    self._gyro.sample()
-                else:
-                    self._gyro.stand()
+        self._reckon_ms = self._check_ms = 0
         if not self._looks:
             return
-        if self._lines and self._steering:
-            self._lines.read(now)
-        if self._ranging and self._stages:
-            if leg and leg.turn and now < self.ramp.end:
-                self._ranging.sonar.forget()
+        if now - self._reckoned_at >= _RECKON_MS and not self._unchecked_ms:
+            self._reckon_ms = self._unchecked_ms = min(now - self._reckoned_at, LONGEST_UPDATE_MS)
+            self._reckoned_at = now
+            if self._lines and self._steering:
+                self._lines.read()
+        if self._ms or not self._reckon_ms:  # A slow loop has to do both at once.
+            self._check_ms, self._unchecked_ms = self._unchecked_ms, 0
+        if self._gyro and self._gyro.working:
+            if self._powered:
+                self._gyro.sample()
             else:
-                earshot = self._ranging.earshot(self.estimate)
-                self._ranging.sonar.listen(self._odometer, earshot, now)
-        if self._bumper and leg:
+                self._gyro.stand()
+        spinning = self._leg and self._leg.turn and now < self.ramp.end
+        if self._ranging and self._check_ms and self._stages and not spinning:
+            earshot = self._ranging.earshot(self.estimate)
+            self._ranging.sonar.listen(self.motors.odometer, earshot, now)
+        if self._bumper and self._leg:
+            # Whatever has happened to it did so between the last look and this one.
+            odometer = (self._last_odometer + self.motors.odometer) // 2
+            self._last_odometer = self.motors.odometer
             if self._goes_forward() and self._bumper.touched():
-                self._bump(now)
+                self._bump(odometer, self._bumper.side(), now)
             elif self._walls and self._walls.pressed and not self._bumper.still_touched():
-                self._walls.release(self._odometer)
+                self._walls.release(odometer)
 
     def locate(self) -> None:
+        if not (self._steering and self._looks):
+            return
         estimate, lines, inertia = self.estimate, self._lines, self._inertia
-        if not self._steering:
-            return
-        if self._ms:
-            estimate.move(self.motors.moved[0], self.motors.moved[1], self._ms * self._powered)
+        if self._reckon_ms:
+            estimate.move(self.motors.moved, self._reckon_ms * self._powered)
             self._steering.take_turn(self._leg)
-            if inertia and inertia.working:
-                inertia.follow(estimate, self._leg, self.ramp, self._ms)
-        if not self._looks:
+            if lines and self._goes_forward():
+                lines.follow(self._onward)
+        if not self._check_ms:
             return
-        if lines and lines.ms:
-            if self._goes_forward():
-                lines.follow(self._odometer, self._onward)
-            if not (inertia and inertia.working) and self._outcome != BLOCKED:
-                lines.check_lift(self._odometer, self._powered, self._due is not None)
-            lines.done(self._odometer)
+        if inertia and inertia.working:
+            inertia.follow(estimate, self._leg, self.ramp, self._check_ms)
+        elif lines and self._outcome != BLOCKED:
+            lines.check_lift(self._check_ms, self._powered, self._due is not None)
         if self._leg and estimate.spread_due():
             estimate.spread()
-            if lines:
-                lines.weigh()
+        elif lines and lines.weighed != estimate.spreads:
+            lines.weigh()
 
     def steer(self, now: int) -> None:
         leg, lines = self._leg, self._lines
-        if not leg:
+        if not (leg and self._looks):
             return
         forward = self._goes_forward()
-        if self._steering and self._ms:
-            self._steering.steer(leg, self._place, forward, lines, self._ms)
-        if forward and lines and abs(lines.moved_along) > _WORTH_A_LEG:
+        if self._steering and self._reckon_ms:
+            self._steering.steer(leg, self._place, forward, lines, self._reckon_ms)
+        if not (forward and self._check_ms):
+            return
+        if lines and abs(lines.moved_along) > _WORTH_A_LEG:
             lines.moved_along = 0
             self._end_leg_at(self._mm_to_next_cell(), now)
-        if forward and self._ranging and self._looks:
+        if self._ranging:
             self._ranging.check_skid()
-            gap = self._ranging.sonar.thing - self._odometer
+            gap = self._ranging.sonar.thing - self.motors.odometer
             gap -= self.ramp.goal - self._place + self.motors.lag
             if gap < 0:
                 self._retreat(now, False)
@@ -200,18 +212,19 @@ class WheeledDrive(MotorDrive):
         estimate.face(quarters)
         angle = self._steering.begin_spin(self._lines.aim() if self._lines else 0)
         if abs(angle) > _WORTH_A_TURN:
+            if self._sonar:
+                self._sonar.forget()
             yield self.kinematics.spin(angle / QUARTER_TURN)
         estimate.spread()
         if self._lines:
             self._lines.weigh()
         yield None  # Each piece of reckoning in floats gets a pass of its own.
 
-    def _listen(self, now: int) -> "Legs":
+    def _listen(self) -> "Legs":
         """Stand until the sonar knows whether the next cell is free."""
         if not self._ranging:
             return
         sonar, estimate = self._ranging.sonar, self.estimate
-        sonar.forget_if_old(now)
         while not sonar.heard:
             yield None
         back = self._ranging.blind_by(estimate)
@@ -220,15 +233,16 @@ class WheeledDrive(MotorDrive):
             sonar.forget()
             while not sonar.heard:
                 yield None
-        ahead = sonar.thing - self._odometer
+        ahead = sonar.thing - self.motors.odometer
         self.range_mm = ahead // 1000 if sonar.echoes else None
         if self._walls and sonar.echoes and sonar.agreed:
-            self._walls.sight(ahead)
+            if self._walls.sight(ahead) > 0 and estimate.along + ahead < 1000 * self.cell_mm:
+                self._walls.give_up()
             yield None
         if estimate.along + ahead < 1000 * self.cell_mm:
             self._outcome = BLOCKED
 
-    def _travel(self, direction: str) -> "Legs":
+    def _travel(self, direction: str, tries: int = 2) -> "Legs":
         if self._outcome == BLOCKED:
             return
         estimate, lines, walls, sonar = self.estimate, self._lines, self._walls, self._sonar
@@ -248,29 +262,33 @@ class WheeledDrive(MotorDrive):
             estimate.spread()
             if lines:
                 lines.weigh()
-            if walls:
+        if walls and not self.rolling:
+            yield None
+            ahead = walls.take_bump(self.motors.odometer)
+            if sonar and sonar.echoes and sonar.agreed:
+                ahead = sonar.thing - self.motors.odometer
+            cells = 0 if ahead is None else walls.sight(ahead)
+            if blocked and walls.was_no_block(cells):
+                if tries > 1:
+                    self._outcome = MOVED
+                    self._stages.append(self._travel(direction, tries - 1))
+                    return
+                walls.give_up()
+            if blocked and abs(estimate.along) > _WORTH_A_LEG:
                 yield None
-                ahead = walls.take_bump(self._odometer)
-                if sonar:
-                    ahead = sonar.thing - self._odometer if sonar.echoes and sonar.agreed else None
-                if ahead is not None:
-                    cells = walls.sight(ahead)
-                    if blocked:
-                        walls.check_block(cells, not sonar)
-                if blocked and abs(estimate.along) > _WORTH_A_LEG:
-                    yield None
-                    yield self.kinematics.shift(-(estimate.along + self.motors.lag) / 1000)
+                yield self.kinematics.shift(-(estimate.along + self.motors.lag) / 1000)
         if walls and not estimate.sure:
             walls.give_up()
 
-    def _bump(self, now: int) -> None:
-        if self._walls:
-            self._walls.press(self._odometer)
+    def _bump(self, odometer: int, side: int, now: int) -> None:
+        if self._walls and not self._sonar:  # A sonar gives the walls another distance.
+            self._walls.press(odometer, side)
         if self._inertia:
             self._inertia.excuse(self.ramp.speed)
         self._retreat(now, True)
 
     def _mm_to_next_cell(self) -> float:
         """From the start of the leg."""
-        left = 1000 * self.cell_mm - self.estimate.along - self.motors.lag
-        return self.estimate.wheel_mm(left) + self._place / 1000
+        motors = self.motors
+        along = self.estimate.along + (motors.moved[0] + motors.moved[1]) // 2 + motors.lag
+        return self.estimate.wheel_mm(1000 * self.cell_mm - along) + self._place / 1000

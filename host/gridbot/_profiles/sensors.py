@@ -68,6 +68,7 @@ class Gyro(Sensor):
     scl: int
     address: Annotated[int, Field(ge=0x08, le=0x77)] | None = None
     reverse: bool = False  # the chip faces the floor
+    ignore_jolts: bool = False  # an LSM6DSO's accelerometer is not used
 
     def wires(self) -> Iterator[Wire]:
         name = "LSM6DSO" if self.kind == "lsm6dso" else "MPU-6050"

@@ -54,13 +54,18 @@ class DcMotors(Motors):
         self.duties[0] = self.duties[1] = 0
         self._hardware.after_power_off()
 
-    def _drive(self, side: int, ramp: "Ramp", extra: int) -> None:
-        speed = scaled(ramp.speed + self._lag_ms * ramp.accel, self._shares[side]) + extra
-        duty = 0
-        if abs(speed) >= _LEAST_SPEED:
-            duty = min(scaled(abs(speed), self._duty_per_speed) + self._friction, FULL_DUTY)
-        self.duties[side] = duty = duty if speed > 0 else -duty
-        self._bridges[side].drive(duty)
+    def _drive(self, ramp: "Ramp", forward: int, turn: int) -> None:
+        """Ask for the ramp's speed, and for so much more."""
+        ahead = ramp.speed + self._lag_ms * ramp.accel
+        for side in range(2):
+            speed = scaled(ahead, self._shares[side]) + (forward - turn if side else forward + turn)
+            duty = scaled(speed, self._duty_per_speed)
+            if speed >= _LEAST_SPEED:
+                duty = min(duty + self._friction, FULL_DUTY)
+            else:
+                duty = max(duty - self._friction, -FULL_DUTY) if speed <= -_LEAST_SPEED else 0
+            self.duties[side] = duty
+            self._bridges[side].drive(duty)
 
 
 class TimedMotors(DcMotors):
@@ -84,10 +89,8 @@ class TimedMotors(DcMotors):
         self._take(self.lags[0] - lag, self.lags[1] + lag, ms)
 
     def follow(self, ramp: "Ramp", now: int) -> bool:
-        ramp.at(now)
         self._turn_asked = self._turning.update(self.turn_lag, self._ms)
-        self._drive(0, ramp, self._turn_asked)
-        self._drive(1, ramp, -self._turn_asked)
+        self._drive(ramp, 0, self._turn_asked)
         return True
 
 
@@ -126,7 +129,6 @@ class EncodedMotors(DcMotors):
         self._take(self._left.travel(self.lags[0]), self._right.travel(self.lags[1]), ms)
 
     def follow(self, ramp: "Ramp", now: int) -> bool:
-        ramp.at(now)
         lags, forward, turn = self.lags, 0, 0
         worst = max(abs(lags[0]), abs(lags[1]))
         if self._feedback:
@@ -138,8 +140,7 @@ class EncodedMotors(DcMotors):
             turn = self._heading.update(self.turn_lag, self._ms) + self.turn_speed
             if ramp.speed:
                 self._learn_friction(ramp.speed)
-        self._drive(0, ramp, forward + turn)
-        self._drive(1, ramp, forward - turn)
+        self._drive(ramp, forward, turn)
         return worst <= self._close or not self._feedback
 
     def readings(self) -> list[int]:

@@ -9,11 +9,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .bodies import Body
-    from .chip import Chip
+    from .chip import Chip, Line
     from .flaws import Flaws
 
 BUMPER_GIVE_MM = 5  # between the switch closing and the robot being held up
 _BUMPER_ARC = cos(radians(75))  # to each side of straight ahead, on a wheeled robot
+_BUMPERS_OVERLAP = sin(radians(20))  # by which each of two reaches past straight ahead
 # The HC-SR04's sheet gives its range and 15 degrees, which is taken to be to each side.
 BLIND_MM, _RANGE_MM = 20, 4000
 _CONE = [radians(degrees) for degrees in range(-15, 16, 5)]
@@ -29,12 +30,9 @@ class Sensors:
         self._chip, self._body, self._flaws = chip, body, flaws
         self._chance = chance_for(flaws.seed, 2)
         bumper = profile.get("bumper", {"pins": []})
-        for number in bumper["pins"]:
-            if "emitter" in bumper:
-                self._emitter = chip.line(bumper["emitter"])
-                chip.line(number).drain_us = self._drain_us
-            else:
-                chip.line(number).reader = lambda: int(not self._bumped())
+        for index, number in enumerate(bumper["pins"]):
+            side = 2 * index - 1 if len(bumper["pins"]) == 2 else 0
+            self._add_bumper(chip.line(number), side, bumper.get("emitter"))
         if "sonar" in profile:
             self._trigger = chip.line(profile["sonar"]["trigger"])
             self._echo = chip.line(profile["sonar"]["echo"])
@@ -45,18 +43,26 @@ class Sensors:
             mine = profile["mine"]
             chip.line(mine["pin"]).reader = lambda: int(self._on_mine() == mine["active_high"])
 
-    def _bumped(self) -> bool:
+    def _add_bumper(self, line: "Line", side: int, emitter: int | None) -> None:
+        def drain_us() -> int:
+            if not self._chip.line(emitter or 0).mean():
+                return _DARK_US
+            return _PRESSED_US if self._bumped(side) else _FREE_US
+
+        if emitter is None:
+            line.reader = lambda: int(not self._bumped(side))
+        else:
+            line.drain_us = drain_us
+
+    def _bumped(self, side: int) -> bool:
+        """`side` is -1 for the left of two bumpers, and 1 for the right."""
         body = self._body
         for _, east, north, _ in body.world.contacts(body, BUMPER_GIVE_MM):
             ahead = east * sin(body.heading) + north * cos(body.heading)
-            if ahead > _BUMPER_ARC or not body.faces_forward:
+            right = east * cos(body.heading) - north * sin(body.heading)
+            if not body.faces_forward or (ahead > _BUMPER_ARC and side * right > -_BUMPERS_OVERLAP):
                 return True
         return False
-
-    def _drain_us(self) -> int:
-        if not self._emitter.mean():
-            return _DARK_US
-        return _PRESSED_US if self._bumped() else _FREE_US
 
     def _on_mine(self) -> bool:
         body, reach = self._body, self._body.world.mine_mm
