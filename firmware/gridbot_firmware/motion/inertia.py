@@ -1,7 +1,7 @@
 """Telling, by an accelerometer, that the robot's body does not do what its wheels do.
 
 It compares changes of speed over the last half second or so, since over longer times a slope of the
-floor would pass for one. How the chip is mounted is learnt whenever the robot speeds up from rest.
+floor would pass for one. How the chip is mounted is learnt whenever the robot changes its speed.
 The units are those of units.py.
 """
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.motion.kinematics import Leg
     from gridbot_firmware.motion.ramp import Ramp
 
-_MOST_SPEED = 70_000  # that the wheels do not explain
+_MOST_SPEED = 65_000  # that the wheels do not explain
 _ODD_SPEED = 40_000  # likewise, but this is only a reason for doubt
 _MEMORY_MS = 500
 _FILTER_MS = 35  # the chip's own
@@ -32,7 +32,7 @@ class _Axis:
 
     def __init__(self, accel: int) -> None:
         self.speed, self._slope = 0, 1000 * accel
-        self.felt = 0  # the whole change of speed, since the robot set out
+        self.felt = 0  # the whole change of speed, since `_changing` was set
 
     def add(self, accel: int, explained: int | None, ms: int) -> int:
         """Returns the speed in mm/s. With None for what is `explained`, all of it is."""
@@ -54,7 +54,7 @@ class _Motion:
         self.x = self.y = 0  # what the chip should have felt, in the last update
         self._gain = 0j
         self._real = self._imag = 0  # the same, in 256ths
-        self.along = self.across = 0  # the whole change of speed, since the robot set out
+        self.along = self.across = 0  # the whole change of speed, since `_changing` was set
 
     def follow(self, speed: int, angle: int, ms: int) -> None:
         along = (speed - self.speed) * ms // (_FILTER_MS + ms // 2)
@@ -87,7 +87,8 @@ class Inertia:
         self.working = has_gyro and abs(z) > _HALF_GRAVITY
         self._x, self._y, self._z = _Axis(x), _Axis(y), _Axis(z)
         self._forward.speed = self._spin.speed = 0
-        self._speeding: _Motion | None = None  # that is speeding up
+        self._changing: _Motion | None = None  # whose speed is
+        self._accel = 0  # by the ramp
         self._excused = 0  # a speed
 
     def excuse(self, speed: int) -> None:
@@ -96,24 +97,28 @@ class Inertia:
 
     def follow(self, estimate: "Estimate", leg: "Leg | None", ramp: "Ramp", ms: int) -> None:
         """Call this once after each `Estimate.move`."""
-        if not (leg and ramp.accel and (ramp.accel < 0) == (ramp.speed < 0)):
-            if self._speeding:
-                self._learn(self._speeding)
-        elif not self._speeding:
-            self._speeding = self._spin if leg.turn else self._forward
-            self._speeding.along = self._speeding.across = self._x.felt = self._y.felt = 0
+        if (ramp.accel if leg else 0) != self._accel:
+            if self._changing:
+                self._learn(self._changing)
+            self._accel, self._changing = ramp.accel if leg else 0, None
+            if leg and self._accel:
+                self._changing = self._spin if leg.turn else self._forward
+                self._changing.along = self._changing.across = self._x.felt = self._y.felt = 0
         self._forward.follow(estimate.advanced * 1000 // ms, estimate.turned, ms)
         self._spin.follow(scaled(estimate.turned, _RIM) * 1000 // ms, estimate.turned, ms)
         accel = self._gyro.accel()
         if abs(self._z.add(accel[2], 0, ms)) > _MOST_SPEED // 1000:
             raise DriveError(faults.LIFTED)
         if self._is_odd(accel, ms):
-            estimate.slid += _MOST_SPEED * ms // 1000
+            estimate.slid += 2 * _MOST_SPEED * ms // 1000
 
     def _is_odd(self, accel: list[int], ms: int) -> bool:
         """Is there some speed along the floor that the wheels do not explain? Much is a fault."""
         forward, spin = self._forward, self._spin
-        if self._speeding and not self._speeding.lessons:
+        other = forward if self._changing is spin else spin
+        self._x.felt -= other.x
+        self._y.felt -= other.y
+        if self._changing and not self._changing.lessons:
             self._x.add(accel[0], None, ms)  # Nothing says yet which way the chip should feel it.
             self._y.add(accel[1], None, ms)
             return False
@@ -129,12 +134,11 @@ class Inertia:
         return square > ((_ODD_SPEED + self._excused + self._speed_error) // 1000) ** 2
 
     def _learn(self, motion: _Motion) -> None:
-        """The robot speeds up no more. A body that has not followed its wheels is being held."""
-        self._speeding = None
+        """A change of speed is over. A body that has not followed its wheels is being held."""
         felt, wheels = complex(self._x.felt, self._y.felt), complex(motion.along, motion.across)
         if abs(felt) > 1.2 * abs(wheels) + _MOST_SPEED + self._speed_error:
             raise DriveError(faults.SKID)
-        if abs(wheels) > _LEAST_CHANGE + self._speed_error:
+        if abs(wheels) > _LEAST_CHANGE + self._speed_error + self._excused:
             gain = felt / wheels
             if motion is self._forward:
                 if abs(gain) < _LEAST_FELT:

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
     from gridbot_core.protocol.sensor_messages import LineCalibration
     from gridbot_firmware.drivers.line import FloorSensors
     from gridbot_firmware.motion.estimate import Estimate
+    from gridbot_firmware.motion.kinematics import Leg
 
 MOST_AIM = 23_000  # after a turn, toward the tape's edge
 _AIM_PER_MM = 330  # that the sensor is ahead. One close to the axle overshoots from a steep angle.
 _MOST_CELLS_A_SECOND = 1.2
 _LOOK_AHEAD_S = 0.25  # the least time from the sensors' passing a place to the axle's
-_CREEP = 200  # between two readings, by a robot that turns on the spot
 _WINDOW_PERCENT = 22  # of a cell: how early or late a crossing may come
 _SPOT = 3000  # half of what a sensor sees of the floor
 _NOISE = 2  # the variance of a sighting, in mm
@@ -69,8 +69,8 @@ class Lines:
         self._trial: int | None = None  # the shift for the tape that the outer sensor is on
         self._crossings = 0  # that have been seen on this move
         # A spell in which both sensors read dark, as they do in the air.
-        self._dark_bare = self._dark_for = 0
-        self._may_stand_on_tape = True
+        self._dark_travel = self._dark_turn = self._dark_for = 0
+        self._came_onto_tape = True  # one sensor at a time, as no lift would
         self._light_at_rest = False
 
     def aim(self) -> int:
@@ -104,28 +104,37 @@ class Lines:
         self._follow_crossing(self._estimate.advanced)
         self._follow_edge(self._estimate.advanced, onward)
 
-    def check_lift(self, ms: int, moving: bool, paced: bool) -> None:
+    def check_lift(self, ms: int, leg: "Leg | None", paced: bool) -> None:
         """Sensors in the air read dark, as over tape. So a dark spell may last only so long."""
         if not (self._edge_dark and self._outer_dark):
-            self._dark_bare = self._dark_for = 0
-            self._may_stand_on_tape, self._light_at_rest = self._outer_dark, not moving
+            self._dark_travel = self._dark_turn = self._dark_for = 0
+            self._came_onto_tape = self._outer_dark or bool(self._edge_dark and leg and leg.turn)
+            self._light_at_rest = not (leg or self._outer_dark)
             return
-        estimate, travel = self._estimate, abs(self._estimate.advanced)
-        # A move that keeps a beat may be slow, so there its travel counts and not its time.
-        lasted = travel if paced and travel > _CREEP else self._top_mm_s * ms
-        if not moving:
-            lasted *= 3
+        estimate, lane, tape = self._estimate, self.lane, self._tape
+        bare = self._over_bare_floor(lane.edge) or self._over_bare_floor(lane.outer)
+        travel, lasted = abs(estimate.advanced), self._top_mm_s * ms
+        if not leg:
+            lasted *= 3 * (self._light_at_rest or (bare and not estimate.timed))
         elif estimate.timed:
-            lasted = 0  # It often drives right over the line.
-        if self._over_bare_floor(self.lane.edge) or self._over_bare_floor(self.lane.outer):
-            self._dark_for += lasted
-            self._dark_bare += travel
-            if travel <= _CREEP and not (estimate.gyro or estimate.timed):
-                # Nothing else tells that the wheels have made a turn in the air.
-                self._dark_bare += 2 * scaled(self.lane.ahead, abs(estimate.turned))
-        elif not self._may_stand_on_tape and (moving or self._light_at_rest):
-            self._dark_for += lasted
-        if self._dark_bare > self._tape * 3 // 2 + travel or self._dark_for > self._cell * 6 // 10:
+            lasted = 0  # It often stands and drives right over the line.
+        elif paced and not leg.turn:
+            lasted = travel  # A move that keeps a beat may be slow.
+        elif self._came_onto_tape and (self._dark_turn < tape if leg.turn else not bare):
+            lasted = 0  # as after a turn that has fallen short
+        self._dark_for += lasted
+        if leg and not leg.turn:
+            self._dark_travel += travel * bare
+        elif not (estimate.gyro or estimate.timed):
+            # Nothing else tells that the wheels have made a turn in the air. But sensors that are
+            # close to the axle can stay on the tape for much of one.
+            stays = lane.ahead < abs(lane.offset) + tape * 4 // 5
+            self._dark_turn += scaled(lane.ahead, abs(estimate.turned)) * (2 if bare else not stays)
+        if (
+            self._dark_travel > tape * 3 // 2 + travel
+            or self._dark_turn > tape * 2
+            or self._dark_for > self._cell * 6 // 10
+        ):
             raise DriveError(faults.LIFTED)
 
     def _follow_crossing(self, um: int) -> None:

@@ -23,7 +23,7 @@ class Motors:
         self.lag = self.turn_lag = 0  # the same, as a distance and a turn
         self.duties = [0, 0]  # of DC motors, with signs
         self.turn_speed = 0  # that steering is about to ask for
-        self._ms = 1
+        self.ms = 1  # since the one before
         self._shares = [0, 0]
         self._planned = [0, 0]  # the travel that the leg has asked for so far
 
@@ -88,5 +88,5 @@ class Motors:
         self.lag, self.turn_lag = (lags[0] + lags[1]) // 2, (lags[0] - lags[1]) // 2
         self.moved[0] += first
         self.moved[1] += second
-        self.odometer, self._ms = self.odometer + (first + second) // 2, ms
+        self.odometer, self.ms = self.odometer + (first + second) // 2, ms
         self.speeds[0], self.speeds[1] = first * 1000 // ms, second * 1000 // ms

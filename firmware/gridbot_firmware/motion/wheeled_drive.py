@@ -135,7 +135,7 @@ class WheeledDrive(MotorDrive):
             self._reckoned_at = now
             if self._lines and self._steering:
                 self._lines.read()
-        if self._ms or not self._reckon_ms:  # A slow loop has to do both at once.
+        if not self._reckon_ms or self.motors.ms >= _RECKON_MS:  # A slow loop does both at once.
             self._check_ms, self._unchecked_ms = self._unchecked_ms, 0
         if self._gyro and self._gyro.working:
             if self._powered:
@@ -169,7 +169,7 @@ class WheeledDrive(MotorDrive):
         if inertia and inertia.working:
             inertia.follow(estimate, self._leg, self.ramp, self._check_ms)
         elif lines and self._outcome != BLOCKED:
-            lines.check_lift(self._check_ms, self._powered, self._due is not None)
+            lines.check_lift(self._check_ms, self._leg, self._due is not None)
         if self._leg and estimate.spread_due():
             estimate.spread()
         elif lines and lines.weighed != estimate.spreads:

@@ -89,7 +89,7 @@ class TimedMotors(DcMotors):
         self._take(self.lags[0] - lag, self.lags[1] + lag, ms)
 
     def follow(self, ramp: "Ramp", now: int) -> bool:
-        self._turn_asked = self._turning.update(self.turn_lag, self._ms)
+        self._turn_asked = self._turning.update(self.turn_lag, self.ms)
         self._drive(ramp, 0, self._turn_asked)
         return True
 
@@ -136,8 +136,8 @@ class EncodedMotors(DcMotors):
                 if worst == abs(lags[0]):
                     raise self._left.fault(lags[0])
                 raise self._right.fault(lags[1])
-            forward = self._distance.update(self.lag, self._ms)
-            turn = self._heading.update(self.turn_lag, self._ms) + self.turn_speed
+            forward = self._distance.update(self.lag, self.ms)
+            turn = self._heading.update(self.turn_lag, self.ms) + self.turn_speed
             if ramp.speed:
                 self._learn_friction(ramp.speed)
         self._drive(ramp, forward, turn)
@@ -153,9 +153,7 @@ class EncodedMotors(DcMotors):
         behind = self.turn_lag if spins else self.lag
         if (speed < 0) != (self._shares[0] < 0):
             behind = -behind
-        self._friction = max(
-            0, min(_MOST_FRICTION, self._friction + behind * self._ms // _LEARNING)
-        )
+        self._friction = max(0, min(_MOST_FRICTION, self._friction + behind * self.ms // _LEARNING))
 
 
 def _make_encoder(wiring: "dict[str, Any]", hardware: "Hardware") -> "Encoder":
