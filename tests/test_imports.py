@@ -47,6 +47,7 @@ def modules(package):
                 "os",
                 "random",
                 "select",
+                "struct",
                 "sys",
             },
         ),

@@ -4,7 +4,7 @@ A script's calls make passes too, on what is left of a small stack, so no step m
 the robot moves a pass leaves next to no garbage, so that no collection delays a stop.
 """
 
-from gridbot_core.protocol import states
+from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.board_end import BoardLink
 from gridbot_firmware.activities.supervisor import Supervisor
 from gridbot_firmware.drivers.button import CONTACT, PRESS, Button
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.drivers.clock import Clock
     from gridbot_firmware.heap import Heap
     from gridbot_firmware.motion.robot import Robot
+    from gridbot_firmware.recorder import Recorder
     from gridbot_firmware.transports import Transport
     from gridbot_firmware.transports.stream import StreamTransport
 
@@ -45,6 +46,10 @@ class Loop:
         self._button = Button()
         self._receiver = Receiver(transport, self._link, self.requests, self.supervisor)
         self._had_request = False  # in the last pass, so that the next may have work to do
+        self._recorder: Recorder | None = None
+        if robot.drive.calibrates:
+            recorder = load("recorder").Recorder(self.supervisor, self._link, transport, folder)
+            self._recorder, self.verbs[verbs.RECORD] = recorder, recorder.answer
 
     @property
     def moving(self) -> bool:
@@ -123,6 +128,8 @@ class Loop:
         elif activity.looks_ahead and not receiver.inbox:
             activity.look_ahead()
         supervisor.end_pass(now)
+        while self._recorder and self._recorder.step(not receiver.inbox):
+            receiver.listen(now)
 
         if activity.over and self.requests.runs.is_silent():
             self._link.muted = True

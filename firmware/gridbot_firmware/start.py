@@ -71,6 +71,9 @@ def assemble() -> "Loop":
     robot = Robot(profile, machine, time)
     # Loading the rest takes a board seconds, so it waits until the motor pins are safe.
     load("activities.run")  # the largest first, while there is most room to compile it
+    if robot.drive.calibrates:
+        load("recorder")
+        load("heap")
     from gridbot_firmware.drivers.clock import Clock
     from gridbot_firmware.loop import Loop
     from gridbot_firmware.transports import make_transport

@@ -13,11 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# All that the radio carries. Nothing may be added that runs or stores code, or reads a file.
+# All that the radio carries. None may run or store code, or read any file but the robot's logs.
 RADIO_VERBS = (
     b"poll queue here away hello bye about wifi new add start hold resume stop run store log"
     b" chips-hide chips-play chips-show calibration calibrate test tested"
     b" sense read servo world light button sensors learn samples"
+    b" readings record fault"
 ).split()
 
 _HERE = verbs.HERE.encode()
@@ -99,6 +100,8 @@ class WifiLoop(Loop):
             reply = self._link.answer(line, now, True)
             if self._link.session != session:
                 envelope.withdraw_before(request)  # An earlier host's datagram may yet come.
+            if reply and self._recorder:
+                reply += self._recorder.lines_for(line)
         # An idle host needs the board's time for its next datagram.
         return envelope.reply(request, reply, now) if reply or verb == _HERE else b""
 

@@ -7,6 +7,7 @@ from ._client.calibration.calibrator import Calibrator as Calibrator
 from ._client.connect import connect as connect
 from ._client.log import Log as Log
 from ._client.onlooker import RobotStatus as RobotStatus
+from ._client.recording import Readings as Readings
 from ._client.rescue import Rescue as Rescue
 from ._client.rescue import rescue as rescue
 from ._client.results import BoardInfo as BoardInfo
@@ -37,6 +38,9 @@ from ._games.chips.generate import generate_chips as generate_chips
 from ._games.chips.transcript import ChipsMove as ChipsMove
 from ._games.chips.transcript import Transcript as Transcript
 from ._games.chips.transcript import read_transcript as read_transcript
+from ._games.recording import Recording as Recording
+from ._games.recording import Sample as Sample
+from ._games.recording import read_recording as read_recording
 from ._games.runs import Progress as Progress
 from ._games.runs import RunResult as RunResult
 from ._games.sapper.check import SapperCheck as SapperCheck
@@ -76,6 +80,7 @@ from ._render.pictures.boat import draw_boat as draw_boat
 from ._render.pictures.chips import draw_chips as draw_chips
 from ._render.pictures.floor import draw_floor as draw_floor
 from ._render.pictures.picture import Picture as Picture
+from ._render.pictures.run import draw_run as draw_run
 from ._render.pictures.sapper import draw_sapper as draw_sapper
 from ._render.pictures.world import draw_world as draw_world
 from ._render.worksheets.boat import boat_worksheet as boat_worksheet

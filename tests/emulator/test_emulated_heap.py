@@ -1,9 +1,13 @@
 """Garbage on MicroPython's real build: how much a drive leaves, and when it is collected."""
 
+from functools import partial
+
 import pytest
 
+from gridbot import read_recording
 from gridbot_firmware.heap import BYTES_A_MS, BYTES_A_STEP
 from support.emulator import XRP, flashed, image, trials
+from support.emulator.profiler import watch_functions
 from support.emulator.radio import flashed_with_wifi
 
 
@@ -54,3 +58,13 @@ def test_an_idle_board_does_not_collect():
         emu.trace()
         emu.run(10_000)
         assert "gc" not in [name for name, _, _ in emu.trace().calls]
+
+
+def test_a_recording_leaves_no_more_garbage_and_does_not_slow_a_stop(small_heap, tmp_path):
+    with flashed(XRP) as emu:
+        emu.connect = partial(emu.connect, record=tmp_path / "run.csv")
+        assert trials.garbage(emu, 600, 1) <= BYTES_A_MS
+        recording = read_recording(tmp_path / "run.csv")
+        assert len(recording.samples) / recording.seconds >= 20
+        watch_functions(emu, ("Sampler.pack", "encode_into"))
+        assert max(trials.stop_times(emu, "host", moments=["Sampler.pack", "encode_into"])) < 6

@@ -17,6 +17,13 @@ _USB_FRAME = 0x50110048  # an rp2's SOF_RD: the number of the frame that a PC be
 class Battery:
     def __init__(self, settings: "dict[str, Any]", hardware: "Hardware") -> None:
         self._settings, self._hardware = settings, hardware
+        self._adc = hardware.adc(settings["pin"])
+        self._full_mv: int = round(3300 * settings["divider"])
+
+    def millivolts(self) -> int:
+        """One quick reading, which leaves no garbage."""
+        level: int = self._adc.read_u16() >> 4
+        return level * self._full_mv // 4095
 
     def volts(self) -> float:
         # On a 3pi+ the pin also lights the floor sensors, so it is set up for each reading.

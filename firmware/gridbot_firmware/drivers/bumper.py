@@ -27,6 +27,10 @@ class Bumpers(Sensor):
         """Just after a touch: -1 if only the left of two is touched, 1 if the right, or else 0."""
         raise NotImplementedError
 
+    def pressed(self) -> list[bool]:
+        """Each of them, for a robot that stands."""
+        raise NotImplementedError
+
 
 class SwitchBumpers(Bumpers):
     """Switches to ground."""
@@ -44,6 +48,9 @@ class SwitchBumpers(Bumpers):
     def side(self) -> int:
         pins = self._pins
         return int(pins[0].value() - pins[1].value()) if self.tells_sides else 0
+
+    def pressed(self) -> list[bool]:
+        return [not pin.value() for pin in self._pins]
 
 
 class InfraredBumpers(Bumpers):
@@ -74,6 +81,11 @@ class InfraredBumpers(Bumpers):
             return 0
         other = 1 - self._turn
         return 0 if self._read(self._numbers[other]) > self._thresholds[other] else 1 - 2 * other
+
+    def pressed(self) -> list[bool]:
+        if not self._thresholds:
+            self.prepare()
+        return [self._read(pin) > most for pin, most in zip(self._numbers, self._thresholds)]
 
     def _read(self, number: int) -> int:
         hardware = self._hardware

@@ -112,6 +112,10 @@ class Gyro(LearningSensor):
         angle, self._angle = self._angle, 0
         return angle
 
+    def rate(self) -> int:
+        """The angle that it turns in 10 ms, by the latest sample."""
+        return (2 * self._last - self._twice_bias) * 10_000 // self._area_per_angle
+
     def sample(self) -> None:
         """Call this every 10 ms while the robot moves."""
         self._moved = True

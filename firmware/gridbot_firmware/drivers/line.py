@@ -28,14 +28,14 @@ class FloorSensors(LearningSensor):
 
     def __init__(self, settings: "dict[str, Any]", hardware: "Hardware") -> None:
         self._hardware = hardware
-        self._kind: str = settings["kind"]
+        self.kind: str = settings["kind"]
         numbers = settings["pins"]
-        self.identity = self._kind + " " + encode_numbers(numbers)
+        self.identity = self.kind + " " + encode_numbers(numbers)
         self.count = len(numbers)
-        if self._kind == "analog":
+        if self.kind == "analog":
             self._inputs = [hardware.adc(number) for number in numbers]
         else:
-            self._inputs = [hardware.input(number, self._kind == "digital") for number in numbers]
+            self._inputs = [hardware.input(number, self.kind == "digital") for number in numbers]
         # As in Pololu's library, the emitter's pin is an input whenever it is not lit.
         self._emitter = None
         if "emitter" in settings:
@@ -90,9 +90,9 @@ class FloorSensors(LearningSensor):
         if emitter is not None:
             emitter.init(emitter.OUT, value=1)
         reading: int
-        if self._kind == "analog":
+        if self.kind == "analog":
             reading = source.read_u16() * (MAX_FLOOR_READING + 1) >> 16
-        elif self._kind == "digital":
+        elif self.kind == "digital":
             reading = source.value() * MAX_FLOOR_READING
         else:
             # Reflected light drains a capacitor, and the reading is the time that this takes.

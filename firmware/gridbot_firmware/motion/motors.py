@@ -18,12 +18,12 @@ class Motors:
         # At the last `sense`.
         self.moved = [0, 0]  # Whoever uses these sets them back to 0.
         self.odometer = 0
+        self.travel = [0, 0]  # since `rebase`
         self.speeds = [0, 0]
         self.lags = [0, 0]  # behind where they should be
         self.lag = self.turn_lag = 0  # the same, as a distance and a turn
         self.duties = [0, 0]  # of DC motors, with signs
         self.turn_speed = 0  # that steering is about to ask for
-        self.ms = 1  # since the one before
         self._shares = [0, 0]
         self._planned = [0, 0]  # the travel that the leg has asked for so far
 
@@ -34,7 +34,7 @@ class Motors:
     def rebase(self) -> None:
         """Take the motors to be where they should."""
         self.lags, self._planned, self._shares = [0, 0], [0, 0], [0, 0]
-        self.lag = self.turn_lag = self.turn_speed = 0
+        self.lag = self.turn_lag = self.turn_speed = self.travel[0] = self.travel[1] = 0
 
     def start(self, feedback: bool) -> None:
         """Power up. Only the wiring check runs without `feedback`."""
@@ -85,6 +85,8 @@ class Motors:
         lags = self.lags
         lags[0] -= first
         lags[1] -= second
+        self.travel[0] += first
+        self.travel[1] += second
         self.lag, self.turn_lag = (lags[0] + lags[1]) // 2, (lags[0] - lags[1]) // 2
         self.moved[0] += first
         self.moved[1] += second

@@ -77,6 +77,7 @@ class Robot:
         self.chosen_light: bool | None = None  # what a script has set, in place of the blinking
         self.instruments = instruments = make_sensors(INSTRUMENTS, profile, hardware)
         sensors.update(instruments)
+        self.drivers = sensors  # of both kinds, by the names of their tables
         self.drive.fit(profile, sensors)
         if "line" in instruments and instruments["line"].finds_mines:
             self.sensors.append(instruments["line"])

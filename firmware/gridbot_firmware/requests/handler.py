@@ -2,7 +2,14 @@
 
 from gridbot_core import __version__, versions
 from gridbot_core.protocol import refusals, verbs
-from gridbot_core.protocol.messages import SCRIPTS, SCRIPTS_ON_HOST, SENSORS, About, Greeting
+from gridbot_core.protocol.messages import (
+    RECORDS,
+    SCRIPTS,
+    SCRIPTS_ON_HOST,
+    SENSORS,
+    About,
+    Greeting,
+)
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.loading import load
 from gridbot_firmware.requests.run import RunRequests
@@ -21,6 +28,7 @@ _UNWIRED = "virtual"  # Only a board with that drive is given the module of this
 _CHIPS_VERBS = (verbs.CHIPS_HIDE, verbs.CHIPS_PLAY, verbs.CHIPS_SHOW)
 _DRIVING_VERBS = (verbs.SENSE, verbs.READ, verbs.SERVO, verbs.LIGHT, verbs.BUTTON)
 _CALIBRATION_VERBS = (verbs.CALIBRATION, verbs.CALIBRATE, verbs.TEST, verbs.TESTED, verbs.SAMPLES)
+_READING_VERBS = (verbs.READINGS, verbs.FAULT)
 _SENSOR_VERBS = (verbs.SENSORS, verbs.LEARN)
 
 
@@ -48,8 +56,10 @@ class RequestHandler:
             verbs.ABOUT: self._about,
             verbs.POLL: self.runs.status_for_onlookers,
             verbs.STOP: self.verbs[verbs.STOP],
-            verbs.LOG: self._log_for_onlookers,
         }
+        for verb in (verbs.LOG,) + _READING_VERBS:
+            self.for_onlookers[verb] = self._between_runs(verb)
+        self._load_on_first_use(_READING_VERBS, self._reading_verbs)
         self._load_on_first_use(_CHIPS_VERBS, _jury_verbs)
         self._load_on_first_use(_DRIVING_VERBS, self._driving_verbs)
         self._load_on_first_use((verbs.SCRIPT,), self._script_verbs)
@@ -94,11 +104,20 @@ class RequestHandler:
         for name in names:
             self.verbs[name] = stand_in(name)
 
-    def _log_for_onlookers(self, words: list[str]) -> str:
+    def _between_runs(self, verb: str) -> "Callable[[list[str]], str]":
         """Reading is slow and unpowers the motors, which even a held run would notice."""
-        if not self._supervisor.activity.over:
-            raise Refusal(refusals.BUSY)
-        return self.stored().log(words)
+
+        def handle(words: list[str]) -> str:
+            if not self._supervisor.activity.over:
+                raise Refusal(refusals.BUSY)
+            return self.verbs[verb](words)
+
+        return handle
+
+    def _reading_verbs(self) -> "Verbs":
+        requests = load("requests.readings").ReadingRequests
+        table: Verbs = requests(self._supervisor, self._folder).verbs
+        return table
 
     def _driving_verbs(self) -> "Verbs":
         table: Verbs = load("requests.driving").DrivingRequests(self._supervisor).verbs()
@@ -143,6 +162,8 @@ class RequestHandler:
         features = [SCRIPTS if self.on_a_board else SCRIPTS_ON_HOST] + self.link_features
         if self._supervisor.robot.instruments:
             features.append(SENSORS)
+        if verbs.RECORD in self.verbs:
+            features.append(RECORDS)
         return Greeting(versions.PROTOCOL, __version__, self._boot_id, features).encode()
 
     def _about(self, words: list[str]) -> str:

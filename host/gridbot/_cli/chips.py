@@ -28,12 +28,14 @@ from gridbot._cli.picture import (
     worksheet_option,
     worksheet_picture_option,
 )
+from gridbot._cli.recording import second_robots
 from gridbot._cli.running import (
     RunSettings,
     at_start_option,
     cell_option,
     connect_for_run,
     lines_option,
+    record_run_option,
 )
 from gridbot._cli.signals import on_ctrl_z, signals_stop_the_robot
 from gridbot._errors import InputError
@@ -74,6 +76,7 @@ _ROBOT_OPTIONS = (
     cell_option,
     lines_option,
     at_start_option,
+    record_run_option,
 )
 
 
@@ -108,12 +111,15 @@ class GameSettings:
     cell: int | None = None
     lines: bool = False
     at_start: bool = False
+    record: str | None = None
 
     def __post_init__(self) -> None:
         if self.robots and self.port is not None:
             raise click.UsageError("Use either --port or --robots, not both.")
         if not self.robots and (self.cell is not None or self.lines or self.at_start):
             raise click.UsageError("--cell, --lines and --at-start are for a game with --robots.")
+        if self.record and not self.robots:
+            raise click.UsageError("--record is for a game with --robots. Use --transcript.")
 
     @property
     def sets_up_a_game(self) -> bool:
@@ -144,8 +150,12 @@ class GameSettings:
             (x1, y1), (x2, y2) = hidden
             say(f"Put robot 1 on the cell {x1} {y1}, and robot 2 on {x2} {y2}.")
         first, second = (
-            RunSettings(port, None, self.cell, self.at_start, force=False, lines=self.lines)
-            for port in self.robots
+            RunSettings(
+                port, None, self.cell, self.at_start, force=False, lines=self.lines, record=record
+            )
+            for port, record in zip(
+                self.robots, (self.record, second_robots(self.record)), strict=True
+            )
         )
         with _robot_game(first, second, n, hidden) as game:
             try:

@@ -1,7 +1,9 @@
 """host log"""
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
+from typing import TypeVar
 
 import click
 
@@ -9,22 +11,31 @@ import gridbot
 from gridbot._cli.link_options import baud, connect, link_options
 from gridbot._cli.options import output_option, port_option
 from gridbot._cli.output import deliver, json_option, result, say
+from gridbot._cli.recording import record_option, saved
 from gridbot._games.sapper.formats import sapper_text
 from gridbot_core.protocol import refusals
+
+Read = TypeVar("Read")
 
 
 @click.command(epilog="Example: host log --port /dev/ttyACM0 -o input.txt")
 @port_option
 @link_options
 @output_option
+@record_option("Save the last seconds before the robot's last fault, in any run, and no more.")
 @json_option
-def log(port: str, output: str | None) -> None:
+def log(port: str, output: str | None, record: str | None) -> None:
     """Say how the stored program last ran.
 
     A sapper's reports are printed in the format of input.txt, which `host plan sapper` reads.
     For a script, it shows what the script printed, and its traceback if it failed.
     """
-    entry, info = _read(port)
+    if record:
+        if output:
+            raise click.UsageError("--record and -o cannot be used together.")
+        _save_last_fault(port, record)
+        return
+    entry, info = _read(port, lambda board: (board.log(), board.info))
     result(
         game=entry.game, replaced=entry.replaced, battery_v=entry.battery_v, **asdict(entry.result)
     )
@@ -40,6 +51,8 @@ def log(port: str, output: str | None) -> None:
             f"the log does not say how the stored {entry.game} run ended{nothing}.\n{entry.result}"
         )
     say(f"Stored {entry.game} run: {entry.result}")
+    if "drive fault" in entry.result.reason:
+        say("`host log --record FILE.csv` saves the last seconds before the robot's last fault.")
     if entry.warning:
         say(f"Warning: in that run, {entry.warning}")
     if entry.replaced:
@@ -53,16 +66,26 @@ def log(port: str, output: str | None) -> None:
         result(deliver(f"{entry.result}\n", output))
 
 
-def _read(port: str) -> tuple["gridbot.Log", "gridbot.BoardInfo"]:
+def _save_last_fault(port: str, path: str) -> None:
+    recording = _read(port, lambda board: board.last_fault())
+    if recording is None:
+        raise gridbot.BoardError(f"{port}: the board has kept no fault, so nothing was written.")
+    recording.save(path)
+    say(f"The last fault was {recording.fault}.\n{saved(path, recording)}")
+    result(fault=recording.fault, seconds=recording.seconds)
+
+
+def _read(port: str, read: Callable[["gridbot.Board"], Read]) -> Read:
     """As the robot's host, which holds a run that has lost its own, or else as an onlooker."""
     from gridbot._client.errors import RefusedError
-    from gridbot._client.onlooker import look_at_log
+    from gridbot._client.onlooker import looking_on
     from gridbot._transports import open_transport
 
     try:
         with connect(port) as board:
-            return board.log(), board.info
+            return read(board)
     except RefusedError as refusal:
         if refusal.reason != refusals.OWNED:
             raise
-    return look_at_log(port, open_transport(port, baud()))
+    with looking_on(port, open_transport(port, baud())) as board:
+        return read(board)

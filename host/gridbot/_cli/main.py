@@ -135,6 +135,7 @@ cli = LazyGroup(
             chips="chips:show",
             world="world:show",
             floor="floor:floor",
+            run="recording:show",
         ),
         "generate": _verb(
             "Make an exercise.",

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 
 import gridbot
 from gridbot._cli.output import result, say
+from gridbot._cli.recording import second_robots
 from gridbot._cli.running import RunSettings, attend, connect_for_run, report
 from gridbot._errors import InputError
 from gridbot._games.sapper.formats import sapper_text
@@ -38,7 +39,14 @@ def rescuer_settings(port: str | None, first: RunSettings) -> RunSettings | None
     # On a second attempt, the other robot may have left its start too.
     at_start = first.at_start and not first.resume
     world = first.world if port == "sim" else None
-    return replace(first, port=port, at_start=at_start, resume=False, world=world)
+    return replace(
+        first,
+        port=port,
+        at_start=at_start,
+        resume=False,
+        world=world,
+        record=second_robots(first.record),
+    )
 
 
 class ShownRescue:

@@ -15,6 +15,7 @@ import gridbot
 from gridbot._cli.link_options import connect, link_options
 from gridbot._cli.options import PORT_HELP, bundled, port_option, positive_number, world_option
 from gridbot._cli.output import result, say
+from gridbot._cli.recording import record_option, saved
 from gridbot._cli.signals import signals_stop_the_robot
 from gridbot_core.protocol import states
 
@@ -39,12 +40,20 @@ class RunSettings:
     resume: bool = False
     lines: bool = False
     world: str | None = None
+    record: str | None = None
 
     any_robot_has_a_world: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if self.store and self.resume:
             raise click.UsageError("--store and --resume cannot be used together.")
+        if self.record and self.port is None:
+            raise click.UsageError("--record needs a board: add --send PORT.")
+        if self.record and self.store:
+            raise click.UsageError(
+                "--store and --record cannot be used together, since a stored program runs without"
+                " the PC. After a fault, `host log --record` saves its last seconds."
+            )
         if self.port is None and (self.store or self.resume):
             raise click.UsageError("--store and --resume need a board: add --send PORT.")
         if self.world is not None and self.port != "sim" and not self.any_robot_has_a_world:
@@ -81,6 +90,9 @@ at_start_option = click.option(
 lines_option = click.option(
     "--lines", is_flag=True, help="Follow a grid of dark tape on the floor."
 )
+record_run_option = record_option(
+    "Record the robot's path, motors and sensors, for `host show run`."
+)
 _MOVING = (
     click.option(
         "--speed",
@@ -94,6 +106,7 @@ _MOVING = (
     at_start_option,
     click.option("--force", is_flag=True, help="Move even if the checks before a run fail."),
     world_option,
+    record_run_option,
     link_options,
 )
 _STORE = click.option(
@@ -133,9 +146,26 @@ def connect_for_run(settings: RunSettings) -> "gridbot.Board":
         world=settings.map,
         ask=lambda question: ask_on_terminal(question, typed_line),
     )
+    if settings.record:
+        _record(board, settings.record)
     if settings.speed and not board.info.simulated:
         say("Note: --speed is for simulated robots. This robot drives at the speed in its profile.")
     return board
+
+
+def _record(board: "gridbot.Board", path: str) -> None:
+    """The file is written as the command ends, so that a failure to write hides no outcome."""
+    from gridbot._client.board import internals
+    from gridbot._client.recording import Recorder
+
+    recording = Recorder(internals(board).link, None).recording
+
+    def save() -> None:
+        if recording.samples:
+            recording.save(path)
+        say(saved(path, recording))
+
+    click.get_current_context().call_on_close(save)
 
 
 @contextmanager

@@ -41,16 +41,22 @@ _all_option = click.option(
 @click.command(epilog="Example: host status --port /dev/ttyACM0")
 @port_option
 @_all_option
+@click.option("--watch", is_flag=True, help="Show the sensors live, to find a wrong wire.")
 @onlooker_options
 @json_option
-def status(port: str, everyone: bool) -> None:
+def status(port: str, everyone: bool, watch: bool) -> None:
     """Show a board's firmware, its profile and where its robot is.
 
     It disturbs no run.
     """
     if everyone:
-        refuse_with_all("port")
+        refuse_with_all("port", "watch")
         _show_all(gridbot.status_all(baud=baud()), "could not be reached")
+        return
+    if watch:
+        from gridbot._cli import sensor_watch
+
+        sensor_watch.watch(port)
         return
     robot = _look_at(port, stop=False)
     info, progress = robot.info, robot.progress

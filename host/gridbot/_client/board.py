@@ -1,6 +1,7 @@
 """A board, as a script sees it."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from copy import copy
 from typing import NamedTuple, Self
 
@@ -10,6 +11,7 @@ from gridbot._client.driving import LinkRobot
 from gridbot._client.log import Log, read_log
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
+from gridbot._client.recording import Readings, read_last_fault, read_sensors, recording_of
 from gridbot._client.results import BoardInfo, ScriptResult, progress_of
 from gridbot._client.runner import Runner
 from gridbot._client.scripts.lacking import require_parts
@@ -23,6 +25,7 @@ from gridbot._games.boat.arguments import as_field
 from gridbot._games.boat.job import BoatJob
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.chips.knowledge import Placement
+from gridbot._games.recording import Recording
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._games.sapper.job import SapperJob
@@ -30,6 +33,7 @@ from gridbot._games.sapper.model import SapperCommand
 from gridbot._games.world.model import World
 from gridbot._games.world.track import TrackStep
 from gridbot._games.world.verdict import WorldVerdict, verdict_of
+from gridbot._text.files import FilePath
 from gridbot._transports.base import is_wifi
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.messages import SCRIPTS_ON_HOST
@@ -172,6 +176,19 @@ class Board(script.Board):
         """What happened when the stored program last ran."""
         self._link.wait_for_rest()
         return read_log(self._link, [BoatJob, SapperJob])
+
+    def record(self, path: FilePath | None = None) -> AbstractContextManager[Recording]:
+        """Record the runs of a `with` block. However it ends, they are then saved to `path`."""
+        return recording_of(self._link, path)
+
+    def last_fault(self) -> Recording | None:
+        """The last seconds before the robot's last fault, in any run. None if it has had none."""
+        self._link.wait_for_rest()
+        return read_last_fault(self._link)
+
+    def readings(self) -> Readings:
+        """What the sensors say now. It is refused while the robot moves."""
+        return read_sensors(self._link)
 
     def go(self, direction: str, cells: int = 1, *, watch: Watch | None = None) -> bool:
         """Drive toward N, E, S or W. False if something blocked the way.

@@ -7,6 +7,7 @@ from gridbot._client.board import Board, internals
 from gridbot._client.connection import Connection
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Ask, Tell, ask_on_terminal, tell_on_terminal
+from gridbot._client.recording import Recorder
 from gridbot._client.scripts.on_pc import connect_overrides
 from gridbot._games.arguments import require_callback, whole_number
 from gridbot._games.world.model import World, checked_world
@@ -31,6 +32,7 @@ def connect(
     world: World | FilePath | None = None,
     lines: bool = False,
     take_over: bool = False,
+    record: FilePath | None = None,
 ) -> Board:
     """Open a board: a device, "auto", "id:SERIAL", a pyserial URL, "sim", or a Transport.
 
@@ -41,6 +43,7 @@ def connect(
     and mines, and any robot its goals and paint.
     `lines` says that the floor has a grid of tape for the robot to follow.
     `take_over` takes a robot with Wi-Fi from another program that is connected to it.
+    `record` names a CSV file, to which all runs are saved when the board is closed.
 
     `tell(text)` shows the floor that a route needs, and `ask(question)` returns True if the
     robot stands at the start. Without them, both happen on the terminal.
@@ -56,6 +59,8 @@ def connect(
     if connect_overrides and not isinstance(port, Transport):
         script_board: Board | None = connect_overrides[-1](port, world, beat_us, preflight)
         if script_board:
+            if record is not None:
+                Recorder(internals(script_board).link, record)
             return script_board
     world = None if world is None else checked_world(world)
     if world and port == "sim":
@@ -73,6 +78,8 @@ def connect(
         board = Board(link, beat_us, preflight)
         if world and port != "sim":
             internals(board).runner.bring(world)
+        if record is not None:
+            Recorder(link, record)
         link.stay_present()
         return board
     except BaseException:

@@ -4,7 +4,8 @@ import logging
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Protocol
 
 from gridbot._client.errors import LinkError, Message, NoAnswerError, SilenceError, decode_reply
 from gridbot._client.messages import RELEASED
@@ -26,6 +27,18 @@ _LOCK_WAIT_S = 0.005
 _NOTICE_REPEATS = 3  # Nothing confirms a host's last words, and a line may lose some.
 
 
+class Listener(Protocol):
+    """Follows all that a connection hears, as a recorder does."""
+
+    def before_request(self) -> None: ...
+
+    def take_data(self, data: bytes) -> None: ...
+
+    def take_reply(self, request: str, words: list[str]) -> None: ...
+
+    def close(self) -> None: ...
+
+
 class Connection:
     """Any thread may make requests. Whichever is waiting moves the bytes for all of them.
 
@@ -38,6 +51,7 @@ class Connection:
     ) -> None:
         self.port = port
         self.session = Session(port)
+        self.listeners: list[Listener] = []
         self._transport = transport
         self._reopen = reopen
         self._released = False
@@ -75,7 +89,12 @@ class Connection:
             )
         if self._is_driving():
             raise BoardError("a signal handler may only hold, resume or stop the robot.")
-        return self._wait_for(self.session.submit(Request(text, report_due, token)))
+        for listener in self.listeners:
+            listener.before_request()
+        words = self._wait_for(self.session.submit(Request(text, report_due, token)))
+        for listener in self.listeners:
+            listener.take_reply(text, words)
+        return words
 
     def ask(self, text: str, decode: Callable[[list[str]], Message]) -> Message:
         return decode_reply(decode, self.request(text))
@@ -169,6 +188,12 @@ class Connection:
             self._transport, self._released = self._reopen(True), False
 
     def close(self) -> None:
+        with ExitStack() as closing:
+            closing.callback(self._close_port)
+            for listener in self.listeners:
+                closing.callback(listener.close)
+
+    def _close_port(self) -> None:
         self.session.close()  # first, which ends a request that another thread is waiting for
         with self._driving, self._writing:
             self.session.close()
@@ -246,6 +271,8 @@ class Connection:
         data = self._transport.read()
         if FRAME_LOG.isEnabledFor(logging.DEBUG):
             self._log("read", self._lines_read.feed(data))
+        for listener in self.listeners:
+            listener.take_data(data)
         self.session.receive(data, self.now())
 
     def _write(self, data: bytes) -> None:

@@ -1,12 +1,12 @@
 """Asking a robot what it does, or stopping it, without taking it from a host that drives it."""
 
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
 from gridbot._client.board import Board
 from gridbot._client.connection import POLL_MS, Connection
 from gridbot._client.errors import LinkError
-from gridbot._client.log import Log
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import ask_on_terminal, tell_on_terminal
 from gridbot._client.results import BoardInfo
@@ -55,12 +55,12 @@ def look_at(port: str, transport: Transport, *, stop: bool) -> RobotStatus:
         return RobotStatus(port, board.info, progress, wifi.name, wifi.state, wifi.address or None)
 
 
-def look_at_log(port: str, transport: Transport) -> tuple[Log, BoardInfo]:
-    """Refused during a run. It closes the transport."""
+@contextmanager
+def looking_on(port: str, transport: Transport) -> Iterator[Board]:
+    """A board whose log and sensors can be read between runs. It closes the transport."""
     with closing(Connection(port, transport)) as link:
         link.session.onlooker = True
-        board = _board_on(link)
-        return board.log(), board.info
+        yield _board_on(link)
 
 
 def _board_on(link: Connection) -> Board:

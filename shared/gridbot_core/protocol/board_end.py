@@ -52,7 +52,7 @@ class BoardLink:
         self._reply = ""
         self._heard = -HEARTBEAT_MS
         self._owned_until = 0
-        self._by_radio = False  # how the session began
+        self.by_radio = False  # how the session began
         self._waited_for_since = -ABSENT_MS  # by another host
         self._result, self._ok = "", _OK  # the latest of a handler, and the reply that it makes
         # The latest request. Once it has come twice, its next frame is made ready to compare.
@@ -83,7 +83,7 @@ class BoardLink:
         if session != self.session and body.startswith(verbs.HELLO):
             if not self._gives_way(body, now, by_radio):
                 return self._turn_away(session, sequence, now)
-            self.muted, self._by_radio = False, by_radio
+            self.muted, self.by_radio = False, by_radio
             self.session, self._sequence = session, -1
         if session == self.session:
             self._owned_until = now + _NOTICES.get(body, ABSENT_MS)
@@ -137,7 +137,7 @@ class BoardLink:
 
     def _gives_way(self, hello: str, now: int, by_radio: bool) -> bool:
         # One program at a time can open a serial port, so a new host there means the last has gone.
-        if not (self.has_owner(now) and (by_radio or self._by_radio)):
+        if not (self.has_owner(now) and (by_radio or self.by_radio)):
             return True
         return hello.split(REPLACES)[-1] in (self.session, ANY_SESSION)
 

@@ -26,6 +26,7 @@ _LONGEST_LABEL = 16
 # The features that not every board has.
 SCRIPTS = "scripts"  # it runs and stores scripts
 SCRIPTS_ON_HOST = "scripts-on-host"  # it is simulated on a PC, and leaves them to its host
+RECORDS = "records"  # it has motors, and keeps samples of its motion
 SENSORS = "sensors"  # it has a gyro, floor sensors or a battery to measure
 
 

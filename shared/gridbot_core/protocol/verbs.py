@@ -49,6 +49,9 @@ SAMPLES = "samples"
 
 SENSORS = "sensors"
 LEARN = "learn"
+READINGS = "readings"
+RECORD = "record"  # then 1 or 0
+FAULT = "fault"  # then where a line begins. It is also the name of the file.
 
 # Replies.
 OK = "ok"

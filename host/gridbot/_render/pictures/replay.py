@@ -67,6 +67,7 @@ def story(scene: Scene) -> dict[str, Any]:
         "glow": GLOW,
         "pieces": [piece._asdict() for piece in scene.pieces],
         "beams": scene.beams,
+        "series": scene.series,
         "commands": list(numbers),
         "order": [numbers[command] for command in scene.commands],
     }

@@ -7,6 +7,9 @@ The drawing shows the end of the story. To replay it, `player/drawing.js` reads 
     data-ahead=S, data-stop=T     is where piece 0 will be S ticks later, and stops at T
     data-beam=N, data-glow=N      beam N, and the glow that shows which way it turns
     data-from=T, data-until=T     shown only from, or only until, that time
+    data-text=N, data-rotate=N    says, or is turned by, what series N has for the present command
+    data-cursor=P                 moves right by P pixels a tick
+    data-timeline                 spans all the time, and a press on it goes to that moment
     data-panel=N                  one of several parts of equal width, which a phone stacks
     data-axes, data-mark          enlarged on a small screen
     class="route"                 faint, with the trail drawn over it
@@ -17,7 +20,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gridbot._games.arguments import require_kind
-from gridbot._games.route import Cell, Point, Route
+from gridbot._games.route import Point, Route
 from gridbot._games.runs import RunResult
 from gridbot._render.pictures.plot import Plot
 from gridbot_core.rules.grid import STEP
@@ -43,7 +46,7 @@ class Piece(NamedTuple):
     """A robot or a chip."""
 
     name: str
-    start: Cell
+    start: Point
     origin: Point  # the pixel of its plot's (0, 0)
 
 
@@ -51,12 +54,12 @@ class Command(NamedTuple):
     """A line of the listing: `piece` leaves (x, y) at (dx, dy) a tick, for `ticks`."""
 
     text: str
-    ticks: int
+    ticks: float
     piece: int
-    x: int = 0
-    y: int = 0
-    dx: int = 0
-    dy: int = 0
+    x: float = 0
+    y: float = 0
+    dx: float = 0
+    dy: float = 0
 
 
 class Remark(NamedTuple):
@@ -87,6 +90,7 @@ class Scene:
     restart: int = 0  # the index of a second program, whose commands count from 1 again
     pieces: list[Piece]
     beams: list[list[Point]] = field(default_factory=list)  # the radar, then its tip each second
+    series: list[list[str]] = field(default_factory=list)  # each has a value for each command
 
     @property
     def width(self) -> float:

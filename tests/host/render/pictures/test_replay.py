@@ -355,3 +355,23 @@ def test_a_worksheet_is_printed_on_one_sheet(chromium, paper):
     with chromium.new_page() as page:
         page.set_content(gridbot.sapper_worksheet([("N", 3)]).html())
         assert re.findall(rb"/Count (\d+)", page.pdf(format=paper)) == [b"1"]
+
+
+def test_one_cursor_moves_through_a_recordings_path_and_plots(replay):
+    samples = [
+        gridbot.Sample(40 * n, 1, 0, 4 * n, 100, heading_mdeg=1000 * n, range_mm=900 - n)
+        for n in range(101)
+    ]
+    samples[-1] = samples[-1]._replace(fault="<b>skid")
+    page = replay(gridbot.draw_run(gridbot.Recording(samples)))
+    timeline = page.locator("[data-timeline]")
+    box = timeline.bounding_box()
+    timeline.click(position={"x": box["width"] * 0.505, "y": 40})
+    assert page.locator("[data-text]").text_content() == "850"
+    assert page.locator("[data-rotate]").get_attribute("transform") == "rotate(50)"
+    assert page.locator("#where").text_content() == "robot at 0 2"
+    cursor = page.locator("[data-cursor]").bounding_box()
+    assert cursor["x"] == pytest.approx(box["x"] + box["width"] * 0.505, abs=3)
+    assert "Fault <b>skid at 4.00 s." in page.locator("#remarks").text_content()
+    page.get_by_text("Show me").click()
+    assert page.locator("[data-text]").text_content() == "800"

@@ -48,9 +48,26 @@ export class Drawing {
   show(time) {
     this.#drawBeams(time);
     this.#drawPieces(time);
+    this.#drawValues(time);
     const thousandths = Number(time.toFixed(3)); // as the drawing gives its times
     for (const [element, from] of this.#marked("from")) display(element, thousandths >= from);
     for (const [element, until] of this.#marked("until")) display(element, time < until);
+  }
+
+  /**
+   * Call `goTo` with the time under the pointer, while that is pressed on a timeline.
+   * @param {(time: number) => void} goTo
+   */
+  followPointer(goTo) {
+    for (const [element] of this.#marked("timeline")) {
+      element.onpointerdown = element.onpointermove = (event) => {
+        if (!event.buttons) return;
+        event.preventDefault();
+        element.setPointerCapture(event.pointerId);
+        const { left, width } = element.getBoundingClientRect();
+        goTo(((event.clientX - left) / width) * this.#story.data.end);
+      };
+    }
   }
 
   /** Keep the drawing readable at the size that it has been given. */
@@ -93,6 +110,20 @@ export class Drawing {
         points.push(tipAt(tips, second));
       }
       element.setAttribute("d", polyline([...points, tipAt(tips, time)]));
+    }
+  }
+
+  /** @param {number} time */
+  #drawValues(time) {
+    const { series } = this.#story.data;
+    const index = this.#story.commandAt(time);
+    for (const [element, n] of this.#marked("text")) element.textContent = series[n][index];
+    for (const [element, n] of this.#marked("rotate")) {
+      element.setAttribute("transform", `rotate(${series[n][index]})`);
+    }
+    for (const [element, pixels] of this.#marked("cursor")) {
+      element.setAttribute("transform", `translate(${pixels * time} 0)`);
+      display(element, true);
     }
   }
 

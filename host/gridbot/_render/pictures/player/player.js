@@ -256,7 +256,9 @@ export class Player {
 
   #findDrawing() {
     const svg = /** @type {SVGSVGElement} */ (this.#part("figure").querySelector("svg"));
-    return new Drawing(svg, this.#story);
+    const drawing = new Drawing(svg, this.#story);
+    drawing.followPointer((time) => this.pauseAt(time));
+    return drawing;
   }
 
   /**

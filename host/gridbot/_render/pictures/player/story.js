@@ -20,6 +20,7 @@
  * @property {number} glow
  * @property {{name: string, start: Point, origin: Point}[]} pieces
  * @property {Point[][]} beams
+ * @property {string[][]} series
  * @property {[string, number, number, number, number, number, number][]} commands
  * @property {number[]} order
  */
@@ -40,7 +41,9 @@ export class Story {
     });
     this.#begins = new Float64Array(this.total + 1);
     for (let index = 0; index < this.total; index++) {
-      this.#begins[index + 1] = this.#begins[index] + this.command(index).ticks;
+      // Rounded, or fractions of a tick would add up to a little more than the end.
+      const end = this.#begins[index] + this.command(index).ticks;
+      this.#begins[index + 1] = Math.round(end * 1000) / 1000;
     }
   }
 

@@ -1,0 +1,109 @@
+"""host status --watch"""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+
+import click
+
+from gridbot._cli.link_options import baud
+from gridbot._cli.output import result, say, wants_json
+from gridbot._client.board import Board
+from gridbot._client.errors import RefusedError
+from gridbot._client.onlooker import looking_on
+from gridbot._client.recording import Readings
+from gridbot._render.live import on_terminal
+from gridbot._transports import open_transport, port_name
+from gridbot_core.protocol import refusals
+
+_TERMINAL_S = 0.1  # between two readings
+_PIPE_S = 0.5
+_RUNNING = "a run has the robot. Its end, or `host stop`, frees the sensors."
+
+
+def watch(port: str) -> None:
+    """Until Ctrl-C. --json gives one reading."""
+    with looking_on(port, open_transport(port_name(port), baud())) as board:
+        if wants_json():
+            readings = _read(board)
+            result(sensors=readings and {k: _finite(v) for k, v in asdict(readings).items()})
+            return
+        say("Turn each wheel forward, and try each sensor. Ctrl-C ends this.")
+        with suppress(KeyboardInterrupt), _display() as show:
+            while True:
+                show(_lines(_read(board)))
+
+
+def _read(board: Board) -> Readings | None:
+    try:
+        return board.readings()
+    except RefusedError as refusal:
+        if refusal.reason == refusals.BUSY:
+            return None
+        raise
+
+
+def _finite(value: object) -> object:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@contextmanager
+def _display() -> Iterator[Callable[[list[tuple[str, str, str]]], None]]:
+    """A table that is redrawn on a terminal, and elsewhere a line for each reading."""
+    if not on_terminal():
+
+        def print_line(rows: list[tuple[str, str, str]]) -> None:
+            click.echo("; ".join(f"{name}: {value}" for name, value, _ in rows))
+            time.sleep(_PIPE_S)
+
+        yield print_line
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(console=Console(stderr=True), auto_refresh=False) as live:
+
+        def redraw(rows: list[tuple[str, str, str]]) -> None:
+            lines = (
+                Text.assemble((f"{name + ':':10}", "bold"), f"{value:30} ", (hint, "dim"))
+                for name, value, hint in rows
+            )
+            live.update(Text("\n").join(lines), refresh=True)
+            time.sleep(_TERMINAL_S)
+
+        yield redraw
+
+
+def _lines(now: Readings | None) -> list[tuple[str, str, str]]:
+    """Each sensor's name, its value, and what it should do if it is wired rightly."""
+    if now is None:
+        return [("Waiting", _RUNNING, "")]
+    rows = []
+    if now.encoders:
+        left, right = now.encoders
+        rows.append(("Encoders", f"left {left}, right {right}", "forward counts up"))
+    if now.gyro_deg_s is not None:
+        rate = "does not answer" if math.isnan(now.gyro_deg_s) else f"{now.gyro_deg_s:z} degrees/s"
+        rows.append(("Gyro", rate, "a turn to the right is above 0"))
+    if now.range_mm is not None:
+        rows.append(("Range", "no echo" if math.isinf(now.range_mm) else f"{now.range_mm} mm", ""))
+    if now.floor:
+        rows.append(
+            ("Floor", " ".join(f"{each:2}" for each in now.floor), "from the left, 0 to 99")
+        )
+    if now.bumpers:
+        rows.append(("Bumpers", ", ".join(map(_pressed, now.bumpers)), "in the profile's order"))
+    if now.on_mine is not None:
+        rows.append(("Mine", "yes" if now.on_mine else "no", ""))
+    if now.button is not None:
+        rows.append(("Button", _pressed(now.button), ""))
+    if now.battery_v is not None:
+        rows.append(("Battery", f"{now.battery_v:.1f} V", ""))
+    return rows or [("Sensors", "the profile has none", "")]
+
+
+def _pressed(is_pressed: bool) -> str:
+    return "pressed" if is_pressed else "free"
