@@ -138,7 +138,7 @@ class Inertia:
         felt, wheels = complex(self._x.felt, self._y.felt), complex(motion.along, motion.across)
         if abs(felt) > 1.2 * abs(wheels) + _MOST_SPEED + self._speed_error:
             raise DriveError(faults.SKID)
-        if abs(wheels) > _LEAST_CHANGE + self._speed_error + self._excused:
+        if abs(wheels) > _LEAST_CHANGE + self._speed_error:
             gain = felt / wheels
             if motion is self._forward:
                 if abs(gain) < _LEAST_FELT:

@@ -131,7 +131,8 @@ class Lines:
             stays = lane.ahead < abs(lane.offset) + tape * 4 // 5
             self._dark_turn += scaled(lane.ahead, abs(estimate.turned)) * (2 if bare else not stays)
         if (
-            self._dark_travel > tape * 3 // 2 + travel
+            self._dark_travel
+            > tape + (self._cell * 4 // 10 if estimate.timed else tape // 2 + travel)
             or self._dark_turn > tape * 2
             or self._dark_for > self._cell * 6 // 10
         ):
