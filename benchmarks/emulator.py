@@ -1,13 +1,14 @@
 """The firmware on an emulated board, in emulated time, while a host polls.
 
 GRIDBOT_TRIALS may choose the parts to run, with commas between them: profiles, shipped ones or
-files, "scripts", "garbage", "top_rates" and "unwired". tests/support/emulator/trials.py has the
-method of each row.
+files, "scripts", "garbage", "recording", "top_rates" and "unwired".
+tests/support/emulator/trials.py has the method of each row.
 """
 
 import math
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -26,7 +27,7 @@ def main() -> None:
     if image() is None:
         print(NO_IMAGE)
         return
-    others = {"scripts": scripts, "garbage": garbage, "top_rates": top_rates, "unwired": unwired}
+    others = {part.__name__: part for part in (scripts, garbage, recording, top_rates, unwired)}
     fitting = [name for name in PROFILES if image().chip in gridbot.load_profile(name).processors]
     chosen = os.environ.get("GRIDBOT_TRIALS")
     for part in chosen.split(",") if chosen else [*fitting, *others]:
@@ -60,6 +61,25 @@ def garbage() -> None:
         ):
             rate = trials.garbage(emu, cell_mm, cells, polled)
             row(f"Allocated {work}", f"{rate:.1f} bytes a ms", "", "", "nearly none", rate < 10)
+
+
+def recording() -> None:
+    """Stops come as a sample is taken and sent, and at other moments."""
+    moments = ["Sampler.pack", "encode_into"]
+    with tempfile.TemporaryDirectory() as folder, flashed(XRP, **trials.OPEN_FLOOR) as emu:
+        path = Path(folder, "run.csv")
+        emu.connect = partial(emu.connect, record=path)
+        trials.watch(emu)
+        watch_functions(emu, moments)
+        timings("Recorded", trials.driving(emu, lambda board: board.go("N", 3)))
+        recorded = gridbot.read_recording(path)
+        rate = len(recorded.samples) / recorded.seconds
+        row("Samples a second", f"{rate:.1f}", "", "", "20", rate >= 20)
+        stops = trials.stop_times(emu, "host", STOP_TRIES, moments)
+        at_most("Recorded: a host's stop to motors off", max(stops), 10)
+        if image().chip == "RP2040":
+            rate = trials.garbage(emu, 600, 1)
+            row("Recorded: allocated", f"{rate:.1f} bytes a ms", "", "", "nearly none", rate < 10)
 
 
 def top_rates() -> None:

@@ -61,7 +61,7 @@ def test_an_idle_board_does_not_collect():
 
 
 def test_a_recording_leaves_no_more_garbage_and_does_not_slow_a_stop(small_heap, tmp_path):
-    with flashed(XRP) as emu:
+    with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         emu.connect = partial(emu.connect, record=tmp_path / "run.csv")
         assert trials.garbage(emu, 600, 1) <= BYTES_A_MS
         recording = read_recording(tmp_path / "run.csv")

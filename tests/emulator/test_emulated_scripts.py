@@ -176,3 +176,12 @@ def test_names_can_be_imported_without_a_soft_reset():
         emu.run(0, b"print(plan_sapper([('N', 3)]).length * 111)\r")
         assert "Error" not in emu.read_until(b"333", 60_000)
         assert run(emu, "from gridbot import *\nprint(ChipsGame(3).n)")[1] == "3\n"
+
+
+def test_a_script_on_the_board_is_recorded_and_its_fault_is_kept_in_the_flash():
+    with flashed(XRP, gains=[0, 1]) as emu, emu.connect() as board:
+        with board.record() as recording:
+            result = board.run_script(CONNECT + "board.go('N', 2)", on_board=True)
+        assert recording.fault == "stall-left" and recording.fault in result.reason
+        assert board.last_fault() == recording
+        assert board.readings().encoders[0] == 0 < board.readings().encoders[1]

@@ -25,6 +25,9 @@ _WHOLE_NUMBER = re.compile(
     r"(?P<whole>[-+]?(\d{1,12}|[1-9]\d{0,2}(?P<group>[,.'\s])\d{3}((?P=group)\d{3}){0,2}))"
     r"((?!(?P=group))[.,](0|00|0000+))?"
 )
+_WITH_EXPONENT = re.compile(r"[-+]?\d([.,]\d+)?[eE]\+?0?\d")
+# Semicolons go with a decimal comma. There 1,234 is no whole number, nor is 1.234 among commas.
+_FRACTIONS = {";": re.compile(r"[-+]?\d+,\d{3}"), ",": re.compile(r"[-+]?\d+\.\d{3}")}
 
 
 class Sample(NamedTuple):
@@ -100,16 +103,16 @@ def read_recording(path: FilePath) -> Recording:
     """Read a recording's CSV file, also after a spreadsheet has sorted it or added to it."""
     name, data = read_bytes(path, _LARGEST_FILE)
     samples = []
-    for number, cells in _rows(name, decode(data) or ""):
+    for number, cells, fraction in _rows(name, decode(data) or ""):
         try:
-            samples.append(_sample(cells))
+            samples.append(_sample(cells, fraction))
         except ValueError as error:
             raise file_error(name, f"line {number}: {error}") from None
     return Recording(sorted(samples, key=lambda sample: sample.time_ms))
 
 
-def _rows(name: str, text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that is not blank, with the number of its line."""
+def _rows(name: str, text: str) -> Iterator[tuple[int, dict[str, str], re.Pattern[str] | None]]:
+    """Each row that is not blank, with the number of its line and the form of a fraction."""
     head = re.search(rf"(?im)^.*\b{_VERSION}\b.*", text := re.sub(r"\r\n?", "\n", text))
     if not head:
         raise file_error(
@@ -118,11 +121,8 @@ def _rows(name: str, text: str) -> Iterator[tuple[int, dict[str, str]]]:
             " as CSV",
         )
     lines_before = text.count("\n", 0, head.start())
-    rows = csv.reader(
-        io.StringIO(text[head.start() :]),
-        delimiter=max(",;\t|", key=head[0].count),
-        skipinitialspace=True,
-    )
+    delimiter = max(",;\t|", key=head[0].count)
+    rows = csv.reader(io.StringIO(text[head.start() :]), delimiter=delimiter, skipinitialspace=True)
     try:
         columns = [cell.strip().lower() for cell in next(rows)]
         for column in (*_REQUIRED, _VERSION):
@@ -134,27 +134,32 @@ def _rows(name: str, text: str) -> Iterator[tuple[int, dict[str, str]]]:
         for row in rows:
             cells = dict(zip(columns, map(str.strip, row), strict=False))
             if any(cells.get(column) for column in (*Sample._fields, _VERSION)):
-                yield lines_before + rows.line_num, cells
+                yield lines_before + rows.line_num, cells, _FRACTIONS.get(delimiter)
     except csv.Error as error:
         raise file_error(name, f"line {lines_before + rows.line_num}: {error}") from None
 
 
-def _sample(cells: dict[str, str]) -> Sample:
+def _sample(cells: dict[str, str], fraction: re.Pattern[str] | None) -> Sample:
     for column in (*_REQUIRED, _VERSION):
         if not cells.get(column):
             raise ValueError(f"{column} is empty. Delete the row, if it is no sample")
-    if (version := _whole_number(cells, _VERSION)) != versions.RECORDING:
+    if (version := _whole_number(cells, _VERSION, fraction)) != versions.RECORDING:
         raise ValueError(f"this gridbot cannot read version {version} of the format. Upgrade it")
     values: dict[str, Any] = {
-        column: _whole_number(cells, column) for column in Sample._fields[:-1] if cells.get(column)
+        column: _whole_number(cells, column, fraction)
+        for column in Sample._fields[:-1]
+        if cells.get(column)
     }
     if values["cell_mm"] <= 0:
         raise ValueError("cell_mm must be above 0")
     return Sample(**values, fault=cells.get("fault") or None)
 
 
-def _whole_number(cells: dict[str, str], column: str) -> int:
-    match = _WHOLE_NUMBER.fullmatch(cells[column].replace("\u2212", "-"))
-    if not match:
+def _whole_number(cells: dict[str, str], column: str, fraction: re.Pattern[str] | None) -> int:
+    text = cells[column].replace("\u2212", "-")
+    if _WITH_EXPONENT.fullmatch(text):
+        return round(float(text.replace(",", ".")))
+    match = _WHOLE_NUMBER.fullmatch(text)
+    if not match or (fraction and fraction.fullmatch(text)):
         raise ValueError(f"{column} must be a whole number, not {quoted(cells[column])}")
     return int(re.sub(r"[^-\d]", "", match["whole"]))

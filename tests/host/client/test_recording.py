@@ -142,7 +142,7 @@ def test_the_files_of_version_1_open(tmp_path):
     assert (kept.fault, kept.samples[0].battery_mv // 100) == ("reversed-left", 60)
 
 
-@pytest.mark.parametrize("number", ["{:,}", "{:,}.00", "{:_},0"])
+@pytest.mark.parametrize("number", ["{:_}", "{:,}.00", "{:_},0", "{:E}"])
 def test_a_recording_opens_after_a_spreadsheet_has_saved_it(tmp_path, number):
     def cell(text):
         is_number = text.lstrip("-").isdigit()
@@ -162,6 +162,7 @@ def test_a_recording_opens_after_a_spreadsheet_has_saved_it(tmp_path, number):
         ("y_mm", "north", "the column y_mm is missing"),
         (",,1\n", ",,2\n", "line 2: this gridbot cannot read version 2"),
         (",150,", ",1.5,", "line 2: cell_mm must be a whole number, not '1.5'"),
+        (",6001,", ",6.001,", "line 2: battery_mv must be a whole number"),
         (",150,", ",0,", "line 2: cell_mm must be above 0"),
     ],
 )
@@ -210,3 +211,16 @@ def test_status_watch_names_each_sensor(tmp_path, monkeypatch):
     monkeypatch.setattr("gridbot._cli.sensor_watch.time.sleep", interrupt)
     shown = invoke("status", "--watch", "--port", "sim", exit_code=0).stdout
     assert "Encoders: left 0, right 0;" in shown and "Bumpers: free, free;" in shown
+
+
+def test_a_sapper_that_meets_a_mine_is_recorded_up_to_there(tmp_path):
+    program = [gridbot.SapperCommand("N", 1), gridbot.SapperCommand("E", 3)]
+    with (
+        gridbot.connect(cable_of(tmp_path), ask=lambda _: True) as board,
+        board.record() as recording,
+    ):
+        assert board.run_sapper(program, mines=[(1, 1)]).outcome == "silent"
+        board.go("N")  # in another session, and from a new start
+    first = [sample for sample in recording.samples if sample.run == 1]
+    assert (first[-1].x_mm, first[-1].y_mm) == pytest.approx((150, 150), abs=25)
+    assert (recording.samples[-1].run, round(recording.samples[-1].y_mm, -1)) == (2, 150)
