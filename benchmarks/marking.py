@@ -1,5 +1,6 @@
 """`host judge script`: a class of 30 on the twenty built-in mazes, and the cost of one step."""
 
+import os
 import sys
 import tempfile
 import time
@@ -42,14 +43,14 @@ def whole_class(folder: Path) -> None:
     kinds = [*right, MMS_SEARCH, LEFT_HAND, FORGETFUL, HARD_CODED]
     for number in range(30):
         (folder / f"pupil{number}.py").write_text(kinds[number % len(kinds)], encoding="utf-8")
-    began = time.perf_counter()
+    began, used = time.perf_counter(), sum(os.times()[:4])
     results = gridbot.judge_class(gridbot.script_suite(), folder).results
     seconds = time.perf_counter() - began
     accepted = sum(each.judgement.accepted for each in results)
     row(
         "A class of 30 on twenty 16 x 16 mazes",
         f"{seconds:.0f} s",
-        "half of the programs are wrong",
+        f"{sum(os.times()[:4]) - used:.0f} s of processor time",
         f"{accepted} accepted",
         "under 120 s",
         seconds < 120 and accepted == 15,

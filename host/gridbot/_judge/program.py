@@ -1,7 +1,9 @@
 """One run of a program: in a fresh folder, within limits, and with nothing left behind."""
 
 import queue
+import select
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -76,7 +78,7 @@ class Program:
         self.on_sample: Callable[[], object] = lambda: None  # may raise, to end any wait
         self._sampled_at = 0.0
         self._unsent: queue.SimpleQueue[str] = queue.SimpleQueue()  # "" closes its input
-        self._stopped = False
+        self._sends_by_thread = self._stopped = False
         self._changed = threading.Event()
         self._threads: list[threading.Thread] = []
         self._launch = Launch(command, setting)
@@ -93,7 +95,20 @@ class Program:
 
     def send(self, line: str) -> None:
         """It never waits, even for a program that does not read."""
-        self._unsent.put(f"{line}\n")
+        if self._has_room():
+            with suppress(OSError):
+                cast(IO[bytes], self._stdin).write(f"{line}\n".encode())
+        else:
+            self._sends_by_thread = True
+            self._unsent.put(f"{line}\n")
+
+    def _has_room(self) -> bool:
+        """Is it known that a short line can be written at once? That saves waking a thread."""
+        if sys.platform == "win32" or self._sends_by_thread or not self._stdin:
+            return False
+        pipe = select.poll()
+        pipe.register(self._stdin, select.POLLOUT)
+        return bool(pipe.poll(0))
 
     def check_usage(self) -> None:
         """For a dialogue so quick that no wait is long enough to do that."""
@@ -209,6 +224,7 @@ class Program:
             raise RejectedError(verdict, describe_crash(self.exit.code, stderr))
 
     def _close_input(self) -> None:
+        self._sends_by_thread = True
         self._unsent.put("")
 
     def _feed_input(self) -> None:
