@@ -104,8 +104,8 @@ class Loop:
         if hardware.watchdog:
             hardware.watchdog.feed()
         for _ in range(_ROUNDS):
+            robot_now = robot.clock.now()
             if not hardware.cut:
-                robot_now = robot.clock.now()
                 robot.sense(robot_now)
                 robot.estimate(robot_now)
                 if hardware.powered:
@@ -128,8 +128,9 @@ class Loop:
         elif activity.looks_ahead and not receiver.inbox:
             activity.look_ahead()
         supervisor.end_pass(now)
-        while self._recorder and self._recorder.step(not receiver.inbox):
-            receiver.listen(now)
+        if self._recorder and (robot_now >= self._recorder.due or not activity.moving):
+            while self._recorder.step(not receiver.inbox):
+                receiver.listen(now)
 
         if activity.over and self.requests.runs.is_silent():
             self._link.muted = True

@@ -38,7 +38,8 @@ class Recorder:
         self._samples = bytearray(_KEPT * SAMPLE_BYTES)
         self._line = new_line()
         self._taken = self._sent = 0  # samples so far
-        self._due = self._until = 0
+        self.due = 0  # the next sample. While the robot moves, `step` may wait until then.
+        self._until = 0
         self._session: str | None = None  # of the host that records
         self._fault, self._fault_at = "", -1  # the latest, and the number of its sample
         self._was_active = self._unsaved = False
@@ -73,16 +74,16 @@ class Recorder:
                 self._transport.write(self._next_line())
                 self._transport.flush(False)  # Cutting it from a reply would leave garbage.
                 return True
-        if not self._due <= now < self._until:
+        if not self.due <= now < self._until:
             return False
-        if now - self._due >= _EVERY_MS:
-            self._due = now  # It has been at rest.
+        if now - self.due >= _EVERY_MS:
+            self.due = now  # It has been at rest.
         has_time = is_free and self._supervisor.spare_ms() >= _SPARE_MS
-        if not has_time and now - self._due < _LATE_MS:
+        if not has_time and now - self.due < _LATE_MS:
             return False
         if not self._sampler.read_floor(has_time):
             self._take(now)
-            self._due += _EVERY_MS
+            self.due += _EVERY_MS
         return True
 
     def lines_for(self, request: bytes) -> bytes:

@@ -37,17 +37,20 @@ class Sampler:
         self._readings = bytearray([NO_BYTE] * MAX_FLOOR_SENSORS)
         self._sensors: int = self._floor.count if self._floor else 0
         self._sensor, self._unread = 0, self._sensors  # the next, and how many are due
-        # A timed one takes up to 1 ms, so with no time to spare they take turns.
-        self._may_skip = self._unread - 1 if self._floor and self._floor.kind == "timed" else 0
+        self._is_timed = self._floor and self._floor.kind == "timed"
 
     def read_floor(self, has_time: bool) -> bool:
-        """Read one floor sensor for the next sample. False once that has enough."""
-        if self._unread <= (0 if has_time else self._may_skip):
-            return False
-        self._readings[self._sensor] = self._floor.read(self._sensor, MAX_FLOOR_READING)
-        self._sensor = (self._sensor + 1) % self._sensors
-        self._unread -= 1
-        return True
+        """Read the floor sensors for the next sample. True if this is to be called again.
+
+        A timed one takes up to 1 ms, so a call reads only one. Short of time, they take turns.
+        """
+        while self._unread > (self._sensors - 1 if self._is_timed and not has_time else 0):
+            self._readings[self._sensor] = self._floor.read(self._sensor, MAX_FLOOR_READING)
+            self._sensor = (self._sensor + 1) % self._sensors
+            self._unread -= 1
+            if self._is_timed:
+                return True
+        return False
 
     def pack(self, samples: bytearray, at: int, now: int, run: int) -> None:
         drive: Any = self._robot.drive
