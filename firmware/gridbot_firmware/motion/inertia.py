@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _MOST_SPEED = 65_000  # that the wheels do not explain
 _ODD_SPEED = 40_000  # likewise, but this is only a reason for doubt
 _MEMORY_MS = 500
+_EXCUSED_MS = 150  # in which an excuse fades
 _FILTER_MS = 35  # the chip's own
 _LEAST_CHANGE = 60_000  # of the wheels' speed, for anything to be learnt from it
 _LEAST_FELT = 0.45  # the share of that which the body must follow
@@ -125,7 +126,7 @@ class Inertia:
         square = self._x.add(accel[0], forward.x + spin.x, ms) ** 2
         square += self._y.add(accel[1], forward.y + spin.y, ms) ** 2
         self._excused = max(
-            self._excused - self._excused * ms // (2 * _MEMORY_MS),
+            self._excused - self._excused * ms // _EXCUSED_MS,
             0 if forward.lessons else abs(forward.speed),
             0 if spin.lessons else abs(spin.speed),
         )

@@ -108,13 +108,14 @@ class Walls:
         if cells != NO_WALL or side is None:
             return cells > 0
         room_mm = estimate.wall_mm + _INTO_CELL_MM / 2
-        wide = (abs(estimate.aside) + _SIGMAS * estimate.aside_error) / 1000 > room_mm
-        if side and (wide or self.seen):
+        widest_mm = (abs(estimate.aside) + _SIGMAS * estimate.aside_error) / 1000
+        if side and (widest_mm > room_mm or self.seen):
             error = side * room_mm - estimate.aside / 1000
             estimate.doubt(ASIDE, error / 2)
             estimate.correct(ASIDE, ASIDE, 0, error, _NOISE)
             return True
-        if wide and not self._tells_sides:
+        # To touch both bumpers, the end of a wall has to be nearly ahead.
+        if widest_mm > (self._cell_mm / 3 if self._tells_sides else room_mm):
             self.give_up()
         return False
 
