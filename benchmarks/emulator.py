@@ -65,16 +65,16 @@ def garbage() -> None:
 
 def recording() -> None:
     """Stops come as a sample is taken and sent, and at other moments."""
-    moments = ["Sampler.pack", "encode_into"]
+    moments = ("Sampler.pack", "encode_into")
     with tempfile.TemporaryDirectory() as folder, flashed(XRP, **trials.OPEN_FLOOR) as emu:
         path = Path(folder, "run.csv")
         emu.connect = partial(emu.connect, record=path)
         trials.watch(emu)
-        watch_functions(emu, moments)
         timings("Recorded", trials.driving(emu, lambda board: board.go("N", 3)))
         recorded = gridbot.read_recording(path)
         rate = len(recorded.samples) / recorded.seconds
         row("Samples a second", f"{rate:.1f}", "", "", "20", rate >= 20)
+        watch_functions(emu, moments)
         stops = trials.stop_times(emu, "host", STOP_TRIES, moments)
         at_most("Recorded: a host's stop to motors off", max(stops), 10)
         if image().chip == "RP2040":

@@ -76,14 +76,12 @@ class Recorder:
                 return True
         if not self.due <= now < self._until:
             return False
-        if now - self.due >= _EVERY_MS:
-            self.due = now  # It has been at rest.
         has_time = is_free and self._supervisor.spare_ms() >= _SPARE_MS
         if not has_time and now - self.due < _LATE_MS:
             return False
         if not self._sampler.read_floor(has_time):
             self._take(now)
-            self.due += _EVERY_MS
+            self.due = (self.due if now - self.due < _EVERY_MS else now) + _EVERY_MS
         return True
 
     def lines_for(self, request: bytes) -> bytes:

@@ -44,6 +44,15 @@ def test_a_recording_follows_the_robot_at_20_samples_a_second_or_more(tmp_path, 
         assert samples[-1].heading_mdeg == pytest.approx(90_000, abs=3000)
 
 
+def test_a_board_that_never_has_time_to_spare_still_takes_samples(tmp_path):
+    cable = cable_of(tmp_path)
+    cable._firmware.supervisor.spare_ms = lambda: 0
+    cable.each_pass = lambda: cable.rig.advance(25)
+    with cable.connect() as board, board.record() as recording:
+        board.go("N", 2)
+    assert len(recording.samples) >= 20 * recording.seconds > 40
+
+
 def test_a_sample_has_what_each_sensor_measures(tmp_path):
     with cable_of(tmp_path).connect() as board, board.record() as recording:
         board.go("E", 2)
