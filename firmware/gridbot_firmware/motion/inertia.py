@@ -110,6 +110,12 @@ class Inertia:
         accel = self._gyro.accel()
         if abs(self._z.add(accel[2], 0, ms)) > _MOST_SPEED // 1000:
             raise DriveError(faults.LIFTED)
+        # What has yet to be learnt is excused, if the robot means to do it.
+        self._excused -= self._excused * ms // _EXCUSED_MS
+        if not self._forward.lessons:
+            self._excused = max(self._excused, abs(self._forward.speed))
+        if not self._spin.lessons and (estimate.on_lines or (leg and leg.turn)):
+            self._excused = max(self._excused, abs(self._spin.speed))
         if self._is_odd(accel, ms):
             estimate.slid += 2 * _MOST_SPEED * ms // 1000
 
@@ -125,11 +131,6 @@ class Inertia:
             return False
         square = self._x.add(accel[0], forward.x + spin.x, ms) ** 2
         square += self._y.add(accel[1], forward.y + spin.y, ms) ** 2
-        self._excused = max(
-            self._excused - self._excused * ms // _EXCUSED_MS,
-            0 if forward.lessons else abs(forward.speed),
-            0 if spin.lessons else abs(spin.speed),
-        )
         if square > ((_MOST_SPEED + self._excused + self._speed_error) // 1000) ** 2:
             raise DriveError(faults.SKID)
         return square > ((_ODD_SPEED + self._excused + self._speed_error) // 1000) ** 2
