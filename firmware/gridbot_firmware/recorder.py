@@ -81,7 +81,7 @@ class Recorder:
             return False
         if not self._sampler.read_floor(has_time):
             self._take(now)
-            self.due = (self.due if now - self.due < _EVERY_MS else now) + _EVERY_MS
+            self.due = max(self.due + _EVERY_MS, now + _EVERY_MS // 2)
         return True
 
     def lines_for(self, request: bytes) -> bytes:
