@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from gridbot_firmware.requests.terminal import Terminal
     from gridbot_firmware.transports import Data, Transport
 
-STOP = f" {verbs.STOP}*".encode()
-ONLOOKERS_STOP = f" {verbs.STOP}{ONLOOKER}*".encode()
+STOP = (" " + verbs.STOP + "*").encode()
+ONLOOKERS_STOP = (" " + verbs.STOP + ONLOOKER + "*").encode()
 
 _LONGEST_TYPED_LINE = 80
 _END_OF_LINE = 10

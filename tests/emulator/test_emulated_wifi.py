@@ -17,7 +17,7 @@ deep(2)
 # Like the radio's driver, sleep_us lets no scheduled callback run.
 STALLING = """
 import sys, time
-hardware = sys.modules["gridbot_firmware.start"]._loops[0]._robot.hardware
+hardware = sys.modules["gridbot_firmware.start"]._loops[0].supervisor.robot.hardware
 send, sent = Radio.sendto, []
 def stalling(*arguments):
     if hardware.powered:

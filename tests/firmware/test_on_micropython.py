@@ -10,6 +10,7 @@ import pytest
 import serial
 
 import gridbot
+from gridbot_core import versions
 from gridbot_core.protocol import frame
 from support.boat_cases import cases
 from support.cable import Noise
@@ -229,7 +230,7 @@ def test_half_a_character_or_half_a_line_does_not_hold_up_the_robot(real_board):
 def test_a_megabyte_with_no_newline_is_dropped(real_board):
     with serial.Serial(real_board.port, timeout=30, write_timeout=60) as port:
         port.write(b"x" * 2**20 + frame.encode(frame.TO_BOARD, "s", 0, "hello"))
-        assert port.readline().startswith(b"#<s 0 ok 1 ")
+        assert port.readline().startswith(b"#<s 0 ok %d " % versions.PROTOCOL)
 
 
 def test_senseless_frames_are_refused_and_the_firmware_lives_on(real_board):

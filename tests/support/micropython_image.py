@@ -17,7 +17,7 @@ from gridbot._flash.bundle import (
     sources,
 )
 from gridbot._flash.compiler import compile_modules
-from gridbot._flash.inlining import inline_constants
+from gridbot._flash.preparing import prepared
 from support.micropython import run_micropython
 from support.micropython_board import BOARD_SIDE, FLASH_BYTES
 
@@ -68,7 +68,7 @@ def firmware_files(compiled, profile=None, wifi=False):
     """The modules that a board with this profile gets or, with none, those for every profile."""
     if compiled:
         return {name: _bytecode()[name] for name in map(compiled_name, sources(profile, wifi=wifi))}
-    return inline_constants(sources(profile, wifi=wifi))
+    return prepared(sources(profile, wifi=wifi))
 
 
 @functools.cache

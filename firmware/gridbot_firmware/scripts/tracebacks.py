@@ -7,7 +7,7 @@ from gridbot_firmware.activities.script_output import NO_MEMORY
 
 _LINES_AT_EACH_END = 6
 _LONGEST_LINE = 240
-_OWN_FILES = (b"gridbot_firmware/", b"gridbot_core/")
+_OWN_FILES = (b"gridbot_firmware", b"gridbot_core")
 
 
 class _Lines(io.IOBase):

@@ -30,6 +30,8 @@ PROFILE = "gridbot_profile.json"  # one in each slot, so that it changes with th
 _RULES = "gridbot_core/rules/"  # users' own programs on the board may use any of them
 _FIRMWARE = "gridbot_firmware/"
 _WIFI = "gridbot_firmware/wifi.py"
+# The modules whose constants and arguments a user's program may name.
+FOR_USERS = (_RULES, "gridbot_core/script/", "gridbot_firmware/scripts/")
 
 
 def main_script() -> bytes:
@@ -53,6 +55,10 @@ def sources(profile: dict[str, Any] | None = None, *, wifi: bool = False) -> dic
 
 def compiled_name(name: str) -> str:
     return name.removesuffix(".py") + ".mpy"
+
+
+def module_name(name: str) -> str:
+    return name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 def _folder(package: str) -> Path:

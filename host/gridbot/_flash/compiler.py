@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gridbot._flash.bundle import compiled_name
-from gridbot._flash.inlining import inline_constants
+from gridbot._flash.bundle import compiled_name, module_name
+from gridbot._flash.preparing import prepared
 
 
 def compile_modules(sources: Mapping[str, Path]) -> dict[str, bytes]:
     """The bytecode of `bundle.sources`, by .mpy name. Raises OSError if mpy-cross does not run."""
     with ThreadPoolExecutor(4) as pool:
-        return dict(pool.map(_compile, inline_constants(sources).items()))
+        return dict(pool.map(_compile, prepared(sources).items()))
 
 
 def _compile(module: tuple[str, bytes]) -> tuple[str, bytes]:
@@ -22,11 +22,13 @@ def _compile(module: tuple[str, bytes]) -> tuple[str, bytes]:
         import mpy_cross
     except (ImportError, SystemExit) as error:  # it exits if it has no program for this system
         raise OSError(str(error)) from None
-    # Tracebacks name the module by -s; the PC's own path would differ from one PC to the next.
+    # Tracebacks name the module by -s. A board holds the dotted name anyway, and not the path.
     with TemporaryDirectory() as scratch:
         path, output = Path(scratch, "module.py"), Path(scratch, "module.mpy")
         path.write_bytes(source)
-        child = mpy_cross.run("-s", name, "-o", output, path, stderr=subprocess.PIPE, text=True)
+        child = mpy_cross.run(
+            "-s", module_name(name), "-o", output, path, stderr=subprocess.PIPE, text=True
+        )
         try:
             complaint = child.communicate(timeout=20)[1]
         except subprocess.TimeoutExpired:

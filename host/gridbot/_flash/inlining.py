@@ -11,35 +11,41 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from gridbot._flash.bundle import FOR_USERS, module_name
+
 Constants = dict[str, int | str]
 Edit = tuple[ast.stmt | ast.expr, str]
 
-# In a module with no constant object, MicroPython's pointer to the table of them points at whatever
-# lies next in the heap. The garbage collector follows it, out of the order that the firmware's
-# drivers/heap.py lays down, and may take twice as long. This line adds one that takes no heap.
-_CONSTANT_OBJECT = b"[...]\n"
 
-
-def inline_constants(sources: Mapping[str, Path]) -> dict[str, bytes]:
-    """The new text of each of `bundle.sources`."""
-    modules = {
-        name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
-        for name, path in sources.items()
-    }
-    return {name: _inlined(path, modules) for name, path in sources.items()}
+def inline_constants(sources: Mapping[str, Path]) -> dict[str, str]:
+    """The new text of each module. They must be the whole program, which may use any constant."""
+    modules = {module_name(name): path for name, path in sources.items()}
+    texts = {name: _inlined(path, modules) for name, path in sources.items()}
+    trees = {name: ast.parse(text) for name, text in texts.items()}
+    needed = {word for tree in trees.values() for word in _names_read(tree)}
+    for name, path in sources.items():
+        unused = _constants(path).keys() - needed
+        if name.startswith(FOR_USERS):
+            unused = set(filter(_is_private, unused))
+        texts[name] = _edited(texts[name], list(_edits_of_definitions(trees[name], unused)))
+    return {name: text.decode() for name, text in texts.items()}
 
 
 def _inlined(path: Path, modules: Mapping[str, Path]) -> bytes:
     source = path.read_bytes()
     tree = ast.parse(source)
-    # Other modules may use a public constant, so it keeps its name.
-    own = {name: value for name, value in _constants(path).items() if _is_private(name)}
-    known = own | _imported_constants(tree, modules)
+    known = _constants(path) | _imported_constants(tree, modules)
     still_used: set[str] = set()
     edits = list(_edits_of_uses(tree, known, still_used))
     unused = {name.partition(".")[0] for name in known} - still_used
-    edits += _edits_of_definitions(tree, unused)
-    return _edited(source, edits) + _CONSTANT_OBJECT
+    return _edited(source, edits + list(_edits_of_imports(tree, unused)))
+
+
+def _names_read(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(name, ast.Load()) | ast.Attribute(attr=name) | ast.alias(name):
+                yield name
 
 
 def _is_private(name: str) -> bool:
@@ -56,6 +62,8 @@ def _constants(path: Path) -> Constants:
         match statement:
             case ast.Assign([ast.Name(name)], ast.Constant(int() | str() as value)):
                 found[name] = value
+            case ast.Assign([ast.Name(name)], ast.UnaryOp(ast.USub(), ast.Constant(int(value)))):
+                found[name] = -value
     stores = Counter(
         node.id
         for node in ast.walk(tree)
@@ -103,6 +111,11 @@ def _edits_of_definitions(tree: ast.Module, unused: set[str]) -> Iterator[Edit]:
         match statement:
             case ast.Assign([ast.Name(name)]) if name in unused:
                 yield statement, "pass"
+
+
+def _edits_of_imports(tree: ast.Module, unused: set[str]) -> Iterator[Edit]:
+    for statement in tree.body:
+        match statement:
             case ast.ImportFrom(module, names):
                 kept = [alias for alias in names if (alias.asname or alias.name) not in unused]
                 if not kept:

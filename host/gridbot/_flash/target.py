@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gridbot._flash.bundle import compiled_name, sources
 from gridbot._flash.errors import FlashError
-from gridbot._flash.inlining import inline_constants
+from gridbot._flash.preparing import prepared
 from gridbot._flash.repl import Repl
 from gridbot._flash.uf2 import BOOTSEL, CHIPS, DOWNLOADS, pages
 from gridbot._text import hints
@@ -105,4 +105,4 @@ def modules_for(
         # The second byte is the format's version, and plain bytecode need match in no more.
         if all(data[1] == target.mpy_version for data in compiled.values()):
             return compiled
-    return inline_constants(paths)
+    return prepared(paths)

@@ -6,7 +6,12 @@ emu.trace()
 print(report(emu.trace()))
 """
 
+import functools
 from collections import defaultdict
+
+from gridbot._flash.bundle import module_name, sources
+from gridbot._flash.inlining import inline_constants
+from gridbot._flash.shortening import short_names
 
 _LIST_FUNCTIONS = """
 def list_functions():
@@ -16,10 +21,11 @@ def list_functions():
         if module_name.startswith("gridbot"):
             for name, thing in module.__dict__.items():
                 members = thing.__dict__ if isinstance(thing, type) else {"": thing}
+                home = members.get("__module__", module_name)
                 for member_name, member in members.items():
                     if type(member) in kinds:
-                        print((name + "." + member_name).strip("."), id(member))
-    print("gc", id(gc.collect))
+                        print(home, (name + "." + member_name).strip("."), id(member))
+    print(id(gc.collect))
 list_functions()
 del list_functions
 """
@@ -31,10 +37,24 @@ def watch_functions(emu, endings=("",)):
     Collections are traced too, as "gc". The firmware is interrupted for this, so the robot stops.
     """
     found = [line.split() for line in emu.python(_LIST_FUNCTIONS).splitlines()]
-    collect = int(found.pop()[1])
-    functions = [(name, int(address)) for name, address in found if name.endswith(endings)]
+    collect = int(found.pop()[0])
+    named = [(_full_name(module, name), int(address)) for module, name, address in found]
+    functions = [(name, address) for name, address in named if name.endswith(endings)]
     emu.command("watch", functions=functions, gcCollect=collect)
     emu.serve()
+
+
+def _full_name(module, name):
+    """As the source has it, and not as `host flash` has shortened it."""
+    return ".".join(_full_names().get((module, part), part) for part in name.split("."))
+
+
+@functools.cache
+def _full_names():
+    modules = short_names(inline_constants(sources())).items()
+    return {
+        (module_name(name), short): full for name, names in modules for full, short in names.items()
+    }
 
 
 def report(trace, lines=40):

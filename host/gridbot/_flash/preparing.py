@@ -1,0 +1,25 @@
+"""The source as a board's compiler is given it: the same code, in less of the heap."""
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+
+from gridbot._flash import bundle
+from gridbot._flash.inlining import inline_constants
+from gridbot._flash.shortening import shorten_names
+
+# In a module with no constant object, MicroPython's pointer to the table of them points at whatever
+# lies next in the heap. The garbage collector follows it, out of the order that the firmware's
+# wifi_heap.py lays down, and may take twice as long. This line adds one that takes no heap.
+_CONSTANT_OBJECT = "[...]\n"
+
+
+def prepared(sources: Mapping[str, Path]) -> dict[str, bytes]:
+    """The new text of each of `bundle.sources`, which is the same for every profile."""
+    texts = _prepared(tuple((bundle.sources() | dict(sources)).items()))
+    return {name: (texts[name] + _CONSTANT_OBJECT).encode() for name in sources}
+
+
+@functools.cache
+def _prepared(program: tuple[tuple[str, Path], ...]) -> dict[str, str]:
+    return shorten_names(inline_constants(dict(program)))
