@@ -51,7 +51,7 @@ class JudgedRobot:
         if went:
             self.cell = moved(self.cell, direction)
         truly = round(self.body.x / self.cell_mm), round(self.body.y / self.cell_mm)
-        if went != is_free or (truly != self.cell and self.driver.robot.drive.estimate.sure):
+        if went != is_free or (truly != self.cell and self.driver.robot.drive.estimate.sure()):
             raise Ended(WRONG)
         return went
 

@@ -34,7 +34,8 @@ class Run(Activity):
         if request.lines and not robot.drive.simulated:
             self.beat_us = robot.follow_lines()
         self._warning = robot.drive.warning
-        self._seen = False  # once it is over
+        self._seen = self._unsure = False  # once it is over
+        self._error_mm = 0
         self._total = request.commands
         self._taken = 0  # commands received
         self._done = 0  # commands finished
@@ -84,6 +85,7 @@ class Run(Activity):
         if self.outcome or detail:
             seen, warning = self._seen, self._warning if self.outcome else ""
             last = Status(run, state, x, y, on_cell, steps, done, room, detail, seen, warning)
+            last.error_mm, last.unsure = self._error_mm, self._unsure
         else:
             last = Status(run, state, x, y, on_cell, steps, done, room)  # the quickest to encode
         self._status = last
@@ -116,7 +118,10 @@ class Run(Activity):
             # At speed the robot coasts off its cell, and half a turn leaves it facing no cell.
             if self._rolling or self._action == TURNING:
                 self._between_cells = True
-            self._seen = self._robot.drive.seen and not self._between_cells
+            drive = self._robot.drive
+            self._seen = drive.seen and not self._between_cells
+            if drive.estimate and not (drive.exact or self._between_cells):
+                self._error_mm, self._unsure = drive.estimate.error_mm(), not drive.estimate.sure()
         Activity.end(self, outcome, detail)
 
     def tick(self, now: int, host_alive: bool) -> None:

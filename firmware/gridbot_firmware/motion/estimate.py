@@ -66,6 +66,7 @@ class Estimate:
         # In the last `move`.
         self.advanced = self.turned = self.wheels_turned = 0
         self.slid = 0  # how far something else may have moved the robot, since the last `spread`
+        self.jolted = False  # a hand may have, at some time in this run
         self.timed = timed
 
         self.kinematics, self.cell_mm, self.gyro, self.on_lines = kinematics, cell_mm, gyro, lines
@@ -87,12 +88,10 @@ class Estimate:
             self._rows[index][index] = error * error
         self._note_errors()
 
-    @property
     def sure(self) -> bool:
         """Is the robot on its cell, beyond reasonable doubt?"""
         return _SURE_SIGMAS * max(self.along_error, self.aside_error) < 500 * self.cell_mm
 
-    @property
     def error_mm(self) -> int:
         """How far from the estimate the robot is likely to be: the root of the mean square."""
         return round(sqrt(self.along_error**2 + self.aside_error**2) / 1000)

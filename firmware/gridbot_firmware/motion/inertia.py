@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_SPEED = 65_000  # that the wheels do not explain
 _ODD_SPEED = 40_000  # likewise, but this is only a reason for doubt
 _MEMORY_MS = 500
-_EXCUSED_MS = 150  # in which an excuse fades
+_EXCUSED_MS = 300  # in which an excuse fades
 _FILTER_MS = 35  # the chip's own
 _LEAST_CHANGE = 60_000  # of the wheels' speed, for anything to be learnt from it
 _LEAST_FELT = 0.45  # the share of that which the body must follow
@@ -117,6 +117,7 @@ class Inertia:
         if not self._spin.lessons and (estimate.on_lines or (leg and leg.turn)):
             self._excused = max(self._excused, abs(self._spin.speed))
         if self._is_odd(accel, ms):
+            estimate.jolted = True
             estimate.slid += 2 * _MOST_SPEED * ms // 1000
 
     def _is_odd(self, accel: list[int], ms: int) -> bool:

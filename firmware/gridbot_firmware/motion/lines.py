@@ -30,6 +30,7 @@ _WINDOW_PERCENT = 22  # of a cell: how early or late a crossing may come
 _SPOT = 3000  # half of what a sensor sees of the floor
 _NOISE = 2  # the variance of a sighting, in mm
 _SIGMAS = 5  # by which the edge may be away from where it was expected
+_OFF_TAPE_MM_S = 60
 _LEAST_REACH = 800  # across the edge
 _UNSURE = 40_000  # after a turn it reaches as if it had sought the edge for so long
 
@@ -63,6 +64,10 @@ class Lines:
         self._found = self._crossed = False  # on this line, and since the last `weigh`
         self._sought = self._unseen = 0  # the travel since it was crossed, and since any tape
         self._strayed = self._most_strayed = 0  # the sum of the shifts since it was crossed
+        self._added = 0  # to the last turn
+        self._stays = (
+            False  # the sensors are so near the axle as to stay on tape for much of a turn
+        )
         self._share = 0  # of a shift, that goes to the heading
         # The crossing.
         self._shifted = 0  # for the best one so far
@@ -79,6 +84,7 @@ class Lines:
         nearer = abs(lanes[0].offset - aside) <= abs(lanes[-1].offset - aside)
         self.lane = lane = lanes[0] if nearer else lanes[-1]
         self._found, self._sought, self._strayed, self.target = False, _UNSURE, 0, lane.offset
+        self._added, self._stays = 0, lane.ahead < abs(lane.offset) + self._tape * 4 // 5
         self.per_ahead = ONE * ONE // lane.ahead
         most = min(MOST_AIM, _AIM_PER_MM * lane.ahead // 1000)
         return within(scaled(lane.offset - aside, self.per_ahead), most)
@@ -104,6 +110,18 @@ class Lines:
         self._follow_crossing(self._estimate.advanced)
         self._follow_edge(self._estimate.advanced, onward)
 
+    def turn_off_tape(self, ms: int) -> int:
+        """A turn that ends with both sensors on the tape has missed. Returns an angle to add."""
+        estimate = self._estimate
+        if estimate.gyro or self._stays or not (self._edge_dark and self._outer_dark):
+            return 0
+        angle = self.lane.side * scaled(_OFF_TAPE_MM_S * ms, self.per_ahead)
+        if max(abs(estimate.heading), abs(self._added + angle)) > MOST_AIM:
+            return 0
+        self._added += angle
+        estimate.heading -= angle
+        return angle
+
     def check_lift(self, ms: int, leg: "Leg | None", paced: bool) -> None:
         """Sensors in the air read dark, as over tape. So a dark spell may last only so long."""
         if not (self._edge_dark and self._outer_dark):
@@ -120,16 +138,16 @@ class Lines:
             lasted = 0  # It often stands and drives right over the line.
         elif paced and not leg.turn:
             lasted = travel  # A move that keeps a beat may be slow.
-        elif self._came_onto_tape and (self._dark_turn < tape if leg.turn else not bare):
-            lasted = 0  # as after a turn that has fallen short
+        elif self._came_onto_tape and not bare and self._stays:
+            lasted = 0
         self._dark_for += lasted
         if leg and not leg.turn:
             self._dark_travel += travel * bare
         elif not (estimate.gyro or estimate.timed):
-            # Nothing else tells that the wheels have made a turn in the air. But sensors that are
-            # close to the axle can stay on the tape for much of one.
-            stays = lane.ahead < abs(lane.offset) + tape * 4 // 5
-            self._dark_turn += scaled(lane.ahead, abs(estimate.turned)) * (2 if bare else not stays)
+            # Nothing else tells that the wheels have made a turn in the air.
+            self._dark_turn += scaled(lane.ahead, abs(estimate.turned)) * (
+                2 if bare else not self._stays
+            )
         if (
             self._dark_travel
             > tape + (self._cell * 4 // 10 if estimate.timed else tape // 2 + travel)
@@ -144,15 +162,16 @@ class Lines:
         The shift comes at the near edge, while there is still time to act on it. It is taken
         back if the tape turns out too narrow or too wide.
         """
-        if self._outer_dark == self._outer_was_dark:
+        if self._outer_dark == self._outer_was_dark and self._trial is None:
             return
         shift, past = 0, self._outer_along() - um // 2 - (self._cell - self._tape // 2)
-        if self._outer_dark:
+        too_wide = past > self._tape * 3 // 2 + um
+        if self._outer_dark and not self._outer_was_dark:
             most = abs(self._shifted) if self._crossings else self._cell * _WINDOW_PERCENT // 100
             if abs(self._shifted - past) < most:
                 shift = self._trial = -past
-        elif self._trial is not None:
-            if self._tape * 4 // 10 < past < self._tape * 3 // 2 + um:
+        elif self._trial is not None and (too_wide or not self._outer_dark):
+            if past > self._tape * 4 // 10 and not too_wide:
                 self._crossings += 1
                 self._shifted += self._trial
                 self._estimate.correct(ALONG, ALONG, 0, 0, _NOISE)

@@ -37,6 +37,8 @@ class Robot:
     `control`. If anything but a fault is raised, the caller must stop the robot.
     """
 
+    in_a_world = False  # a simulated robot has been put among walls
+
     def __init__(
         self,
         profile: "dict[str, Any]",

@@ -77,7 +77,7 @@ class Steering:
         if leg.turn:
             self._to_turn -= self._asked
             self._asked = scaled(place, leg.turn)
-            self._to_turn += self._asked
+            self._to_turn += self._asked + (lines.turn_off_tape(ms) if lines else 0)
         elif forward and lines:
             self._pursue(scaled(lines.target - self._estimate.aside, lines.per_ahead), ms)
         elif forward:

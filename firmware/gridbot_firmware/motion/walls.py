@@ -105,7 +105,7 @@ class Walls:
         It may have been the wall behind the next cell, or the end of one beside the way.
         """
         estimate, side, self._side = self._estimate, self._side, None
-        if cells != NO_WALL or side is None:
+        if side is None or cells > 0 or not (cells or estimate.jolted):
             return cells > 0
         room_mm = estimate.wall_mm + _INTO_CELL_MM / 2
         widest_mm = (abs(estimate.aside) + _SIGMAS * estimate.aside_error) / 1000
@@ -121,7 +121,7 @@ class Walls:
 
     def give_up(self) -> None:
         """The cell is in doubt. On an open floor that does no harm, and a run's result tells it."""
-        if self.seen and not self._exact:
+        if (self.seen or self._estimate.jolted) and not self._exact:
             raise DriveError(faults.UNSURE)
 
     def _suspect_wall(self, further: float, most: float) -> None:

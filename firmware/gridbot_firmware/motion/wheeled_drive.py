@@ -277,7 +277,7 @@ class WheeledDrive(MotorDrive):
             if blocked and abs(estimate.along) > _WORTH_A_LEG:
                 yield None
                 yield self.kinematics.shift(-(estimate.along + self.motors.lag) / 1000)
-        if walls and not estimate.sure:
+        if walls and not estimate.sure():
             walls.give_up()
 
     def _bump(self, odometer: int, side: int, now: int) -> None:

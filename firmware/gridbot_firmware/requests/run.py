@@ -61,7 +61,9 @@ class RunRequests:
                 supervisor.end_held_run()  # Trying the lines has reset the drive.
             raise
         supervisor.begin(run)
-        return RunCreated(run.number, run.beat_us).encode()
+        robot = supervisor.robot
+        blind = not (robot.senses_obstacles or robot.drive.simulated)
+        return RunCreated(run.number, run.beat_us, blind, blind and robot.in_a_world).encode()
 
     def _add(self, words: list[str]) -> str:
         self._supervisor.require_host_in_charge().add(words)

@@ -1,8 +1,9 @@
 """host jog"""
 
+from dataclasses import replace
+
 import click
 
-import gridbot
 from gridbot._cli.output import json_option
 from gridbot._cli.running import (
     RunSettings,
@@ -28,21 +29,10 @@ def jog(direction: str, cells: int, settings: RunSettings) -> None:
     with open_board(settings) as board:
         with attended(board, world_view(board)) as watch:
             clear = board.go(direction.upper(), cells, watch=watch)
-        progress, info = board.status(), board.info
         board.stop()  # which ends the run, so that it has a result
-        seen = bool(board.last_result and board.last_result.position_seen)
-    x, y = progress.position
+        ended = board.last_result
+    assert ended
+    x, y = ended.position
     outcome = states.ARRIVED if clear else states.BLOCKED
     reason = "moved to" if clear else "was blocked, and is at"
-    conclude(
-        gridbot.RunResult(
-            outcome,
-            info.simulated,
-            progress.position,
-            progress.steps,
-            progress.commands_done,
-            f"{reason} {x} {y}",
-            estimated=info.estimated and not seen,
-            position_seen=seen,
-        )
-    )
+    conclude(replace(ended, outcome=outcome, reason=f"{reason} {x} {y}"))

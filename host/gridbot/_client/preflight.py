@@ -66,6 +66,7 @@ class Preflight:
     tell: Tell
     lines: bool = False
     _confirmed = False
+    _warned_of_blindness = False
 
     def check_sensors(self, report: SensorReport, *, storing: bool = False) -> None:
         """A program may be stored with the battery off. The board checks that when it starts."""
@@ -78,6 +79,14 @@ class Preflight:
                 if not self.force:
                     raise BoardError(f"{text} The robot has not moved. {hints.FORCE}")
                 self.tell(f"Warning: {text}")
+
+    def warn_of_blindness(self) -> None:
+        if not self._warned_of_blindness:
+            self._warned_of_blindness = True
+            self.tell(
+                "Warning: this robot has no bumper or sonar, so it will only count its cells. If it"
+                " meets a wall, it may go on counting. Add a [bumper] or a [sonar] to its profile."
+            )
 
     def check(self, job: Job, info: BoardInfo, *, storing: bool = False) -> None:
         """Refuse a job that a robot should not set out on, and tell what floor it needs.

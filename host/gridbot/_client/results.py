@@ -99,11 +99,12 @@ def result_of(
         status.steps,
         status.done,
         _reason(status, goal, seconds, radar),
-        status.on_cell,
+        status.on_cell and not status.unsure,
         estimated and not status.seen,
         seconds,
         radar,
         status.seen,
+        status.error_mm or None,
     )
 
 

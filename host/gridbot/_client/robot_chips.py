@@ -13,12 +13,9 @@ from gridbot._games.chips.game import ChipsGame
 from gridbot._games.chips.knowledge import Knowledge, Placement
 from gridbot._games.runs import Progress, Watch
 from gridbot._games.world.model import World
-from gridbot._text import hints
 from gridbot_core.limits import CLEARANCE_MM
 from gridbot_core.protocol import verbs
-from gridbot_core.protocol.calibration_messages import CalibrationInfo
 from gridbot_core.protocol.driving_messages import Senses
-from gridbot_core.protocol.scales import APPLIED
 from gridbot_core.rules import chips as rules
 from gridbot_core.rules.chips_solver import explains
 
@@ -160,13 +157,6 @@ class RobotJury:
             f" {n * first.cell_mm} mm apart. Robot 1 is on {first.port}, and robot 2 on"
             f" {second.port}.\nThe cell 1 1 is in the south-west corner."
         )
-        for number, robot in enumerate(self._robots, 1):
-            if robot.may_stray():
-                first.preflight.tell(
-                    f"Warning: robot {number} is not calibrated, so it may stray from its cells,"
-                    " miss a wall, and give a wrong answer without any error message."
-                    f" {hints.CALIBRATE_PORT} {robot.port}"
-                )
         place = "on a crossing" if first.preflight.lines else "in the middle of a cell"
         question = f"Does each robot stand {place}, facing north?"
         said = first.preflight.at_start and second.preflight.at_start
@@ -247,12 +237,6 @@ class ChipRobot:
             )
         if not info.cell_mm:
             return
-        if "sonar" in senses.parts and self.preflight.lines:
-            raise InputError(
-                f"{self.port}: no robot has moved, because this one has a sonar. A robot that"
-                " follows lines is not quite straight after a turn, and its sonar would mistake a"
-                " wall beside it for one ahead. Play without following lines."
-            )
         if not senses.turning_circle_mm:
             raise InputError(
                 f"{self.port}: the profile {info.profile} does not give the robot's size, so no"
@@ -265,12 +249,6 @@ class ChipRobot:
                 f" turning circle is {senses.turning_circle_mm} mm, so no robot has moved. Use a"
                 f" cell size of at least {smallest} mm."
             )
-
-    def may_stray(self) -> bool:
-        """Has it neither a calibration nor lines, to keep it on its cells?"""
-        if self.simulated or self.preflight.lines:
-            return False
-        return self._link.ask(verbs.CALIBRATION, CalibrationInfo.decode).state != APPLIED
 
     def begin(self) -> None:
         """Somebody has said that it stands ready."""

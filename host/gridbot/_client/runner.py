@@ -116,6 +116,8 @@ class Runner:
             if self._standing_by:
                 self._stand_by(token)  # The refusal may have ended that run.
             raise
+        if created.blind and (created.in_a_world or self.world):
+            preflight.warn_of_blindness()
         link.send_words(verbs.ADD, job.things)
         status = Status(created.run, states.READY, on_cell=True)
         self._run = Run(link, self.info, job, token, status, self._beat(created.beat_us))

@@ -29,6 +29,8 @@ class RunResult:
     Unless `position_known`, the robot is no longer there, and nobody knows just where it is.
     A boat that was hit or lost has the instant in `seconds`, and the `radar`, counted from 1.
     `position_seen` says that the robot saw its cell on a grid of tape, and did not only count.
+    `likely_error_mm` is how far off a wheeled robot expects to be. If that may be another cell, the
+    position is only its count, and is not known.
     """
 
     outcome: str
@@ -42,14 +44,23 @@ class RunResult:
     seconds: float | None = None
     radar: int | None = None
     position_seen: bool = False
+    likely_error_mm: int | None = None
 
     def __str__(self) -> str:
         robot = "The simulated robot" if self.simulated else "The robot"
         text = f"{robot} {self.reason}."
-        if self.position_seen:
+        off = f"is likely to be {self.likely_error_mm} mm off"
+        if self.likely_error_mm and not self.position_known:
+            text = (
+                f"By its own count, the robot {self.reason}. But it {off}, so its true cell is"
+                " unknown. A calibration, a gyro or a grid of tape would keep it closer."
+            )
+        elif self.position_seen:
             text += " The position was seen on the floor."
-        elif self.estimated:
-            text += " The position is estimated: this robot drives by time."
-        elif self.position_known and not self.simulated:
+        elif self.likely_error_mm:
+            text += f" The position was counted, not seen on the floor, and {off}."
+        elif self.position_known and not (self.simulated or self.estimated):
             text += " The position was counted, not seen on the floor."
+        if self.estimated:
+            text += " The position is estimated: this robot drives by time."
         return text

@@ -106,7 +106,7 @@ class RiggedRobot(Robot):
 
     def enter(self, world: World) -> None:
         """Stand at a world's start. If the profile's cells are too small there, they grow."""
-        self.world, self.track.goals = world, world.goals
+        self.world, self.track.goals, self.in_a_world = world, world.goals, True
         if self.cell_mm < self.roomy_cell_mm():
             self.cell_mm = math.ceil(self.roomy_cell_mm() / _ROUND_MM) * _ROUND_MM
         self._lay_out(world, self.cell_mm)

@@ -31,7 +31,6 @@ RESUME = "If the board has stayed switched on, --resume continues the run."
 
 # Calibration
 CALIBRATE = "Run `host calibrate` to find out which."
-CALIBRATE_PORT = "To calibrate it, run: host calibrate --port"
 CALIBRATE_FLOOR = "Run `host calibrate --move floor`."
 SHOW_SMALLEST_CELL = "`host calibrate --show` gives the smallest cell size that works."
 SAY_WHAT_MOVED = "To find out which, say what you saw with --saw."

@@ -79,6 +79,8 @@ class RunCreated(Message):
 
     run: int = field(NUMBER)
     beat_us: int = field(NUMBER)
+    blind: bool = field(FLAG, default=False, named="blind")  # it has motors, and senses no wall
+    in_a_world: bool = field(FLAG, default=False, named="world")  # a simulated one
 
 
 @message
@@ -107,6 +109,9 @@ class Status(Message):
     # Once a run is over: the robot saw its cell on the floor, and why it drove without its gyro.
     seen: bool = field(FLAG, default=False, named="seen")
     warning: str = field(WORD, default="", named="warning")
+    # And how far from that cell the robot is likely to be, and whether that may be another cell.
+    error_mm: int = field(NUMBER, default=0, named="error")
+    unsure: bool = field(FLAG, default=False, named="unsure")
 
     @property
     def cell(self) -> "Cell":

@@ -8,7 +8,6 @@ import gridbot
 from gridbot import BoardError, InputError, RunError
 from gridbot._games.chips.game import explain
 from gridbot._sim.rig import seeded_flaws
-from gridbot_core.protocol.scales import NewScales
 from gridbot_core.rules.chips import seeded_placement
 from support.arena import Arena, learn_floor, solve_and_measure
 from support.cli import host, host_json
@@ -44,9 +43,10 @@ def test_robots_on_the_rig_find_their_starts_and_stay_on_their_cells(name, n, ch
         assert [cable.rig.chip.violations for cable in arena.cables] == [[], []]
 
 
-def test_flawed_robots_with_bumpers_keep_to_their_cells_on_lines():
+@pytest.mark.parametrize("name", ["xrp", "3pi-2040"])
+def test_flawed_robots_keep_to_their_cells_on_lines(name):
     chips, flaws = seeded_placement(5, 1), [seeded_flaws(seed, 0.03) for seed in (1, 2)]
-    with Arena("3pi-2040", 5, chips, flaws, prepare=learn_floor, lines=True) as arena:
+    with Arena(name, 5, chips, flaws, prepare=learn_floor, lines=True) as arena:
         played, worst_miss = solve_and_measure(arena, chips)
     assert (played.answer, worst_miss < 0.2) == (chips, True)
 
@@ -170,7 +170,6 @@ def without(name, table):
         ("hbridge", {}, "does not give the robot's size"),
         ("xrp", {"cell": 279}, "at least 280 mm"),
         ("3pi-2040", {"cell": 136}, "at least 137 mm"),
-        ("xrp", {"lines": True}, "without following lines"),
         ("xrp", {"at_start": False, "ask": lambda question: False}, "no robot has moved"),
     ],
 )
@@ -186,16 +185,7 @@ def test_one_question_serves_for_both_robots():
     with Arena("xrp", 3, APART, at_start=False, ask=lambda q: asked.append(q) or True) as arena:
         assert arena.game().move(2, "D")
     assert asked == ["Does each robot stand in the middle of a cell, facing north?"]
-    assert ["900 mm apart" in text for text in arena.told] == [True, False, False]
-
-
-def test_a_robot_that_is_not_calibrated_is_named_before_the_question():
-    with Arena("xrp", 3, APART, at_start=False, ask=lambda question: False) as arena:
-        arena.boards[0].request(f"calibrate {NewScales(1, 1, 1).encode()}")
-        with pytest.raises(InputError, match="no robot has moved"):
-            arena.game()
-    (warning,) = arena.told[1:]
-    assert "robot 2 is not calibrated" in warning and warning.endswith("calibrate --port port2")
+    assert ["900 mm apart" in text for text in arena.told] == [True]
 
 
 def test_the_command_line_solves_with_simulated_robots():
