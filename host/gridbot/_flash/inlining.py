@@ -13,7 +13,7 @@ from pathlib import Path
 
 from gridbot._flash.bundle import FOR_USERS, module_name
 
-Constants = dict[str, int | str]
+Constants = dict[str, float | str]
 Edit = tuple[ast.stmt | ast.expr, str]
 
 
@@ -55,12 +55,12 @@ def _is_private(name: str) -> bool:
 
 @functools.cache
 def _constants(path: Path) -> Constants:
-    """The module's names in capitals that are set once, to a whole number or a string."""
+    """The module's names in capitals that are set once, to a number or a string."""
     tree = ast.parse(path.read_bytes())
     found: Constants = {}
     for statement in tree.body:
         match statement:
-            case ast.Assign([ast.Name(name)], ast.Constant(int() | str() as value)):
+            case ast.Assign([ast.Name(name)], ast.Constant(int() | float() | str() as value)):
                 found[name] = value
             case ast.Assign([ast.Name(name)], ast.UnaryOp(ast.USub(), ast.Constant(int(value)))):
                 found[name] = -value

@@ -3,12 +3,15 @@
 import ast
 import importlib
 import inspect
+import re
+
+import pytest
 
 from gridbot._flash.bundle import module_name, sources
 from gridbot._flash.compiler import compile_modules
 from gridbot._flash.inlining import inline_constants
 from gridbot._flash.preparing import prepared
-from gridbot._flash.shortening import short_names
+from gridbot._flash.shortening import SELF_CONTAINED, short_names
 from support.micropython import run_micropython
 from support.micropython_image import firmware_files
 
@@ -55,6 +58,12 @@ except ValueError as error:
 """
 
 
+@pytest.fixture
+def no_firmware(monkeypatch):
+    """Otherwise all of it is prepared along with a test's few modules."""
+    monkeypatch.setattr("gridbot._flash.bundle.sources", dict)
+
+
 def write(folder, files):
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -62,13 +71,13 @@ def write(folder, files):
     return {name: folder / name for name in files}
 
 
-def test_values_and_line_numbers_stay_and_the_names_go(tmp_path):
+def test_values_and_line_numbers_stay_and_the_names_go(tmp_path, no_firmware):
     write(tmp_path / "board", compile_modules(write(tmp_path / "pc", PACKAGE)))
     lines = run_micropython(USE, tmp_path / "board").splitlines()
     assert lines[:3] == [
         "['IDLE', -5, '1', 0.5, 2]",
         "True 7",
-        "False ['COUNT', 'LEAST', 'RATIO']",
+        "False ['COUNT', 'LEAST']",
     ]
     assert lines[-2:] == ['  File "p.user", line 22, in fail', "ValueError: held"]
 
@@ -80,7 +89,7 @@ def test_every_module_of_the_firmware_keeps_its_lines():
     assert lengths == {name: path.read_bytes().count(b"\n") for name, path in paths.items()}
 
 
-def test_even_an_empty_module_has_a_constant_object(tmp_path):
+def test_even_an_empty_module_has_a_constant_object(tmp_path, no_firmware):
     """An .mpy file has a header of four bytes, and then counts its names and its objects."""
     assert compile_modules(write(tmp_path, {"p.py": ""}))["p.mpy"][5] == 1
 
@@ -136,7 +145,7 @@ def show():
 }
 
 
-def test_shortened_names_mean_the_same_and_those_in_use_elsewhere_stay(tmp_path):
+def test_shortened_names_mean_the_same_and_those_in_use_elsewhere_stay(tmp_path, no_firmware):
     write(tmp_path / "board", compile_modules(write(tmp_path / "pc", FAMILY)))
     shown = run_micropython("from q import other\nprint(other.show())", cwd=tmp_path / "board")
     text, peeked, names = ast.literal_eval(shown)
@@ -144,14 +153,24 @@ def test_shortened_names_mean_the_same_and_those_in_use_elsewhere_stay(tmp_path)
     assert [name for name in names if not name[1].isdigit()] == ["_by_string", "_from_outside"]
 
 
-def test_each_class_of_the_firmware_and_its_bases_agree_on_their_short_names():
+def test_no_class_of_the_firmware_has_two_members_of_one_short_name():
     """By the classes that Python really builds, however their bases are written."""
-    names = short_names(inline_constants(sources()))
-    private = {
-        module_name(name): {pair for pair in short.items() if pair[0].startswith("_")}
-        for name, short in names.items()
+    short = short_names(inline_constants(sources()))
+    own = {
+        module_name(name): re.findall(r"\bself\.(\w+)", path.read_text("utf-8"))
+        for name, path in sources().items()
     }
-    for module in private:
+    for module in own:
         for _, cls in inspect.getmembers(importlib.import_module(module), inspect.isclass):
-            pairs = set().union(*(private.get(base.__module__, ()) for base in cls.__mro__))
-            assert len(dict(pairs)) == len(set(dict(pairs).values())) == len(pairs), cls
+            members = set(dir(cls)).union(*(own.get(base.__module__, ()) for base in cls.__mro__))
+            assert len({short.get(name, name) for name in members}) == len(members), cls
+
+
+def test_the_modules_whose_borrowed_names_are_shortened_reach_nothing_of_micropythons_own():
+    reach = re.compile(
+        r"^ *import |^ *from (?!gridbot|math|typing|collections.abc)|\.(machine|rp2|time)\b",
+        re.MULTILINE,
+    )
+    for name, path in sources().items():
+        if SELF_CONTAINED.fullmatch(name):
+            assert not reach.search(path.read_text("utf-8")), name

@@ -7,6 +7,7 @@ print(report(emu.trace()))
 """
 
 import functools
+import re
 from collections import defaultdict
 
 from gridbot._flash.bundle import module_name, sources
@@ -51,9 +52,13 @@ def _full_name(module, name):
 
 @functools.cache
 def _full_names():
-    modules = short_names(inline_constants(sources())).items()
+    texts = inline_constants(sources())
+    short = short_names(texts)
     return {
-        (module_name(name), short): full for name, names in modules for full, short in names.items()
+        (module_name(name), short[full]): full
+        for name, text in texts.items()
+        for full in re.findall(r"(?:def|class) (\w+)", text)
+        if full in short
     }
 
 
