@@ -102,6 +102,8 @@ class Lines:
             self._crossed = False
             estimate.correct(ASIDE, HEADING, ahead_mm, 0, _NOISE)
         self._share = estimate.heading_share(ahead_mm, _NOISE)
+        if estimate.timed:
+            self._share //= 2  # Such a robot steers late, and would overshoot from a steep angle.
         error = int(1000 * _SIGMAS * sqrt(estimate.variance(ASIDE, HEADING, ahead_mm)))
         self._most_strayed = min(self._tape + error, self._cell * 45 // 100)
 
