@@ -18,10 +18,10 @@ def beyond(cell, way):
 
 def flood(targets, robot):
     """The distances to the nearest target, if there are no more walls than the robot has met."""
-    xs, ys = [x for x, y in visited | targets], [y for x, y in visited | targets]
+    xs, ys = {x for x, y in visited | targets}, {y for x, y in visited | targets}
     west, east, south, north = min(xs) - 1, max(xs) + 1, min(ys) - 1, max(ys) + 1
-    distances = dict.fromkeys(targets, 0)
-    queue = list(targets)
+    queue = sorted(targets)
+    distances = dict.fromkeys(queue, 0)
     while queue and robot not in distances:
         cell = queue.pop(0)
         for way in "NESW":

@@ -36,15 +36,21 @@ def main() -> None:
                 launch = load("scripts.launch").Launch
                 sys.path[:] = users_path
                 with launch(loop, script) as running:
-                    execfile(running.begin(), running.names)  # noqa: F821 - MicroPython has it
+                    run, arguments = running.begin()
+                    run(*arguments)
             except MemoryError:
                 script.lacks_memory()
             finally:
                 script.finish(True)  # Even one that could not be started must give the robot back.
-            script = running = None  # The next script may need their memory.
+            if script.text.uses_hardware:
+                hide_users_modules()
+                load("scripts.restart").restart_after(loop, script)
+            script = running = arguments = None  # The next script may need their memory.
             hide_users_modules()
     finally:
         sys.path[:] = users_path
+        if _loops:
+            _loops[0].supervisor.robot.hardware.lend_pio()
 
 
 def new_package() -> Package:
@@ -54,6 +60,7 @@ def new_package() -> Package:
 def _loop() -> "Loop":
     if not _loops:
         _loops.append(assemble())
+    _loops[0].supervisor.robot.hardware.take_pio_back()
     return _loops[0]
 
 

@@ -13,8 +13,8 @@ def hide_users_modules() -> None:
     sys.path[:] = [".frozen"]
     for name, module in list(sys.modules.items()):
         # boot.py may have imported such a file already.
-        ours = name.startswith("gridbot") or name == "__main__"
-        if not ours and hasattr(module, "__file__"):
+        ours = name.split(".")[0] in ("gridbot", "gridbot_core", "gridbot_firmware", "__main__")
+        if not ours and (hasattr(module, "__file__") or hasattr(module, "__path__")):
             del sys.modules[name]
 
 

@@ -20,6 +20,7 @@ while True:
         pass
 """
 # `deep(n, work)` does the work from n calls deep, and `room` is the most that MicroPython allows.
+# A function that is used as a value stays on the stack, however deep it goes.
 DEEP = """\
 def deep(calls, work):
     return deep(calls - 1, work) if calls > 2 else work()
@@ -29,6 +30,7 @@ def count(calls):
     except RuntimeError:
         return calls
 room = count(1)
+on_the_stack = deep, count
 """
 
 

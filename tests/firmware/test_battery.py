@@ -3,6 +3,11 @@
 import pytest
 
 import gridbot
+from gridbot._client.board import internals
+from gridbot._client.scripts.on_board import send
+from gridbot._client.scripts.packing import FileSet
+from gridbot_core.protocol.script_messages import MAIN_FILE
+from gridbot_core.script.task import Task
 from support.floors import FloorRobot
 
 FLAT, NIMH = 0.66, 0.84  # shares of 6 V
@@ -94,7 +99,9 @@ def test_a_battery_that_proves_flat_off_the_cable_is_logged(script, tmp_path):
         robot.cable._firmware.requests.on_a_board = True
         robot.cable._firmware.requests.link_is_usb = True
         with robot.connect() as board:
-            board.store_script("print(1)")
+            link, files = internals(board).link, FileSet("my.py", {MAIN_FILE: b"print(1)"})
+            send(link, files, files.head(0, 0), False, Task())  # Only MicroPython can check it.
+            link.request("script store")
     else:
         store(robot)
     robot.rig.chip.after(4_000_000, lambda: setattr(robot.rig.supply, "usb_v", 0))

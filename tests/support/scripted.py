@@ -33,7 +33,7 @@ def read_button():
     return int(button.read(1) != b"0")
 rig.chip.line(data["button"]).reader = read_button
 rig.machine.reset, rig.machine.unique_id = machine.reset, machine.unique_id
-rig.machine.Timer = machine.Timer
+rig.machine.Timer, rig.machine.soft_reset = machine.Timer, machine.soft_reset
 class Time(type(rig.time)):
     last, state, advancing = real_time.ticks_ms(), None, False
     sleep = staticmethod(real_time.sleep)

@@ -1,7 +1,13 @@
 """What a script has printed and raised, in pieces small enough for a crowded heap."""
 
 from gridbot_core.limits import LOGGED_OUTPUT_BYTES
-from gridbot_core.protocol.script_messages import OUTPUT_BYTES, PRINTED, TRACEBACK, encode_output
+from gridbot_core.protocol.script_messages import (
+    ASKS,
+    OUTPUT_BYTES,
+    PRINTED,
+    TRACEBACK,
+    encode_output,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +28,7 @@ class ScriptOutput:
 
     def __init__(self) -> None:
         self.traceback = b""
+        self.typed: bytes | None = b""  # None while the script waits for it, and empty at its end
         self._pieces: list[bytes] = []
         self._was_cut = False
 
@@ -42,10 +49,16 @@ class ScriptOutput:
             pieces.pop(0)
             self._was_cut = True
 
+    def answer(self, typed: bytes) -> None:
+        if self.typed is None:
+            self.typed = typed
+
     def fetch(self) -> str:
         """Hand over a piece of what was printed, and after the last a piece of the traceback."""
         if self._pieces:
             return encode_output(PRINTED, self._pieces.pop(0))
+        if self.typed is None:
+            return ASKS
         if not self.traceback:
             return TRACEBACK  # with no data, and no garbage
         data, self.traceback = self.traceback[:OUTPUT_BYTES], self.traceback[OUTPUT_BYTES:]

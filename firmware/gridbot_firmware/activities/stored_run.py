@@ -75,7 +75,7 @@ class Countdown(Activity):
         robot, number = self._robot, self.number + 1
         if self._program.is_script:
             script = load("activities.script").Script
-            text = load("storage.script").ScriptText.read(self._program)
+            text = load("storage.stored_script").read(self._program, self._store.folder)
             self._next = script(robot, number, text, store=self._store)
         else:
             self._next = StoredRun(robot, number, self._store, self._program)

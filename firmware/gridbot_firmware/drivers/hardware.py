@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from gridbot_firmware.drivers.watchdog import Watchdog
 
 _STATE_MACHINES = 8
+_OFFSETS = 1  # in an assembled PIO program: where it is in each block, or -1
+_ENOMEM = 12
 # A bus that hangs must not hold up the loop. But an ESP32 rounds the timeout down to its ticks of
 # 10 ms, of which the first may be all but over.
 _I2C_TIMEOUT_US = 2000
@@ -31,8 +33,9 @@ class Hardware:
         self.servo_settings = profile.get("servo")
         self.servo: Any = None  # its driver, once it has been turned
         self.rp2: Any = None  # MicroPython's module, once a state machine has been asked for
-        self._next_state_machine = 0
+        self.next_state_machine = 0
         self._programs: dict[Any, Any] = {}
+        self._lent: list[tuple[int, int, Any]] = []  # each program's offset and block before it
         self.next_counter = 0  # the first of an ESP32's pulse counters that is free
 
     def load_watchdog(self) -> None:
@@ -139,13 +142,13 @@ class Hardware:
         if max(pins) >= PIO_PINS:
             return []
         free: list[int] = []
-        while len(free) < count and self._next_state_machine < _STATE_MACHINES:
+        while len(free) < count and self.next_state_machine < _STATE_MACHINES:
             try:
-                state_machine(self._next_state_machine)
-                free.append(self._next_state_machine)
+                state_machine(self.next_state_machine)
+                free.append(self.next_state_machine)
             except ValueError:
                 pass  # A Pico W's radio has it.
-            self._next_state_machine += 1
+            self.next_state_machine += 1
         return free if len(free) == count else []
 
     def assemble(self, program: "Callable[[], None]", **options: object) -> "Any":
@@ -153,6 +156,25 @@ class Hardware:
         if program not in self._programs:
             self._programs[program] = self.rp2.asm_pio(**options)(program)
         return self._programs[program]
+
+    def lend_pio(self) -> None:
+        """Let a program at the REPL have the room of ours. XRPLib needs a whole block."""
+        for program in self._programs.values():
+            for block in (0, 1):
+                if program[_OFFSETS + block] >= 0:
+                    self._lent.append((program[_OFFSETS + block], block, program))
+                    self.rp2.PIO(block).remove_program(program)
+        self._lent.sort(key=lambda each: each[0])  # A block is filled from its top.
+
+    def take_pio_back(self) -> None:
+        """If the room has been used, this raises OSError until the next soft reset."""
+        while self._lent:
+            offset, block, program = self._lent[-1]
+            self.rp2.PIO(block).add_program(program)
+            if program[_OFFSETS + block] != offset:
+                self.rp2.PIO(block).remove_program(program)
+                raise OSError(_ENOMEM)
+            self._lent.pop()
 
     def high_time_us(self, pin: "Any", limit_us: int) -> int:
         """How long an input that is high stays so, up to `limit_us`."""

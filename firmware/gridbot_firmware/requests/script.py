@@ -1,12 +1,15 @@
 """The one request by which a user's code reaches the board. It is taken over USB only."""
 
+import sys
+
 from gridbot_core.protocol import refusals, verbs
 from gridbot_core.protocol.messages import NewRun
 from gridbot_core.protocol.refusals import Refusal
+from gridbot_core.protocol.script_messages import decode_bytes
 from gridbot_core.script import task_messages
 from gridbot_firmware.activities.script import Script
-from gridbot_firmware.storage.program import ProgramStore
-from gridbot_firmware.storage.script import ScriptText
+from gridbot_firmware.loading import load
+from gridbot_firmware.storage.script import SENT, ScriptText, remove_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,13 +34,25 @@ class ScriptRequests:
             return task_messages.encode_tally(self._attached().text.task.tally)
         if verb == verbs.PAINT:
             return self._next_paint()
+        if verb == verbs.ABOUT:
+            bytecode = getattr(sys.implementation, "_mpy", 0) & 255
+            return f"{bytecode} {supervisor.robot.hardware.next_state_machine}"
+        if verb == verbs.TYPED:
+            self._attached().output.answer(decode_bytes("".join(words[1:])))
+            return ""
+        if verb == verbs.RESTART:
+            self._attached().attached = False
+            return ""
         supervisor.require_rest()
         draft, self._draft = self._draft, None  # A request that fails gives the draft up.
         robot, number = supervisor.robot, supervisor.activity.number + 1
         if verb == verbs.NEW:
-            draft = ScriptText(NewRun.decode(words[1:]))
+            if draft:
+                draft.close()
+            draft = ScriptText(NewRun.decode(words[1:]), self._folder + SENT)
             supervisor.end_held_run()
             Script(robot, 0, draft).begin_run()  # to refuse now what could not run later
+            remove_folder(draft.folder)
             self._draft = draft
         elif draft is None:
             raise ValueError
@@ -46,7 +61,7 @@ class ScriptRequests:
             supervisor.begin(Script(robot, number, draft, attached=True))
         elif verb == verbs.STORE:
             draft.require_whole()
-            draft.store(ProgramStore(self._folder, robot))
+            load("storage.stored_script").store(draft, self._folder, robot)
         else:
             draft.take(verb, words[1:])
             self._draft = draft

@@ -3,6 +3,7 @@
 import builtins
 import gc
 import io
+import os
 import sys
 
 from gridbot_core.protocol import script_messages as messages
@@ -14,11 +15,11 @@ from gridbot_firmware.loading import load
 from gridbot_firmware.scripts import api
 from gridbot_firmware.scripts.guard import PASS_CALLS, Guard, ReplGuard, has_stack
 from gridbot_firmware.scripts.tracebacks import users_traceback
-from gridbot_firmware.storage.files import remove
-from gridbot_firmware.storage.script import RUNNING_FILE, ScriptText
+from gridbot_firmware.storage.script import SENT, ScriptText, remove_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any, Self
 
     from gridbot_firmware.loop import Loop
@@ -42,7 +43,8 @@ class Launch:
     """What surrounds a script's code. The caller runs that, which leaves the script more stack:
 
         with Launch(loop, script) as launch:
-            execfile(launch.begin(), launch.names)
+            run, arguments = launch.begin()
+            run(*arguments)
 
     What the script raises is kept for its host. Only a Ctrl-C goes on, and leads to the REPL.
     """
@@ -50,8 +52,9 @@ class Launch:
     def __init__(self, loop: "Loop", script: Script) -> None:
         # If the power fails on the way, the log must not show an earlier run.
         script.write_log()
-        self.names: dict[str, Any] = {"__name__": "__main__", "__file__": script.text.name}
-        self.names["exit"] = self.names["quit"] = sys.exit  # which only the PC has by itself
+        self._names: dict[str, Any] = {"__name__": "__main__", "__file__": script.text.name}
+        for name in ("exit", "quit"):  # which only the PC has by itself
+            setattr(builtins, name, sys.exit)
         self._spare: list[bytearray] = []
         self._console = _Console()
         self._guard = Guard(loop, script)  # last, since only `__exit__` ends its timer
@@ -59,21 +62,30 @@ class Launch:
     def __enter__(self) -> "Self":
         return self
 
-    def begin(self) -> str:
-        """Returns the path of the script's file."""
+    def begin(self) -> "tuple[Any, tuple[object, ...]]":
+        """Returns the built-in function that runs the script, and its arguments."""
         guard = self._guard
         self._spare = [bytearray(_SPARE_BYTES // 8) for _ in range(8)]
         api.set_guard(guard)
         self._console.open(guard)
         with guard.undisturbed:
             load("games.free")  # The first move may leave too little stack for that.
-            return guard.script.text.write_out(guard.loop.folder)
+            folder = guard.script.text.folder
+            sys.path.insert(0, folder)
+            if any(name.startswith(messages.SUPPORT + ".") for name in os.listdir(folder)):
+                setattr(builtins, messages.SUPPORT, __import__(messages.SUPPORT))
+            if messages.MAIN_FILE not in os.listdir(folder):
+                return __import__, (messages.COMPILED_MAIN,)
+            execfile = getattr(builtins, "execfile")  # noqa: B009 - CPython has none
+            return execfile, (folder + "/" + messages.MAIN_FILE, self._names)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         while True:
             try:
                 self._spare.clear()
-                self.names.clear()
+                self._names.clear()
+                getattr(sys.modules.get("sys"), messages.COMPILED_MAIN, self._names).clear()
+                sys.modules.pop(messages.COMPILED_MAIN, None)
                 self._conclude(error)
                 break
             except KeyboardInterrupt:
@@ -88,16 +100,18 @@ class Launch:
         guard.close()
         guard.robot.stop()
         self._console.close()
+        setattr(builtins, messages.SUPPORT, None)
         gc.collect()
         if isinstance(error, KeyboardInterrupt):
             guard.loop.stop(states.BY_INTERRUPT)
         if isinstance(error, SystemExit) and not (error.args and error.args[0]):
             error = None
         try:
-            path = guard.loop.folder + "/" + RUNNING_FILE
-            remove(path)
             if error is not None:
-                script.output.traceback = users_traceback(error, path, script.text.name)
+                script.output.traceback = users_traceback(error, script.text)
+            remove_folder(guard.loop.folder + SENT)
+        except OSError:
+            pass  # The next script removes it, or says what is wrong.
         except MemoryError:
             script.output.traceback = b"" if error is None else NO_MEMORY
         script.finish(error is not None)
@@ -105,7 +119,7 @@ class Launch:
 
 
 class _Console(io.IOBase):
-    """Stands in for `print`, `input` and `sys.stdout`, since the USB port carries the link."""
+    """Stands in for `print`, `input` and `sys`'s streams, since USB carries the link."""
 
     def __init__(self) -> None:
         self._logged_at = -_LOG_EVERY_MS
@@ -113,7 +127,7 @@ class _Console(io.IOBase):
 
     def open(self, guard: Guard) -> None:
         self._guard = guard
-        _set_builtins(self._print, _no_input)
+        _set_builtins(self._print, self._input)
         stand_ins: Any = {"gridbot": api, "sys": _Sys(self, self._guard.script.text.name)}
         sys.modules.update(stand_ins)
 
@@ -145,6 +159,37 @@ class _Console(io.IOBase):
     def flush(self) -> None:
         """Nothing is held back."""
 
+    def readline(self) -> str:
+        guard, output, line = self._guard, self._guard.script.output, b""
+        if not guard.script.attached:
+            raise EOFError(messages.NO_INPUT)
+        while not line.endswith(b"\n"):
+            try:
+                output.typed = None
+                guard.wait_for(lambda: output.typed is not None)
+            finally:
+                piece, output.typed = output.typed, b""
+            if piece is None:
+                raise KeyboardInterrupt  # The script has been stopped.
+            if not piece:
+                break
+            line += piece
+        return line.decode()
+
+    def __iter__(self) -> "Iterator[str]":
+        while line := self.readline():
+            yield line
+
+    def read(self) -> str:
+        return "".join(self)
+
+    def _input(self, prompt: object = "") -> str:
+        self.write(str(prompt))
+        line = self.readline()
+        if not line:
+            raise EOFError("EOF when reading a line")
+        return line.rstrip("\n")
+
     def _print(
         self,
         *values: object,
@@ -161,7 +206,7 @@ class _Sys:
     """The module `sys`, whose own streams cannot be replaced."""
 
     def __init__(self, console: _Console, name: str) -> None:
-        self.stdout = self.stderr = console
+        self.stdin = self.stdout = self.stderr = console
         self.argv = [name]
 
     def __getattr__(self, name: str) -> "Any":
@@ -170,7 +215,3 @@ class _Sys:
 
 def _set_builtins(print_function: "Any", input_function: "Any") -> None:
     builtins.print, builtins.input = print_function, input_function
-
-
-def _no_input(prompt: str = "") -> str:
-    raise EOFError(messages.NO_INPUT)

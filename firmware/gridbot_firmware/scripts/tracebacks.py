@@ -3,11 +3,16 @@
 import io
 import sys
 
+from gridbot_core.protocol.script_messages import MAIN_FILE
 from gridbot_firmware.activities.script_output import NO_MEMORY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridbot_firmware.storage.script import ScriptText
 
 _LINES_AT_EACH_END = 6
 _LONGEST_LINE = 240
-_OWN_FILES = (b"gridbot_firmware", b"gridbot_core")
+_OWN_FILES = (b"gridbot_firmware", b"gridbot_core", b"_gridbot.py")
 
 
 class _Lines(io.IOBase):
@@ -31,10 +36,11 @@ class _Lines(io.IOBase):
             self.kept[_LINES_AT_EACH_END : _LINES_AT_EACH_END + 2] = [b"  ...\n"]
 
 
-def users_traceback(error: BaseException, path: str, name: str) -> bytes:
-    """It calls the file at `path` by `name`."""
+def users_traceback(error: BaseException, text: "ScriptText") -> bytes:
+    """It calls the script's files what they are called on the PC."""
     lines = _Lines()
     getattr(sys, "print_exception")(error, lines)  # noqa: B009 - CPython has none
     if isinstance(error, MemoryError):
         lines.kept[-1:] = [NO_MEMORY]  # MicroPython may have had no room for its own words.
-    return b"".join(lines.kept).replace(path.encode(), name.encode())
+    whole = b"".join(lines.kept).replace(text.folder.encode() + b"/", b"")
+    return whole.replace(MAIN_FILE.encode(), text.name.encode())

@@ -130,7 +130,7 @@ class ProgramStore:
     def __init__(self, folder: str, robot: "Robot") -> None:
         self.trouble = ""  # the refusal that the button last met
         self.battery_mv: int | None = None  # as the stored program last started, for its log
-        self._folder = folder
+        self.folder = folder
         self._robot = robot
         self._log: Reader | None = None
         self._line_number = self._line_offset = 0  # of the log's line that was read last
@@ -140,28 +140,28 @@ class ProgramStore:
 
     def new_program(self, request: NewRun) -> ProgramWriter:
         self.free_log_room()  # which a power cut may have left
-        return ProgramWriter(self._folder, self._robot, request)
+        return ProgramWriter(self.folder, self._robot, request)
 
     def new_file(self, request: NewRun) -> Writer:
         """The next stored program's file, with its head, for lines that need no check."""
         self.free_log_room()
-        return _new_file(self._folder, self._robot, request)
+        return _new_file(self.folder, self._robot, request)
 
     def open_program(self) -> ProgramReader:
-        return ProgramReader(self._folder, self._robot)
+        return ProgramReader(self.folder, self._robot)
 
     def reserve_log_room(self, program: ProgramReader) -> None:
         """Raises OSError unless the longest log that this program can leave will fit."""
         # A line of reports is at most a quarter longer than the line that it is taken from.
         size = program.size * 5 // 4 if program.game.reports_commands else 0
-        reserve(self._folder + "/" + _LOG_ROOM, _SCRIPT_LOG_BYTES if program.is_script else size)
+        reserve(self.folder + "/" + _LOG_ROOM, _SCRIPT_LOG_BYTES if program.is_script else size)
 
     def free_log_room(self) -> None:
-        remove(self._folder + "/" + _LOG_ROOM)
+        remove(self.folder + "/" + _LOG_ROOM)
 
     def write_log(self, head: "LogHead", lines: "Iterable[str]" = ()) -> None:
         self._log, head = None, head.replace(battery_mv=self.battery_mv)
-        with Writer(self._folder, _LOG, versions.LOG) as log:
+        with Writer(self.folder, _LOG, versions.LOG) as log:
             log.line(HEAD + " " + head.encode())
             for line in lines:
                 log.line(line)
@@ -183,7 +183,7 @@ class ProgramStore:
         if log is None and number:
             raise Refusal(refusals.CHANGED)
         if log is None or number == 0 or number < self._line_number:
-            log = self._log = Reader(self._folder, _LOG, versions.LOG)
+            log = self._log = Reader(self.folder, _LOG, versions.LOG)
             self._line_number, self._line_offset = 0, log.offset
         log.offset = self._line_offset
         while self._line_number < number and log.line() is not None:

@@ -1,6 +1,10 @@
-"""A script's text, put together from requests or from the stored file, which repeats them."""
+"""A script and its files, put together from requests.
 
-from gridbot_core.limits import MAX_SCRIPT_BYTES
+They go straight into a folder of their own, since the heap has no room for them.
+"""
+
+import os
+
 from gridbot_core.protocol import script_messages as messages
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.fields import decode_number
@@ -10,71 +14,83 @@ from gridbot_firmware.storage.files import make_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridbot_core.protocol.messages import NewRun
-    from gridbot_firmware.storage.program import ProgramReader, ProgramStore
+    from typing import BinaryIO
 
-RUNNING_FILE = "running.py"
+    from gridbot_core.protocol.messages import NewRun
+
+SENT = "/sent-script"
+_IS_FOLDER = 0x4000  # in a mode
 
 
 class ScriptText:
-    """`force` lets it drive past the robot's travel."""
+    """`force` lets it drive past the robot's travel. One that runs at the REPL has no `folder`."""
 
-    def __init__(self, head: "NewRun") -> None:
-        if head.game != verbs.SCRIPT or not 0 <= head.commands <= MAX_SCRIPT_BYTES:
+    def __init__(self, head: "NewRun", folder: str = "") -> None:
+        if head.game != verbs.SCRIPT or not 0 <= head.commands <= messages.MAX_SET_BYTES:
             raise ValueError
         self.head = head
+        self.folder = folder
         self.name = ""
-        self.force = False
+        self.force = self.uses_hardware = False
         self.task = Task()
-        self._pieces: list[bytes] = []  # A heap that has been in use has no room for the whole.
+        self.names: list[str] = []
+        self._file: BinaryIO | None = None
         self._filled = 0
-
-    @staticmethod
-    def read(program: "ProgramReader") -> "ScriptText":
-        text = ScriptText(program.request)
-        while True:
-            verb, words = program.next_request()
-            if verb == verbs.END:
-                text.require_whole()
-                return text
-            text.take(verb, words)
 
     def take(self, verb: str, words: list[str]) -> None:
         if verb == verbs.LABEL:
             self.force = decode_number(words[0], 0, 1) == 1
             self.name = messages.decode_bytes(words[1]).decode()
-            return
-        if verb == verbs.GOAL:
+            self.uses_hardware = words[2:] == ["1"]
+        elif verb == verbs.GOAL:
             self.task.add_goals(task_messages.decode_cells(words))
-            return
-        if verb == verbs.PAINTED:
+        elif verb == verbs.PAINTED:
             self.task.painted.update(task_messages.decode_cells(words))
-            return
-        data = messages.decode_bytes(words[0])
-        end = self._filled + len(data)
-        if verb != verbs.ADD or end > self.head.commands or len(data) > messages.TEXT_BYTES:
+        elif verb == verbs.FILE:
+            self._open(messages.decode_bytes(words[0]).decode())
+        elif verb == verbs.ADD:
+            data = messages.decode_bytes(words[0])
+            self._filled += len(data)
+            if self._filled > self.head.commands:
+                raise ValueError
+            # Version 3 had one file, and did not name it.
+            (self._file or self._open(messages.MAIN_FILE)).write(data)
+        else:
             raise ValueError
-        self._pieces.append(data)
-        self._filled = end
+
+    def close(self) -> None:
+        file, self._file = self._file, None
+        if file:
+            file.close()
 
     def require_whole(self) -> None:
+        self.close()
         if not (self.name and self._filled == self.head.commands > 0):
             raise ValueError
 
-    def store(self, store: "ProgramStore") -> None:
-        """Make it the stored program. A fault leaves the old one."""
-        with store.new_file(self.head) as writer:
-            for request in messages.requests(self.name, self.force, self._pieces):
-                writer.line(request)
-            for request in task_messages.requests(self.task):
-                writer.line(request)
-            writer.finish()
+    def _open(self, name: str) -> "BinaryIO":
+        if ".." in name.split("/"):
+            raise ValueError
+        self.close()
+        path = self.folder + "/" + name
+        make_folders(path.rsplit("/", 1)[0])
+        self.names.append(name)
+        self._file = open(path, "wb")  # noqa: SIM115 - it outlives this call
+        return self._file
 
-    def write_out(self, folder: str) -> str:
-        """Move the text into a file, and return its path. Compiling it needs all the memory."""
-        make_folders(folder)
-        path = folder + "/" + RUNNING_FILE
-        with open(path, "wb") as file:
-            while self._pieces:
-                file.write(self._pieces.pop(0))
-        return path
+
+def remove_folder(folder: str) -> None:
+    paths = [folder] if exists(folder) else []
+    for path in paths:
+        if os.stat(path)[0] & _IS_FOLDER:
+            paths += [path + "/" + name for name in os.listdir(path)]
+    for path in reversed(paths):
+        (os.rmdir if os.stat(path)[0] & _IS_FOLDER else os.remove)(path)
+
+
+def exists(path: str) -> bool:
+    try:
+        os.stat(path)
+    except OSError:
+        return False
+    return True

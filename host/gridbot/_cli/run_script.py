@@ -52,16 +52,15 @@ def run(
         )
     radars = gridbot.read_field(field) if field else None
     text = read_script(file)
-    source = Source.check(text.content, Path(text.name).name)
+    source = Source.check(text.content, Path(text.name).name, Path(file).resolve().parent)
     with open_board(settings) as board:
         if settings.store:
-            board.store_script(source.text, source.name)
+            board.store_script(source.text, source.name, folder=source.folder)
             report_stored(board, settings)
             return
         if on_board and board.supports(SCRIPTS_ON_HOST):
             say("Note: this board is simulated on the PC, so the script runs on the PC's Python.")
             on_board = False
-        sys.path.append(str(Path(file).resolve().parent))  # for the script's own modules
         has_view = bool(radars or board.world) and not on_board
         view_has_screen = has_view and on_terminal() and sys.stdout.isatty()
         view = partial(_voyage_view, board, radars) if radars else partial(world_view, board)
@@ -76,6 +75,7 @@ def run(
                 watch=terminal.watch,
                 on_board=on_board,
                 field=radars,
+                folder=source.folder,
             )
     report(outcome)
     if verdict := board.verdict:

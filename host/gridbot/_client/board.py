@@ -147,14 +147,15 @@ class Board(script.Board):
         watch: Watch | None = None,
         on_board: bool = False,
         field: Field | None = None,
+        folder: FilePath | None = None,
     ) -> ScriptResult:
         """Run a Python script whose `gridbot.connect()` is this board, and return how it ended.
 
         It runs in this process or, with `on_board`, on the board itself. `output` gets what it
         prints, which otherwise goes to stdout. `name` is for tracebacks. With a `field` the robot
-        is a boat among its radars.
+        is a boat among its radars. Its own modules and data files are in `folder`.
         """
-        source = Source.check(text, name)
+        source = Source.check(text, name, folder)
         require_callback(output, "output")
         require_callback(watch, "watch")
         self._require_parts(source)
@@ -166,9 +167,11 @@ class Board(script.Board):
         run = PcRun(*parts, None if field is None else as_field(field))
         return run.run(source, self._with_robot, output, watch)
 
-    def store_script(self, text: str, name: str = "script.py") -> None:
+    def store_script(
+        self, text: str, name: str = "script.py", *, folder: FilePath | None = None
+    ) -> None:
         """Save a script on the board, for its button to start, in place of any stored program."""
-        source = Source.check(text, name)
+        source = Source.check(text, name, folder)
         self._require_parts(source)
         Scripts(self._link, self._runner, self._preflight).store(source)
 

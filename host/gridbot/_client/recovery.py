@@ -15,6 +15,9 @@ _PHRASES = (
 )
 _CTRL_B = b"\x02"  # leaves the raw REPL, which echoes nothing. The firmware takes it for junk.
 _CTRL_C = b"\x03"
+_SOFT_RESET = b"\r\n\x04"
+# Another program has filled a PIO block, as XRPLib does. Its timers may be driving the motors too.
+_NO_PIO = "ENOMEM"
 
 
 class Recovery:
@@ -28,6 +31,7 @@ class Recovery:
         self._complaint = ""
         self._circuitpython = False
         self._main_is_anothers = False
+        self._was_reset = False
 
     @property
     def hopeless(self) -> bool:
@@ -46,6 +50,9 @@ class Recovery:
         if any(line.startswith((b">>>", b"... ")) for line in lines):
             self._next_try = now + _PATIENCE_MS
             self._tries += 1
+            if _NO_PIO in self._complaint and not self._was_reset:
+                self._complaint, self._was_reset = "", True
+                return _SOFT_RESET
             # Noise can leave a bracket open, and the REPL waiting for the rest.
             escape = _CTRL_C if any(line.startswith(b"... ") for line in lines) else b""
             return escape + _PHRASES[(self._tries - 1) % len(_PHRASES)]
@@ -60,6 +67,11 @@ class Recovery:
             return f"the board runs CircuitPython. {hints.GET_MICROPYTHON}"
         if not self._tries:
             return None
+        if _NO_PIO in self._complaint:
+            return (
+                "gridbot cannot start, because another program holds the board's PIO, even after a"
+                " restart. Look for it in the board's boot.py."
+            )
         said = ""
         if self._main_is_anothers:
             said = " Its main.py is not gridbot's: saving one from Thonny or XRPCode replaces it."

@@ -23,6 +23,7 @@ TRY_UART = "Check it with `host status --port PORT`, where PORT is the serial mo
 USE_SIM = 'To try it without a board, use --port sim, or connect("sim") in Python.'
 AT_START = "To skip this question, use --at-start, or at_start=True in Python."
 FORCE = "To run it anyway, use --force."
+ON_THE_PC = "Without --on-board and --store, a script runs on the PC, with all of Python."
 ON_BOARD = "To run the script on the board, use --on-board, or on_board=True in Python."
 STOP = "Wait for it to finish, or run `host stop`."
 TAKE_OVER = "To take it from that program, use --take-over, or take_over=True in Python."

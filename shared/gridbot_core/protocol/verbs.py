@@ -32,6 +32,9 @@ LABEL = "label"
 # Then NEW, LABEL, ADD, START, NEXT, STORE or one of the four below. It is also the game of a
 # script's NewRun, whose `commands` counts the bytes of the text.
 SCRIPT = "script"
+FILE = "file"
+TYPED = "typed"
+RESTART = "restart"
 GOAL = "goal"
 PAINTED = "painted"
 TALLY = "tally"

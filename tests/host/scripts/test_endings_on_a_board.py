@@ -73,7 +73,6 @@ def test_all_that_a_script_prints_and_raises_comes_back(real_board):
         ("def f(): f()\nf()", "failed", "", "maximum recursion depth"),
         ("a = []\nwhile True: a.append(bytes(64) + b'.')", "failed", "", "MemoryError"),
         ("raise OSError('x' * 5000)", "failed", "", "OSError: xxx"),
-        ("input()", "failed", "", "no keyboard"),
     ]
     with connect(real_board.port) as board:
         for script, outcome, output, raised in cases:
@@ -287,8 +286,9 @@ def test_a_script_and_a_log_of_their_first_formats_keep_opening(make_board, tmp_
     read = """
 from gridbot_firmware import start
 from gridbot_firmware.storage.program import ProgramStore
-from gridbot_firmware.storage.script import ScriptText
-text = ScriptText.read(ProgramStore("/gridbot/data", start._loop().supervisor.robot).open_program())
-print(text.name, open(text.write_out("/gridbot/data")).read().split()[-1])
+from gridbot_firmware.storage.stored_script import read
+store = ProgramStore("/gridbot/data", start._loop().supervisor.robot)
+text = read(store.open_program(), store.folder)
+print(text.name, open(text.folder + "/__main__.py").read().split()[-1])
 """
     assert board.mpremote("resume", "exec", read).split() == ["sample.py", "1/0"]

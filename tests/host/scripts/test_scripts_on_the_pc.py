@@ -11,7 +11,6 @@ from click.testing import CliRunner
 import gridbot
 from gridbot import BoardError, InputError, RunError
 from gridbot._cli.main import cli
-from gridbot_core.limits import MAX_SCRIPT_BYTES
 from support.cli import EXAMPLES, HOST
 from support.installing import needs_posix
 from support.rig_cable import RigCable, profile
@@ -45,7 +44,7 @@ def test_a_traceback_has_only_the_users_lines(tmp_path):
     ("script", "cause"),
     [
         ("print('moved')\nwhile True\n", "mine.py, line 2: Python cannot read this"),
-        ("#" * MAX_SCRIPT_BYTES + "\nprint('moved')", f"past the limit of {MAX_SCRIPT_BYTES}"),
+        ("#" * 2**20 + "\nprint('moved')", "limit"),
         (bytes(range(256)), "binary"),
         (b"# coding: klingon\nprint('moved')", "unknown encoding: klingon"),
         (b"# coding: utf-8\n\nprint('caf\xe9')", "the encoding that it declares"),

@@ -63,6 +63,7 @@ CONNECT = "import gridbot, time\nboard = gridbot.connect()\n"
 _FIND_THE_DEPTH = """
 def go(calls):
     return go(calls - 1) if calls > 1 else board.go("E", 2)
+on_the_stack = go  # A function that is used as a value stays there.
 for calls in range(60, 0, -1):
     try:
         go(calls)

@@ -114,5 +114,9 @@ class Machine:
         while True:
             time.sleep(1)
 
+    def soft_reset(self):
+        """The supervisor takes the end of the process for one."""
+        ffi.open(None).func("v", "_exit", "i")(0)
+
     def unique_id(self):
         return b"\xe6\x61\x41\x04\x03\x2a\x5b\x2c"

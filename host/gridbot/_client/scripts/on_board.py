@@ -1,7 +1,7 @@
 """Sending a script to a board, and following it while it runs there."""
 
 import codecs
-from binascii import crc32
+import sys
 from contextlib import suppress
 from functools import partial
 
@@ -18,7 +18,7 @@ from gridbot._client.results import (
     result_of,
     script_result,
 )
-from gridbot._client.scripts.source import Source
+from gridbot._client.scripts.packing import FileSet
 from gridbot._client.session import StopToken
 from gridbot._errors import BoardError, RunError
 from gridbot._games.runs import Watch
@@ -28,18 +28,13 @@ from gridbot_core.protocol.messages import NewRun, Status
 from gridbot_core.script import task_messages
 from gridbot_core.script.task import Task
 
-
-def head_of(source: Source, beat_us: int, cell_mm: int) -> NewRun:
-    data = source.text.encode()
-    return NewRun(verbs.SCRIPT, len(data), beat_us, cell_mm, f"{crc32(data):08x}")
+_TYPED_BYTES = 60  # in one request
 
 
-def send(link: Connection, source: Source, head: NewRun, force: bool, task: Task) -> None:
-    """Put the script into the board's memory, to be started or stored."""
+def send(link: Connection, files: FileSet, head: NewRun, force: bool, task: Task) -> None:
+    """Put the script on the board, to be started or stored."""
     link.request(f"{verbs.SCRIPT} {verbs.NEW} {head.encode()}")
-    data, size = source.text.encode(), messages.TEXT_BYTES
-    pieces = (data[start : start + size] for start in range(0, len(data), size))
-    for request in (*messages.requests(source.name, force, pieces), *task_messages.requests(task)):
+    for request in (*files.requests(force), *task_messages.requests(task)):
         link.request(f"{verbs.SCRIPT} {request}")
 
 
@@ -61,6 +56,8 @@ class RunningScript:
         self._status = Status(0, states.RUNNING, on_cell=True)
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._traceback = b""
+        self._typed = b""  # what the board has yet to get of a line
+        self._stopping = False
 
     def finish(self, token: StopToken) -> ScriptResult:
         """Start it, and see it through. However this ends, the script does not go on."""
@@ -96,6 +93,8 @@ class RunningScript:
             self._status = status
             if kind == messages.TRACEBACK:
                 self._traceback += data
+            elif kind == messages.ASKS:
+                self._answer()
             elif text := self._decoder.decode(data):
                 output(text)
             watch(progress_of(status))
@@ -104,7 +103,15 @@ class RunningScript:
                     return
                 self._link.wait(POLL_MS)
 
+    def _answer(self) -> None:
+        """Give the script the next piece of standard input, or none at its end."""
+        if not (self._typed or self._stopping) and sys.stdin:
+            self._typed = sys.stdin.readline().replace("\r\n", "\n").encode(errors="replace")
+        piece, self._typed = self._typed[:_TYPED_BYTES], self._typed[_TYPED_BYTES:]
+        self._link.request(f"{verbs.SCRIPT} {verbs.TYPED} {messages.encode_bytes(piece)}".strip())
+
     def _stop(self, output: Output) -> None:
+        self._stopping = True
         with suppress(BoardError, KeyboardInterrupt):
             self._link.control(verbs.STOP)
             self._follow(output, lambda progress: None)

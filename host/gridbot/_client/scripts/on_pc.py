@@ -67,7 +67,7 @@ def execute(source: Source, connect: Connect, output: Output | None) -> BaseExce
     lines = source.text.splitlines(keepends=True)
     linecache.cache[source.name] = (len(source.text), None, lines, source.name)
     names = {"__name__": "__main__", "__file__": source.name}
-    with _as_main(source.name, connect), redirect_stdout(_Stream(output) if output else sys.stdout):
+    with _as_main(source, connect), redirect_stdout(_Stream(output) if output else sys.stdout):
         try:
             exec(source.code, names)  # noqa: S102
         except BaseException as error:  # noqa: BLE001 - it is the script's, and is reported
@@ -98,11 +98,19 @@ def _needs_micropython(error: BaseException) -> bool:
 
 
 @contextmanager
-def _as_main(name: str, connect: Connect) -> Iterator[None]:
-    arguments, sys.argv = sys.argv, [name]
+def _as_main(source: Source, connect: Connect) -> Iterator[None]:
+    arguments, sys.argv = sys.argv, [source.name]
+    path, modules = sys.path[:], set(sys.modules)
+    sys.path += [str(source.folder)] if source.folder else []
     connect_overrides.append(connect)
     try:
         yield
     finally:
         connect_overrides.pop()
-        sys.argv = arguments
+        sys.argv, sys.path[:] = arguments, path
+        for name in set(sys.modules) - modules if source.folder else ():
+            # The next script may have another module of this name.
+            stem = Path(source.folder or "", *name.split("."))
+            file = getattr(sys.modules[name], "__file__", None)
+            if file in (f"{stem}.py", str(stem / "__init__.py")) or (not file and stem.is_dir()):
+                del sys.modules[name]

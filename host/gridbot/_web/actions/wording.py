@@ -13,6 +13,7 @@ _REPLACEMENTS = {
     hints.STOP: "Wait for it to finish, or press Stop.",
     f" {hints.LIST_PROFILES}": "",
     f" {hints.NOT_THE_SIM}": "",
+    f" {hints.ON_THE_PC}": "",
     f" {hints.RESUME}": "",
     f" {hints.SET_BAUD}": "",
     f" {hints.STORE}": "",

@@ -1,0 +1,104 @@
+"""Which functions go deeper than a board's stack allows, and can run from its heap instead.
+
+Such a function becomes a generator that yields its calls to `board_side.call`. Functions are
+known here by their names alone, which is safe because `call` passes any other value through.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from gridbot._client.scripts.project import Project
+from gridbot_core.script.board import Board
+
+_MOST_NESTED = 8  # calls of the script's own, one within the other, that are left on the stack
+_OTHERS_METHODS = {name for kind in (Board, str, list, dict, set) for name in dir(kind)}
+SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.ClassDef)
+
+
+def name_of(node: ast.AST) -> str:
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
+
+
+def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """Those that run in a function's own frame."""
+    children = node.body if isinstance(node, ast.FunctionDef) else ast.iter_child_nodes(node)
+    for child in children:
+        if not isinstance(child, (*SCOPES, ast.FunctionDef, ast.AsyncFunctionDef)):
+            yield child
+            yield from own_nodes(child)
+
+
+class DeepCalls:
+    """`on_heap` names the functions to rewrite. `stuck` has the recursion that cannot be."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._functions: dict[str, list[ast.FunctionDef]] = defaultdict(list)
+        for node in project.nodes():
+            if isinstance(node, ast.FunctionDef):
+                self._functions[node.name].append(node)
+        self._callees = {
+            name: {callee for each in functions for callee in self._called(ast.walk(each))}
+            for name, functions in self._functions.items()
+        }
+        fixed = self._called_unseen()
+        self.on_heap: set[str] = set()
+        self.stuck: list[ast.FunctionDef] = []
+        for name, functions in self._functions.items():
+            if name in self._reached(name):
+                hidden = {callee for each in functions for callee in self._called_within(each)}
+                if name in fixed or any(name in self._reached(callee) for callee in hidden):
+                    self.stuck += functions
+            if name not in fixed and self._goes_deep(name):
+                self.on_heap.add(name)
+
+    def _called(self, nodes: Iterator[ast.AST]) -> Iterator[str]:
+        for node in nodes:
+            if isinstance(node, ast.Call) and (name := name_of(node.func)) in self._functions:
+                owner = name_of(node.func.value) if isinstance(node.func, ast.Attribute) else "self"
+                is_method = owner not in ("self", *self._project.modules)
+                if not (is_method and (name in _OTHERS_METHODS or self._is_foreign(node))):
+                    yield name
+
+    def _is_foreign(self, call: ast.Call) -> bool:
+        """As `time.sleep()` in her `sleep`, or `self.motor.run()` and `super().run()` in `run`."""
+        assert isinstance(call.func, ast.Attribute)
+        functions = self._functions[call.func.attr]
+        is_method = any(each.args.args and each.args.args[0].arg == "self" for each in functions)
+        return not (is_method and isinstance(call.func.value, ast.Name))
+
+    def _called_within(self, function: ast.FunctionDef) -> Iterator[str]:
+        """From a lambda or a comprehension, which cannot yield."""
+        for node in ast.walk(function):
+            if isinstance(node, SCOPES):
+                yield from self._called(ast.walk(node))
+
+    def _reached(self, name: str) -> set[str]:
+        reached = list(self._callees[name])
+        for each in reached:
+            reached += self._callees[each].difference(reached)
+        return set(reached)
+
+    def _goes_deep(self, name: str) -> bool:
+        level = {name}
+        for _ in range(_MOST_NESTED):
+            level = {callee for each in level for callee in self._callees[each]}
+        return bool(level)
+
+    def _called_unseen(self) -> set[str]:
+        """The names that may be called from somewhere else than a call that names them."""
+        nodes = list(self._project.nodes())
+        callees = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
+        names = set()
+        for node in nodes:
+            match node:
+                case ast.Name() | ast.Attribute() if id(node) not in callees:
+                    names.add(name_of(node))
+                case ast.Constant(str(name)) | ast.alias(name, str()):
+                    names.add(name)
+                case ast.FunctionDef(name):
+                    yields = (isinstance(n, ast.Yield | ast.YieldFrom) for n in own_nodes(node))
+                    if node.decorator_list or name.startswith("__") or any(yields):
+                        names.add(name)
+        return names | (self._functions.keys() - {name_of(n) for n in nodes if id(n) in callees})

@@ -1,0 +1,181 @@
+"""What a script must not have on a board, as far as its text alone can tell."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gridbot._client.scripts.deep_calls import name_of, own_nodes
+from gridbot._client.scripts.project import MAIN, Module, Project
+from gridbot._client.scripts.rewriting import bound_names, in_order
+from gridbot_core.protocol.script_messages import NO_INPUT
+
+_NEVER_CALLED = ("__del__", "__init_subclass__", "__class_getitem__", "__missing__")
+_NO_KEYWORDS = {"split", "rsplit", "decode", "encode", "zip", "int", "round", "sum", "replace"}
+_OF_THE_PLATFORM = {"implementation", "platform", "hasattr", "TYPE_CHECKING"}
+_LACKS = {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}
+_SET_ORDER = (
+    "a board would go through this set in another order than the PC does. Put sorted() around it,"
+    " or use a list."
+)
+_FRACTIONS = (
+    "a board's fractions have 7 digits and the PC's have 16, so this comparison can come out"
+    " differently. Count in whole numbers."
+)
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}"
+
+
+def sure_nodes(module: Module, caught: set[str] = _LACKS) -> Iterator[ast.AST]:
+    """All but those that a board never reaches, or whose failure the script has provided for."""
+    nodes: list[ast.AST] = [module.tree]
+    for node in nodes:
+        yield node
+        skipped: list[ast.stmt] = []
+        if isinstance(node, ast.Try):
+            kinds = [each.type for each in node.handlers]
+            names = {name_of(part) for kind in kinds if kind for part in ast.walk(kind)}
+            imports = any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body)
+            if names & caught or (imports and (None in kinds or "Exception" in names)):
+                skipped = node.body + [line for each in node.handlers for line in each.body]
+        elif isinstance(node, ast.If):
+            if _OF_THE_PLATFORM.intersection(map(name_of, ast.walk(node.test))):
+                skipped = node.body + node.orelse
+            elif module.name != MAIN and ast.unparse(node.test) == "__name__ == '__main__'":
+                skipped = node.body
+        nodes += [child for child in ast.iter_child_nodes(node) if child not in skipped]
+
+
+def problems(project: Project, stuck: list[ast.FunctionDef], *, storing: bool) -> Iterator[Problem]:
+    own = set(bound_names(project.nodes()))
+    for module in project.modules.values():
+        nodes = list(sure_nodes(module))
+        found = [*_orders_of_sets(module), *_sums_of_fractions(nodes), *_inheritance(nodes)]
+        found += [(node, _difference(node, own)) for node in nodes]
+        found += [(node, _recursion(node)) for node in stuck]
+        if storing:
+            found += [(node, NO_INPUT) for node in nodes if _reads_keyboard(node, own)]
+        sure = set(map(id, nodes))
+        for node, cause in found:
+            if cause and id(node) in sure:
+                yield Problem(module.file, getattr(node, "lineno", 1), cause)
+
+
+def _difference(node: ast.AST, own: set[str]) -> str:
+    match node:
+        case ast.Match() | ast.TryStar():
+            return "MicroPython has no `match` and no `except*`. Use `if`, or a plain `except`."
+        case ast.FunctionDef(name) if name in _NEVER_CALLED:
+            return f"MicroPython never calls {name}."
+        case ast.With() if any(isinstance(each, ast.Yield) for each in own_nodes(node)):
+            return "MicroPython may never leave a `with` that has a `yield` in it."
+        case ast.ClassDef(keywords=[_, *_]):
+            return "MicroPython has no metaclass, and no other keyword for a class."
+        case ast.FormattedValue(conversion=97):
+            return "MicroPython has no !a in an f-string."
+        case ast.Subscript(_, ast.Slice(step=ast.expr()), ast.Store() | ast.Del()):
+            return "MicroPython cannot change a slice that has a step. Use a loop."
+        case ast.Compare(left, [ast.Is() | ast.IsNot()], [right]):
+            values = [each.value for each in (left, right) if isinstance(each, ast.Constant)]
+            if any(type(value) in (str, int, float) for value in values):
+                return "`is` may give another answer on a board. Compare with == or !=."
+        case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+            if any(isinstance(each, ast.BinOp) for each in (left, right)) and _has_fraction(node):
+                return _FRACTIONS
+        case ast.Call(function) if name_of(function) not in own or name_of(function) == "deque":
+            return _different_call(node)
+    return ""
+
+
+def _different_call(call: ast.Call) -> str:
+    name = name_of(call.func)
+    if name == "deque" and (len(call.args) < 2 or call.keywords):
+        return "MicroPython's deque needs its items and its longest length, as in deque([], 500)."
+    if name in _NO_KEYWORDS and call.keywords:
+        return f"MicroPython's {name}() takes no argument by name, such as {call.keywords[0].arg}=."
+    if name == "seed" and call.args:
+        return "a board draws other numbers from a seed than the PC does. Put them in a list."
+    if name == "locals" or (name in ("eval", "exec") and len(call.args) == 1):
+        return f"on MicroPython, {name}() does not see a function's variables. Use a dict."
+    return ""
+
+
+def _recursion(function: ast.FunctionDef) -> str:
+    return (
+        f"a board has no stack for this recursion. It works if {function.name} is a plain function"
+        " that is only ever called by name, and not from a comprehension or a lambda."
+    )
+
+
+def _reads_keyboard(node: ast.AST, own: set[str]) -> bool:
+    if isinstance(node, ast.Name):
+        return node.id == "input" and node.id not in own
+    return name_of(node) == "stdin"
+
+
+def _orders_of_sets(module: Module) -> Iterator[tuple[ast.AST, str]]:
+    """Those that it takes a run to see are stopped by `board_side.ordered`."""
+    nodes = list(ast.walk(module.tree))
+    others = Counter(bound_names(nodes))
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], value) if _is_set(value, set()):
+                others[name] -= 1
+            case ast.AugAssign(ast.Name(name)):
+                others[name] -= 1
+    sets = {name for name, count in others.items() if not count}
+    for items in in_order(module.tree):
+        if _is_set(items, sets):
+            yield items, _SET_ORDER
+
+
+def _is_set(node: ast.expr, names: set[str]) -> bool:
+    match node:
+        case ast.Set() | ast.SetComp() | ast.Call(ast.Name("set" | "frozenset")):
+            return True
+        case ast.BinOp(left, ast.Sub() | ast.BitAnd() | ast.BitOr() | ast.BitXor()):
+            return _is_set(left, names)
+    return isinstance(node, ast.Name) and node.id in names
+
+
+def _sums_of_fractions(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
+    """Ten times 0.1 is less than 1 on the PC, and more on a board."""
+    sums = set()
+    for node in nodes:
+        match node:
+            case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), ast.Constant() as step):
+                sums |= {name} if _has_fraction(step) else set()
+            case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(term), _, ast.Constant() as step)):
+                sums |= {name} if name == term and _has_fraction(step) else set()
+    for node in nodes:
+        if isinstance(node, ast.Compare) and sums & {*map(name_of, [node.left, *node.comparators])}:
+            yield node, _FRACTIONS
+
+
+def _has_fraction(tree: ast.AST) -> bool:
+    """One that is not exact in binary, as 0.5 is."""
+    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return any(isinstance(value, float) and value * 1024 % 1 for value in values)
+
+
+def _inheritance(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
+    classes = {node.name: node for node in nodes if isinstance(node, ast.ClassDef)}
+    for child in classes.values():
+        parents = [classes[name] for name in map(name_of, child.bases) if name in classes]
+        names = {name_of(node) for each in (child, *parents) for node in ast.walk(each)}
+        if len(child.bases) > 1 and ("super" in names or any(each.bases for each in parents)):
+            yield child, "MicroPython searches several base classes in another order. Use one."
+        for name in sorted(_private(child) & set().union(*map(_private, parents))):
+            yield child, f"on MicroPython, this class would share {name} with its base. Rename it."
+
+
+def _private(tree: ast.ClassDef) -> set[str]:
+    names = map(name_of, ast.walk(tree))
+    return {name for name in names if name.startswith("__") and not name.endswith("__")}
