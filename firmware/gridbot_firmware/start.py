@@ -36,8 +36,8 @@ def main() -> None:
                 launch = load("scripts.launch").Launch
                 sys.path[:] = users_path
                 with launch(loop, script) as running:
-                    run, arguments = running.begin()
-                    run(*arguments)
+                    run, name, names = running.begin()
+                    run(name, names)
             except MemoryError:
                 script.lacks_memory()
             finally:
@@ -45,7 +45,7 @@ def main() -> None:
             if script.text.uses_hardware:
                 hide_users_modules()
                 load("scripts.restart").restart_after(loop, script)
-            script = running = arguments = None  # The next script may need their memory.
+            script = running = names = None  # The next script may need their memory.
             hide_users_modules()
     finally:
         sys.path[:] = users_path

@@ -43,8 +43,8 @@ class Launch:
     """What surrounds a script's code. The caller runs that, which leaves the script more stack:
 
         with Launch(loop, script) as launch:
-            run, arguments = launch.begin()
-            run(*arguments)
+            run, name, names = launch.begin()
+            run(name, names)
 
     What the script raises is kept for its host. Only a Ctrl-C goes on, and leads to the REPL.
     """
@@ -62,7 +62,7 @@ class Launch:
     def __enter__(self) -> "Self":
         return self
 
-    def begin(self) -> "tuple[Any, tuple[object, ...]]":
+    def begin(self) -> "tuple[Any, str, dict[str, Any] | None]":
         """Returns the built-in function that runs the script, and its arguments."""
         guard = self._guard
         self._spare = [bytearray(_SPARE_BYTES // 8) for _ in range(8)]
@@ -75,9 +75,9 @@ class Launch:
             if any(name.startswith(messages.SUPPORT + ".") for name in os.listdir(folder)):
                 setattr(builtins, messages.SUPPORT, __import__(messages.SUPPORT))
             if messages.MAIN_FILE not in os.listdir(folder):
-                return __import__, (messages.COMPILED_MAIN,)
+                return __import__, messages.COMPILED_MAIN, None
             execfile = getattr(builtins, "execfile")  # noqa: B009 - CPython has none
-            return execfile, (folder + "/" + messages.MAIN_FILE, self._names)
+            return execfile, folder + "/" + messages.MAIN_FILE, self._names
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         while True:
