@@ -84,8 +84,8 @@ class Run(Activity):
         steps, done = self._steps, self._done
         if self.outcome or detail:
             seen, warning = self._seen, self._warning if self.outcome else ""
-            last = Status(run, state, x, y, on_cell, steps, done, room, detail, seen, warning)
-            last.error_mm, last.unsure = self._error_mm, self._unsure
+            ending = seen, warning, self._error_mm, self._unsure
+            last = Status(run, state, x, y, on_cell, steps, done, room, detail, *ending)
         else:
             last = Status(run, state, x, y, on_cell, steps, done, room)  # the quickest to encode
         self._status = last

@@ -100,6 +100,7 @@ class WheeledBody(Body):
         left_motor, right_motor = self.motors
         left, right = left_motor.travel_mm(seconds), right_motor.travel_mm(seconds)
         if self.lifted or self.held or not (left or right):
+            left_motor.load = right_motor.load = self._flaws.skid_duty * self.held
             return 0.0
         flaws = self._flaws
         if flaws.slip:
@@ -112,7 +113,10 @@ class WheeledBody(Body):
         left, right = left * left_share, right * right_share
         turn = (left - right) / self._track
         course, forward = self.heading + turn / 2, (left + right) / 2
+        x, y = self.x, self.y
         self.shift(forward * sin(course), forward * cos(course))
+        stuck = abs(self.x - x) + abs(self.y - y) < abs(forward) / 2
+        left_motor.load = right_motor.load = flaws.skid_duty * stuck
         self.heading += turn
         return (left_motor.speed * left_share - right_motor.speed * right_share) / self._track
 

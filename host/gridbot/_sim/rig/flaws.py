@@ -61,6 +61,7 @@ class Flaws:
         self.slip = slip
         self.seed = seed
         self.random = Chance(seed).random
+        self.skid_duty = 0.0  # that a wheel needs on top, to turn while the body cannot follow
 
         # The gyro, in degrees and seconds.
         self.gyro_scale = 1.0

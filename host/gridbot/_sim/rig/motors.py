@@ -22,6 +22,7 @@ _QUADRATURE = ((0, 0), (1, 0), (1, 1), (0, 1))
 
 class Motor:
     jammed = False
+    load = 0.0  # the duty that a DC motor loses to it
     speed = 0.0  # in mm/s, when `travel_mm` was last asked
 
     def travel_mm(self, seconds: float) -> float:
@@ -135,7 +136,7 @@ class DcMotor(Motor):
 
     def travel_mm(self, seconds: float) -> float:
         duty = self._duty() * self._supply.share()
-        push = max(abs(duty) - self._dead_band, 0)
+        push = max(abs(duty) - self._dead_band - self.load, 0)
         settled = self._gain * (push if duty > 0 else -push)
         if self.jammed or (not push and abs(self.speed) < 0.5):
             self.speed = 0
