@@ -16,7 +16,9 @@ BYTES_A_REQUEST = 2500  # other than such a poll
 
 _LARGE_BYTES = 1_000_000
 _LEAST_MS_BETWEEN_HALTS = 4000
-_WORDS_IN_A_WIDE_GAP = 512
+_WIDE_GAP = 2048  # bytes
+_WIDE_GAP_ON_THE_WAY = 256
+_MS_BETWEEN_FILLS = 500  # on the way
 _MOST_GAPS = 2000
 _BYTES_A_GAP = 16
 
@@ -32,8 +34,8 @@ class Heap:
         self._activity = supervisor.activity
         self._garbage = 0  # bytes at most, since the last collection
         self._has_uncounted = False
-        self.has_gaps = False
-        self._collected_at = self._counted_at = now
+        self.gaps_below = 0  # the size in bytes up to which `fill_gaps` has any to fill
+        self._collected_at = self._counted_at = self._filled_at = now
         gc.collect()
         self._free = gc.mem_free()
         self.large = self._free > _LARGE_BYTES  # as an XRP's PSRAM is
@@ -54,12 +56,14 @@ class Heap:
         if activity.about_to_move:
             self._garbage += BYTES_A_STEP
 
-        if robot.motion == MOVING or robot.rolling:
+        if robot.motion == MOVING or robot.drive.rolling:
             self._garbage += ms * BYTES_A_MS
+            if now - self._filled_at >= _MS_BETWEEN_FILLS:
+                self.gaps_below = self.gaps_below or _WIDE_GAP_ON_THE_WAY
             is_filling = self._garbage > self._free - self._free // 4
             if is_filling and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
                 robot.brake(robot.clock.now())
-            if self._garbage < self._free or robot.rolling:
+            if self._garbage < self._free or robot.drive.rolling:
                 return False
             self._collect(False)
         elif self._is_due_at_rest(activity.about_to_move):
@@ -67,7 +71,7 @@ class Heap:
                 robot.hardware.make_safe()  # No stop will be heard, so no motor may hold its place.
             self._collect(True)
             self._has_uncounted = False
-            self.has_gaps = True
+            self.gaps_below = _WIDE_GAP
             if not self.large:
                 self._free = gc.mem_free()
         else:
@@ -76,19 +80,19 @@ class Heap:
         return True
 
     def fill_gaps(self) -> None:
-        """Use up the small gaps that a collection has left between lasting objects.
+        """Use up the small gaps between objects, such as a collection leaves.
 
         MicroPython takes all but the smallest frames from the heap, and searches for room from the
         first gap on, which adds 0.3 ms to a call on a Pico. A pass's own frames would leave gaps
         again, so this is for between two passes, and its own frames must stay small.
         """
-        self.has_gaps = False
         try:
-            filled = _fill_gaps()
+            filled = _fill_gaps(self.gaps_below)
         except MemoryError:
-            return  # Slower passes are better than none.
-        if not self.large:
+            filled = 0  # Slower passes are better than none.
+        if self.gaps_below == _WIDE_GAP and not self.large:
             self._free -= filled * _BYTES_A_GAP
+        self.gaps_below, self._filled_at = 0, self._counted_at
 
     def _is_due_at_rest(self, about_to_move: bool) -> bool:
         if about_to_move:
@@ -99,9 +103,9 @@ class Heap:
         gc.collect()
 
 
-def _fill_gaps() -> int:
+def _fill_gaps(wide: int) -> int:
     """Returns how many it has filled."""
-    first_wide_gap, count = id((None,) * _WORDS_IN_A_WIDE_GAP), 0
+    first_wide_gap, count = id((None,) * (wide // 4)), 0
     while count < _MOST_GAPS and id((count,)) < first_wide_gap:
         count += 1
     return count

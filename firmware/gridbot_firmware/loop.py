@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.transports.stream import StreamTransport
 
 _RESTING_SLEEP_MS = 10
-_ROUNDS = 2  # of the robot's steps in one pass, at most. It spreads an update over two.
+_MS_TO_LOOK_AHEAD = 3
 
 
 class Loop:
@@ -44,16 +44,13 @@ class Loop:
         self.verbs = self.requests.verbs
         self._link = BoardLink(boot_id, self.verbs, self.requests.for_onlookers)
         self._button = Button()
-        self._receiver = Receiver(transport, self._link, self.requests, self.supervisor)
+        self._receiver = Receiver(transport, self._link, self.requests, self.supervisor, clock)
+        self._listen = self._receiver.listen  # Each look-up of a method to pass would take heap.
         self._had_request = False  # in the last pass, so that the next may have work to do
         self._recorder: Recorder | None = None
         if robot.drive.calibrates:
             recorder = load("recorder").Recorder(self.supervisor, self._link, transport, folder)
             self._recorder, self.verbs[verbs.RECORD] = recorder, recorder.answer
-
-    @property
-    def moving(self) -> bool:
-        return self.supervisor.activity.moving
 
     def watch_heap(self) -> None:
         """For a board with motors, once all is loaded."""
@@ -79,14 +76,14 @@ class Loop:
                 pass  # A second Ctrl-C must not cut the stop short.
 
     def sleep(self) -> None:
-        if self.heap and self.heap.has_gaps:
+        if self.heap and self.heap.gaps_below:
             self.heap.fill_gaps()
         self._transport.wait(self.sleep_ms())
 
     def sleep_ms(self) -> int:
         """How long the loop may sleep, unless input comes."""
         activity = self.supervisor.activity
-        if self._had_request or self._robot.rolling or activity.behind:
+        if self._had_request or self._robot.drive.rolling or activity.behind:
             return 0
         if activity.moving:
             ms = self._robot.drive.idle_ms(self._robot.clock.now())
@@ -100,21 +97,25 @@ class Loop:
         has been ended.
         """
         supervisor, robot, receiver = self.supervisor, self._robot, self._receiver
-        hardware, now = robot.hardware, self._clock.now()
+        hardware, listen, inbox = robot.hardware, self._listen, receiver.inbox
+        now = self._clock.now()
         if hardware.watchdog:
             hardware.watchdog.feed()
-        for _ in range(_ROUNDS):
-            robot_now = robot.clock.now()
-            if not hardware.cut:
-                robot.sense(robot_now)
-                robot.estimate(robot_now)
-                if hardware.powered:
-                    receiver.listen(now)
-                robot.control(robot_now)
-            receiver.listen(now)
-            if robot.motion != MOVING or receiver.inbox or supervisor.spare_ms():
-                break
-        if reason := self._watch_button(now):
+        if not hardware.cut and robot.control():
+            listen()
+            if inbox and robot.motion == MOVING and receiver.take_expected(now):
+                self._transport.write(self._link.answer_expected(now))
+                self._transport.flush(False)
+                self._link.expect_next()
+                listen()
+            robot.observe(listen)
+        listen()
+        down = robot.panel.button_down()
+        if down or supervisor.button_wait or not robot.panel.button_cuts_power:
+            reason = self._watch_button(down, now)
+        else:
+            reason = robot.panel.take_cut()  # The button was at rest, and still is.
+        if reason:
             supervisor.stop(reason)
 
         activity = supervisor.activity
@@ -122,43 +123,43 @@ class Loop:
         if not (activity.over or hardware.cut):
             activity.tick(now, supervisor.host_alive)
         if self.heap and self.heap.collect_if_due(now):
-            receiver.listen(now)
+            listen()
         if activity.about_to_move and not hardware.cut:
             activity.begin_step()
-        elif activity.looks_ahead and not receiver.inbox:
+            listen()
+        elif activity.looks_ahead and not inbox and supervisor.spare_ms() >= _MS_TO_LOOK_AHEAD:
             activity.look_ahead()
+            listen()
         supervisor.end_pass(now)
-        if self._recorder and (robot_now >= self._recorder.due or not activity.moving):
-            while self._recorder.step(not receiver.inbox):
-                receiver.listen(now)
+        if self._recorder and (robot.clock.now() >= self._recorder.due or not activity.moving):
+            while self._recorder.step(not inbox):
+                listen()
 
         if activity.over and self.requests.runs.is_silent():
             self._link.muted = True
-        if receiver.take_expected(now):
+        is_expected = receiver.take_expected(now)
+        if is_expected:
             self._transport.write(self._link.answer_expected(now))
-            self._had_request = not activity.moving  # A moving robot's poll changes nothing.
-        else:
+        elif receiver.has_taken or not activity.moving:
             for line in receiver.take_frames(now):
                 self._transport.write(self._link.answer(line, now))
-            self._had_request = receiver.has_taken
+        # A moving robot's poll changes nothing.
+        self._had_request = receiver.has_taken and not (is_expected and activity.moving)
         self._transport.flush(activity.over)
         if self._had_request and self.heap:
             self.heap.count_requests(1)
         if receiver.has_taken:
             self._link.expect_next()
-            receiver.listen(now)
+            listen()
         self.end_pass()
 
     def end_pass(self) -> None:
         """For a subclass. Wrapping `tick` would take a level of calls from a script's stack."""
 
-    def _watch_button(self, now: int) -> str:
+    def _watch_button(self, down: bool, now: int) -> str:
         """Returns the reason to stop, if there is one: the button's, or that of a cut."""
         supervisor, panel = self.supervisor, self._robot.panel
-        down, wait = panel.button_down(), supervisor.button_wait
-        if panel.button_cuts_power and not (down or wait):
-            return panel.take_cut()  # It was at rest, and still is.
-        button = self._button.poll(down, now)
+        button, wait = self._button.poll(down, now), supervisor.button_wait
         panel.button_cuts_power = self._button.at_rest
         if wait and not (wait.pressed or supervisor.activity.moving or self._robot.hardware.cut):
             panel.button_cuts_power = False  # the next press is for whoever waits

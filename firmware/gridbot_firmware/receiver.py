@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
     from gridbot_core.protocol.board_end import BoardLink
     from gridbot_firmware.activities.supervisor import Supervisor
+    from gridbot_firmware.drivers.clock import Clock
     from gridbot_firmware.requests.handler import RequestHandler
     from gridbot_firmware.requests.terminal import Terminal
     from gridbot_firmware.transports import Data, Transport
@@ -28,18 +29,19 @@ class Receiver:
         link: "BoardLink",
         requests: "RequestHandler",
         supervisor: "Supervisor",
+        clock: "Clock",
     ) -> None:
-        self._transport, self._link = transport, link
+        self._transport, self._link, self._clock = transport, link, clock
         self._requests, self._supervisor = requests, supervisor
         self.inbox = bytearray()  # It keeps its memory when it is emptied.
         self.has_taken = False  # anything from the inbox, in the last pass
         self._lines = frame.Lines()
         self._last_input = 0
 
-    def listen(self, now: int) -> None:
+    def listen(self) -> None:
         data = self._transport.read()
         if data:
-            self._last_input = now
+            self._last_input = self._clock.now()
             self.inbox += data
             self.notice_stop(self.inbox)
 
@@ -51,7 +53,7 @@ class Receiver:
     def take_expected(self, now: int) -> bool:
         """Has the poll come that the link expects, and is it time to answer it?"""
         inbox = self.inbox
-        self.has_taken = bool(inbox) and self._is_time_to_answer(now)
+        self.has_taken = self._is_time_to_answer(now) if inbox else False
         if self.has_taken and self._link.expects(inbox) and not self._lines.pending:
             inbox[:] = b""
             return True
@@ -76,7 +78,8 @@ class Receiver:
         inbox = self.inbox
         is_whole = inbox[-1] == _END_OF_LINE or now - self._last_input >= _REST_OF_LINE_MS
         # A robot that rolls from one cell into the next has that to plan first.
-        return (is_whole and not self._supervisor.robot.rolling) or len(inbox) > frame.MAX_LINE
+        is_rolling = self._supervisor.robot.drive.rolling
+        return (is_whole and not is_rolling) or len(inbox) > frame.MAX_LINE
 
     def _terminal_for(self, text: bytes) -> "Terminal | None":
         """Text is for a person's game, which must not take time from a moving robot."""

@@ -17,4 +17,7 @@ def scaled(value: int, factor: int) -> int:
 
 
 def within(value: int, most: int) -> int:
-    return max(-most, min(most, value))
+    # On a board, `min` and `max` take twice as long.
+    if -most <= value <= most:
+        return value
+    return most if value > 0 else -most

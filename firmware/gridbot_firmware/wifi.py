@@ -54,7 +54,7 @@ class WifiLoop(Loop):
 
     def end_pass(self) -> None:
         now = self._clock.now()
-        if self.moving:
+        if self.supervisor.activity.moving:
             self._moved_at = now
             if (
                 now - self._read_at < _LONGEST_DEAF_MS
@@ -79,7 +79,8 @@ class WifiLoop(Loop):
 
     def sleep_ms(self) -> int:
         ms = Loop.sleep_ms(self)
-        if ms and self._read_at - self._heard_at < _EXPECT_MORE_MS and not self.moving:
+        expects_more = self._read_at - self._heard_at < _EXPECT_MORE_MS
+        if ms and expects_more and not self.supervisor.activity.moving:
             return 0 if self._heard_at == self._read_at else 1
         return ms
 

@@ -109,8 +109,8 @@ def test_braking_ends_on_a_cell_whenever_it_comes(name, paced):
 
         driver.each_pass = brake
         driver.step("N", True, paced)
-        cells = 3 if robot.rolling else 2
-        if robot.rolling:
+        cells = 3 if robot.drive.rolling else 2
+        if robot.drive.rolling:
             driver.step("N", False, paced)
         rig.advance(1000)
         assert driver.miss(0, cells) < 0.02

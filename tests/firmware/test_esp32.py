@@ -30,7 +30,7 @@ def test_the_sonar_sees_a_wall_though_interrupts_come_late():
 def test_the_gyro_is_read_at_any_moment_between_two_ticks():
     driver = Driver(profile("xrp-beta", chip="esp32"))
     gyro, time = driver.robot.instruments["gyro"], driver.rig.time
-    assert gyro.ready
+    assert gyro.is_ready()
     bus = driver.robot.hardware.i2c(18, 19)
     for _ in range(200):
         time.sleep_us(50)

@@ -244,7 +244,7 @@ def stops_with(robot, fault, route=(("N", 3),), **settings):
 
 
 def test_each_fault_is_named():
-    with on_lines("xrp", 3, 4) as robot:
+    with on_lines("xrp", 1, 4) as robot:
         robot.floor.gaps[:] = [(-80, 280, -12, 320), (12, 280, 80, 320)]
         assert stops_with(robot, faults.NO_CROSSING) == (0, 1)
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from gridbot._client.scripts.on_board import head_of, send
-from gridbot._client.scripts.source import Source
+from gridbot._client.scripts.on_board import send
+from gridbot._client.scripts.packing import FileSet
 from gridbot_core.protocol import frame
 from gridbot_core.script.task import Task
 from gridbot_firmware.loop import Loop
@@ -48,8 +48,8 @@ def test_no_pass_goes_deep_while_a_script_drives(name, ending, tmp_path):
     loop.requests.link_is_usb = True
     cable.wait(3000)
     board = cable.connect(cell=60)
-    source = Source.check("pass", "a.py")
-    send(board._link, source, head_of(source, 0, 60), True, Task())
+    files = FileSet("a.py", {"a.py": b"pass"})
+    send(board._link, files, files.head(0, 60), True, Task())
     board.request("script start")
     run = loop.supervisor.activity.begin_run()
     with Depths() as depths:

@@ -32,7 +32,7 @@ class Script:
         self._rig, self._data = rig, data
         self._requests = ["hello", "new sapper 2 0 4 x", "queue N2", "start", "poll"]
         self._later = ["queue E1", "test straight 4", "test first 4"]
-        self._sent = self._resting = 0
+        self._sent = self._resting = self._passes = 0
         self.safe_at_the_end = None
 
     def read(self):
@@ -50,7 +50,8 @@ class Script:
         before = self._rig.pose
         self._rig.advance(PASS_MS)
         self._resting = self._resting + 1 if self._rig.pose == before else 0
-        assert self._sent < 1000, "the robot never came to rest"
+        self._passes += 1
+        assert self._passes < 500, "the robot never came to rest"
         if self._resting > 15:
             self._resting = 0
             if not self._later:

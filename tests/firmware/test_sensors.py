@@ -28,7 +28,7 @@ def test_a_blocked_robot_returns_to_its_cell_and_can_go_on(name, paced):
     nose = driver.rig.body.nose_mm
     wall_north(driver, 2.5 * driver.cell_mm + nose + 4)
     assert driver.go("N", 5, paced) == 2
-    assert not driver.robot.rolling
+    assert not driver.robot.drive.rolling
     assert driver.miss(0, 2) < 0.1
     assert driver.go("E") == 1
     assert driver.miss(1, 2) < 0.1

@@ -39,10 +39,9 @@ class Driver:
 
     def poll(self):
         """The robot's part of one pass."""
-        robot, now = self.robot, self.now()
-        robot.sense(now)
-        robot.estimate(now)
-        robot.control(now)
+        robot = self.robot
+        if robot.control():
+            robot.observe(lambda: None)
         if robot.fault:
             raise DriveError(robot.fault)
         return robot.motion
@@ -60,7 +59,7 @@ class Driver:
             outcome = self.poll()
         if paced:
             self.lateness_ms.append(self.now() - self._due)
-            if not self.robot.rolling:
+            if not self.robot.drive.rolling:
                 self.wait(self._due - self.now())
         return outcome
 

@@ -69,7 +69,7 @@ class CalibrationMotion(Activity):
         if not self.over:
             self._result = result
             gyro = self._robot.instruments.get("gyro")
-            if result == messages.DONE and gyro and gyro.ready:
+            if result == messages.DONE and gyro and gyro.is_ready():
                 self.felt = degrees(gyro.take_angle() / ONE) / gyro.scale
             self.end(states.STOPPED, (states.BY_CALIBRATION,))
 

@@ -45,6 +45,7 @@ class Run(Activity):
         self._left = 0  # cells to go in the command under way
         self._may_go = False
         self._status: Status | None = None  # the latest, since the step under way began
+        self._last_state, self._last_room = "", 0  # its own, which are slow to look up
 
         # The schedule. Each step is due one beat after the one before it was due.
         self._paused = True
@@ -78,8 +79,9 @@ class Run(Activity):
     def status_as(self, state: str, detail: "Sequence[str]", room: int) -> Status:
         """Within a step it is the same object for as long as it can be, which spares the heap."""
         last = self._status
-        if self.moving and last and last.state == state and last.room == room:
+        if self.moving and last and state == self._last_state and room == self._last_room:
             return last
+        self._last_state, self._last_room = state, room
         run, (x, y), on_cell = self.number, self._cell, not self._between_cells
         steps, done = self._steps, self._done
         if self.outcome or detail:
@@ -208,10 +210,12 @@ class Run(Activity):
         elif robot.motion == BLOCKED:
             self._blocked()
         elif wreck and wreck.instant < WHOLE_STEP:
-            if robot.clock.now() >= self._wreck_due or (robot.motion != MOVING and robot.rolling):
+            if robot.clock.now() >= self._wreck_due or (
+                robot.motion != MOVING and robot.drive.rolling
+            ):
                 self._end_in_wreck(wreck)
         elif robot.motion != MOVING:
-            self._rolling = robot.rolling
+            self._rolling = robot.drive.rolling
             if self._rolling or not self._game.paced or robot.clock.now() >= self._due:
                 self._arrive()
 

@@ -68,7 +68,7 @@ class Supervisor:
         robot = self.robot
         if robot.simulated or not robot.hardware.powered:
             return _AMPLE_MS
-        if robot.rolling:
+        if robot.drive.rolling:
             return 0  # from one cell into the next, which has yet to be planned
         return robot.drive.idle_ms(robot.clock.now()) if robot.motion == MOVING else _AMPLE_MS
 
@@ -78,7 +78,7 @@ class Supervisor:
             self._locked_until = now + _START_LOCKOUT_MS
         activity = self.activity = self.activity.successor()
         self._was_active = not activity.over
-        if not activity.moving and self.robot.rolling:
+        if not activity.moving and self.robot.drive.rolling:
             self.robot.stop()  # the move that was to follow never came
 
     def stop(self, reason: str) -> None:

@@ -74,8 +74,7 @@ class Gyro(LearningSensor):
         self._errors = self._lowest = self._highest = 0
         self._connect()
 
-    @property
-    def ready(self) -> bool:
+    def is_ready(self) -> bool:
         return self.working and self._blocks > 0
 
     def learn(self, words: list[str]) -> None:
@@ -159,6 +158,7 @@ class Gyro(LearningSensor):
         if not self.working or 0 <= since_us < 900 * _EVERY_MS:
             return
         if self._moved:
+            self._keep_area()
             self._begin_block(False)  # it may still coast
         self.sample()
         self._moved, rate = False, self._last

@@ -36,12 +36,10 @@ class HBridge:
     def drive(self, duty: int) -> None:
         """`duty` is from -FULL_DUTY to FULL_DUTY."""
         backward = (duty < 0) != self._reverse
-        level = abs(duty)
+        level = -duty if duty < 0 else duty
         if self._steering:
             if backward != self._backward:
-                self._backward = backward
-                for pin, forward in self._steering:
-                    pin.value(forward != backward)
+                self._set_direction(backward)
             self._outputs[0].duty_u16(level)
         else:
             self._outputs[not backward].duty_u16(0)
@@ -56,3 +54,8 @@ class HBridge:
         for output, number in zip(outputs, self._pulsed):
             output.deinit()
             self._hardware.output(number)  # On an ESP32, up to MicroPython 1.25, it floats.
+
+    def _set_direction(self, backward: bool) -> None:
+        self._backward = backward
+        for pin, forward in self._steering:
+            pin.value(forward != backward)

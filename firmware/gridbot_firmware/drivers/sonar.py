@@ -42,8 +42,7 @@ class Sonar(Sensor):
         if not self._time_pulse_us:
             hardware.on_edges(self._echo, self._edge)
 
-    @property
-    def echoes(self) -> bool:
+    def has_echo(self) -> bool:
         return self.thing != _NOTHING
 
     def prepare(self) -> None:

@@ -24,7 +24,7 @@ class Wheel:
         encoder = self.encoder
         fine = encoder.read() * self._per_count + self._rest
         self._rest = fine & 255
-        if abs(lag - (fine >> 8)) < self._on_time:
+        if -self._on_time < lag - (fine >> 8) < self._on_time:
             self._count_on_time, self._edges_on_time = encoder.count, encoder.edges
         return fine >> 8
 

@@ -22,8 +22,8 @@ class DriveError(Exception):
 class Drive:
     """Times are milliseconds on the robot's clock, which never wraps.
 
-    Each pass of the loop calls `sense`, `watch` and `locate`. During a move it goes on with `plan`,
-    `steer` and `poll`. Any of them may raise DriveError.
+    Each pass of the loop calls `sense` and, during a move, `plan` and `poll`. One that updates the
+    motors goes on with `watch`, `locate` and `steer`. Any of them may raise DriveError.
     """
 
     simulated = False
@@ -31,6 +31,7 @@ class Drive:
     calibrates = False  # it is a MotorDrive
     estimated = False  # nothing counts steps or turns
     rolling = False  # the last move ended at speed, so the next must begin at once
+    is_late = False  # its update comes all but two periods after the last
     cell_mm = 0
     seen = False  # floor sensors have seen the cell that the robot last reached
     warning = ""  # why this run does without the robot's gyro
@@ -67,10 +68,11 @@ class Drive:
         """What a move ahead would come to, as far as can be seen. If MOVING, `poll` will tell."""
         return MOVED
 
-    def sense(self, now: int) -> None:
-        """Read the motors."""
+    def sense(self, now: int) -> bool:
+        """Read the motors if their update is due, and say whether it is."""
+        return False
 
-    def watch(self, now: int) -> None:
+    def watch(self) -> None:
         """Read the other sensors."""
 
     def locate(self) -> None:
@@ -79,7 +81,7 @@ class Drive:
     def plan(self, now: int) -> None:
         """Start the move's next leg, if that is due."""
 
-    def steer(self, now: int) -> None:
+    def steer(self) -> None:
         """Act on the estimate."""
 
     def poll(self, now: int) -> int:

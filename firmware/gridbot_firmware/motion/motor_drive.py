@@ -25,8 +25,6 @@ _AFTER_A_BUMP_MM_S = 100  # from which wheels can halt within a bumper's give
 
 
 class MotorDrive(Drive):
-    """One pass updates the motors, and the next looks around, so that neither is long."""
-
     calibrates = True
 
     def __init__(
@@ -55,7 +53,6 @@ class MotorDrive(Drive):
 
         self._updated_at = self._next_update = 0
         self._ms = 0  # since the last update, if this pass makes one
-        self._looks = False  # this pass is the one after an update
 
     def fit(self, profile: "dict[str, Any]", sensors: "dict[str, Any]") -> None:
         self._bumper = sensors.get("bumper")
@@ -86,21 +83,23 @@ class MotorDrive(Drive):
         done = self.ramp.at(now) / (1000 * self._leg.length) if self._leg else 0
         return self._legs_left - done
 
-    def sense(self, now: int) -> None:
-        self._looks, self._ms = self._ms > 0, 0
-        if now >= self._next_update:
-            # An update that comes late does not delay the next, unless that is all but due.
-            on_time = now - self._next_update < _UPDATE_MS - 2
-            self._next_update = (self._next_update if on_time else now) + _UPDATE_MS
-            self._ms = max(1, min(now - self._updated_at, LONGEST_UPDATE_MS))
-            self._updated_at = now
-            if self._powered:
-                self._place = self.ramp.at(now)
-            self.motors.sense(self._place, self._ms)
+    def sense(self, now: int) -> bool:
+        late = now - self._next_update
+        if late < 0:
+            self._ms = 0
+            return False
+        # An update that comes late does not delay the next, unless that is all but due.
+        self._next_update = (now - late if late < _UPDATE_MS - 2 else now) + _UPDATE_MS
+        self._ms, self._updated_at = min(now - self._updated_at, LONGEST_UPDATE_MS) or 1, now
+        self.is_late = self._ms >= 2 * _UPDATE_MS - 2
+        if self._powered:
+            self._place = self.ramp.at(now)
+        self.motors.sense(self._place, self._ms)
+        return True
 
-    def watch(self, now: int) -> None:
-        if self._looks and self._bumper and self._goes_forward() and self._bumper.touched():
-            self._retreat(now, True)
+    def watch(self) -> None:
+        if self._bumper and self._goes_forward() and self._bumper.touched():
+            self._retreat(self._updated_at, True)
 
     def plan(self, now: int) -> None:
         if self._leg:
@@ -129,7 +128,7 @@ class MotorDrive(Drive):
     def idle_ms(self, now: int) -> int:
         if not self._leg:
             return 1
-        return 0 if self._ms else max(0, self._next_update - now)
+        return self._next_update - now if now < self._next_update else 0
 
     def brake(self, now: int) -> None:
         onward, self._onward = self._onward, False
@@ -167,7 +166,7 @@ class MotorDrive(Drive):
             self._plan_ramp(now, 0, 0)
 
     def _goes_forward(self) -> bool:
-        return bool(self._leg and self._leg.forward_mm) and self._outcome != BLOCKED
+        return self._leg is not None and self._leg.forward_mm != 0 and self._outcome != BLOCKED
 
     def _retreat(self, now: int, touched: bool) -> None:
         """Give up the move and go back. Having `touched` something, there is no room to brake."""

@@ -75,9 +75,9 @@ class Motors:
 
     def _advance(self, place: int) -> None:
         first, second = scaled(place, self._shares[0]), scaled(place, self._shares[1])
-        lags, planned = self.lags, self._planned
-        lags[0] += first - planned[0]
-        lags[1] += second - planned[1]
+        planned = self._planned
+        self.lags[0] += first - planned[0]
+        self.lags[1] += second - planned[1]
         planned[0], planned[1] = first, second
 
     def _take(self, first: int, second: int, ms: int) -> None:

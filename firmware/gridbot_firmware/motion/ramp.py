@@ -2,6 +2,8 @@
 
 from math import ceil, sqrt
 
+_LAST_PIECE = 3
+
 
 class Ramp:
     """From `origin` to `goal`. It is planned in mm and mm/s, with speeds that are never negative.
@@ -52,9 +54,10 @@ class Ramp:
 
     def at(self, now: int) -> int:
         """The place in micrometres. Past the end it goes on at `leave`."""
-        for piece in self._pieces:
-            if now >= piece[0]:
-                break
+        index = 0
+        while now < self._pieces[index][0] and index < _LAST_PIECE:
+            index += 1
+        piece = self._pieces[index]
         ms, self.accel = now - piece[0], piece[3]
         self.speed = piece[2] + self.accel * ms
         mean = (piece[2] + self.speed) // 2

@@ -33,8 +33,8 @@ PICO = {
 class Robot:
     """Built from a profile, with MicroPython's `machine` and `time` handed in.
 
-    `bootsel` stands in for rp2.bootsel_button. Each pass of the loop calls `sense`, `estimate` and
-    `control`. If anything but a fault is raised, the caller must stop the robot.
+    `bootsel` stands in for rp2.bootsel_button. Each pass of the loop calls `control`, and then
+    `observe` if that says so. If anything but a fault is raised, the caller must stop the robot.
     """
 
     in_a_world = False  # a simulated robot has been put among walls
@@ -85,10 +85,6 @@ class Robot:
             self.sensors.append(instruments["line"])
             self.finds_mines = True
 
-    @property
-    def rolling(self) -> bool:
-        return self.drive.rolling
-
     def prepare(self, cell_mm: int, beat_us: int) -> int:
         """See Drive.prepare. A `cell_mm` of 0 is the profile's own."""
         if self.travel_mm and cell_mm > max(self.travel_mm):
@@ -108,27 +104,41 @@ class Robot:
         """One of calibration's motions begins. A simulated robot sets its floor up for it."""
         self.prepare(0, 0)
 
-    def sense(self, now: int) -> None:
+    def control(self) -> bool:
+        """Go on with the move. True if the motors have had an update, and `observe` is due."""
+        drive, now = self.drive, self.clock.now()
         try:
-            self.drive.sense(now)
-            self.drive.watch(now)
+            is_update = drive.sense(now)
+            if is_update and drive.is_late:  # In so slow a loop, steering cannot wait for the next.
+                drive.watch()
+                drive.locate()
+                if self.motion == MOVING and not self.hardware.cut:
+                    drive.plan(now)
+                    drive.steer()
+                    self.motion = drive.poll(now)
+                return False
+            if self.motion == MOVING and not self.hardware.cut:
+                if not drive.rolling:
+                    drive.plan(now)
+                self.motion = drive.poll(now)
+                if drive.rolling:  # on its last ramp, so the motors have not had to wait for this
+                    drive.plan(now)
         except DriveError as fault:
             self._give_up(fault)
+            return False
+        return is_update
 
-    def estimate(self, now: int) -> None:
+    def observe(self, listen: "Callable[[], None]") -> None:
+        """Read the sensors and steer by them. It takes long, so it `listen`s for a stop."""
+        drive = self.drive
         try:
-            self.drive.locate()
+            drive.watch()
+            listen()
+            drive.locate()
+            listen()
+            drive.steer()
         except DriveError as fault:
             self._give_up(fault)
-
-    def control(self, now: int) -> None:
-        if self.motion == MOVING and not self.hardware.cut:
-            try:
-                self.drive.plan(now)
-                self.drive.steer(now)
-                self.motion = self.drive.poll(now)
-            except DriveError as fault:
-                self._give_up(fault)
 
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
         self.heading, self.motion = direction, MOVING

@@ -44,7 +44,7 @@ class WheeledDrive(MotorDrive):
         self._floor: FloorSensors | None = None
         self._inertia: Inertia | None = None
         self._radius = 0  # of the body, if the profile gives it
-        # The passes that look around take turns: one moves the estimate and steers, and the next
+        # The updates of the motors take turns: one moves the estimate and steers, and the next
         # checks for trouble. Each is 0, or the milliseconds that this pass has to deal with.
         self._reckon_ms = self._check_ms = 0
         self._reckoned_at = self._unchecked_ms = self._last_odometer = 0
@@ -78,7 +78,7 @@ class WheeledDrive(MotorDrive):
         if gyro:
             gyro.prepare()
             self.warning = gyro.trouble()
-        gyro = gyro if gyro and gyro.ready else None
+        gyro = gyro if gyro and gyro.is_ready() else None
         self.estimate = Estimate(self.kinematics, cell_mm, self.estimated, gyro, False)
         room = 500 * cell_mm - self._radius
         if not self._radius or room < 500 * CLEARANCE_MM:
@@ -126,16 +126,14 @@ class WheeledDrive(MotorDrive):
         self._begin([self._face(ahead), self._listen()], False, None)
         return MOVING
 
-    def watch(self, now: int) -> None:
-        self._reckon_ms = self._check_ms = 0
-        if not self._looks:
-            return
+    def watch(self) -> None:
+        now, self._reckon_ms, self._check_ms = self._updated_at, 0, 0
         if now - self._reckoned_at >= _RECKON_MS and not self._unchecked_ms:
             self._reckon_ms = self._unchecked_ms = min(now - self._reckoned_at, LONGEST_UPDATE_MS)
             self._reckoned_at = now
             if self._lines and self._steering:
                 self._lines.read()
-        if not self._reckon_ms or self.motors.ms >= _RECKON_MS:  # A slow loop does both at once.
+        if not self._reckon_ms or self.is_late:  # A slow loop does both at once.
             self._check_ms, self._unchecked_ms = self._unchecked_ms, 0
         if self._gyro and self._gyro.working:
             if self._powered:
@@ -156,7 +154,7 @@ class WheeledDrive(MotorDrive):
                 self._walls.release(odometer)
 
     def locate(self) -> None:
-        if not (self._steering and self._looks):
+        if not self._steering:
             return
         estimate, lines, inertia = self.estimate, self._lines, self._inertia
         if self._reckon_ms:
@@ -175,9 +173,9 @@ class WheeledDrive(MotorDrive):
         elif lines and lines.weighed != estimate.spreads:
             lines.weigh()
 
-    def steer(self, now: int) -> None:
+    def steer(self) -> None:
         leg, lines = self._leg, self._lines
-        if not (leg and self._looks):
+        if not leg:
             return
         forward = self._goes_forward()
         if self._steering and self._reckon_ms:
@@ -186,15 +184,15 @@ class WheeledDrive(MotorDrive):
             return
         if lines and abs(lines.moved_along) > _WORTH_A_LEG:
             lines.moved_along = 0
-            self._end_leg_at(self._mm_to_next_cell(), now)
+            self._end_leg_at(self._mm_to_next_cell(), self._updated_at)
         if self._ranging:
             self._ranging.check_skid()
             gap = self._ranging.sonar.thing - self.motors.odometer
             gap -= self.ramp.goal - self._place + self.motors.lag
             if gap < 0:
-                self._retreat(now, False)
+                self._retreat(self._updated_at, False)
             elif gap < 1000 * self.cell_mm:
-                self.brake(now)  # this cell is free, but the next is not
+                self.brake(self._updated_at)  # this cell is free, but the next is not
 
     def _face(self, direction: str) -> "Legs":
         estimate = self.estimate
@@ -234,8 +232,8 @@ class WheeledDrive(MotorDrive):
             while not sonar.heard:
                 yield None
         ahead = sonar.thing - self.motors.odometer
-        self.range_mm = ahead // 1000 if sonar.echoes else None
-        if self._walls and sonar.echoes and sonar.agreed:
+        self.range_mm = ahead // 1000 if sonar.has_echo() else None
+        if self._walls and sonar.has_echo() and sonar.agreed:
             if self._walls.sight(ahead) > 0 and estimate.along + ahead < 1000 * self.cell_mm:
                 self._walls.give_up()
             yield None
@@ -265,7 +263,7 @@ class WheeledDrive(MotorDrive):
         if walls and not self.rolling:
             yield None
             ahead = walls.take_bump(self.motors.odometer)
-            if sonar and sonar.echoes and sonar.agreed:
+            if sonar and sonar.has_echo() and sonar.agreed:
                 ahead = sonar.thing - self.motors.odometer
             cells = 0 if ahead is None else walls.sight(ahead)
             if blocked and walls.was_no_block(cells):

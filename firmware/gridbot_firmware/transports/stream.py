@@ -44,13 +44,13 @@ class StreamTransport:
         return _ready(self._readable, 0)
 
     def read(self) -> "Data":
-        data = self._inbox
-        if data:
-            data[:] = b""
         for _ in self._poll(0):
-            break
-        else:
-            return data
+            return self._read_packet()
+        return b""
+
+    def _read_packet(self) -> "Data":
+        data = self._inbox
+        data[:] = b""
         # This loop runs for every byte of a request, so it looks nothing up.
         byte, read_into, poll = self._byte, self._read_into, self._poll
         room = _BYTES_A_PASS
@@ -74,9 +74,9 @@ class StreamTransport:
         if not outbox or (self._drained and not at_rest and not self._drained()):
             return
         size = _BYTES_A_PASS if at_rest or self._drained else 1
-        sent = 0
-        while sent < min(len(outbox), _BYTES_A_PASS) and _ready(self._writable, 0):
-            piece = outbox if len(outbox) <= size else outbox[sent : sent + size]
+        sent, length = 0, len(outbox)
+        while sent < length and sent < _BYTES_A_PASS and _ready(self._writable, 0):
+            piece = outbox if length <= size else outbox[sent : sent + size]
             sent += self._writer.write(piece) or size
         outbox[:sent] = b""
 

@@ -59,7 +59,7 @@ class SimBoard:
 
     def step(self) -> bytes:
         """One pass of the firmware's loop, and what it sent."""
-        self.robot.pass_time(self._board.moving)
+        self.robot.pass_time(self._board.supervisor.activity.moving)
         self._board.tick()
         data, self._pipe.to_host = self._pipe.to_host, b""
         return data

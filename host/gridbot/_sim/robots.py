@@ -147,13 +147,14 @@ class RiggedRobot(Robot):
         super().begin_look()
         self._looks = self.motion == MOVING
 
-    def control(self, now: int) -> None:
+    def control(self) -> bool:
         was_moving = self.motion == MOVING
-        super().control(now)
+        is_update = super().control()
         if was_moving and self.motion != MOVING:
             if self.world and not self._looks:
                 self._add_to_track(self.motion == BLOCKED)
             self._looks = False
+        return is_update
 
     def stop(self) -> None:
         super().stop()

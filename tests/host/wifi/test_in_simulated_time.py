@@ -91,7 +91,9 @@ def test_a_late_hello_does_not_take_the_robot_from_the_next_host(cable):
 def test_out_of_range_it_holds_then_joins_again_at_rest_and_resumes(tmp_path, chip):
     cable = WifiCable(tmp_path, chip=chip)
     while_moving = []
-    cable.network.on_command = lambda _: while_moving.append(cable.firmware.moving)
+    cable.network.on_command = lambda _: while_moving.append(
+        cable.firmware.supervisor.activity.moving
+    )
     watch, _ = once_at(3, partial(leave_range, cable))
     with pytest.raises(RunError, match=r"(?s)in range.*--resume"):
         cable.connect(speed=5).run_boat(PROGRAM, watch=watch)

@@ -38,12 +38,12 @@ _POWER_ON = "Hardware.before_power_on"
 _POWER_OFF = "Hardware.after_power_off"
 _ENCODER_WORK = "Encoder.read_counters"
 # The longest things that the firmware does on the way. A stop that comes as one begins waits most.
-_BUSY_MOMENTS = ("Robot.sense", "Run.begin_step", "BoardLink.answer_expected")
+_BUSY_MOMENTS = ("Robot.control", "Robot.observe", "Run.begin_step", "BoardLink.answer_expected")
 STOP_FRAME = frame.encode(frame.TO_BOARD, "other", 1, verbs.STOP).decode()
 _FAR_CELLS = 100
 _TAPE_MM, _AHEAD_CELLS, _SPACING_MM = 19, 0.4, 16
 _SMALL_CELL_MM = 30
-_UNDER_WAY_MS = 150
+_UNDER_WAY_MS = 400  # by when a robot has listened to its sonar, and set out
 _SILENT_MS = 900  # for which a robot goes on without a word from its host
 
 _SAMPLE_THE_HEAP = """

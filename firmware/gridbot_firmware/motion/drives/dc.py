@@ -7,7 +7,7 @@ from gridbot_firmware.motion.control import Pid, Wheel
 from gridbot_firmware.motion.drive import DriveError
 from gridbot_firmware.motion.motors import Motors
 from gridbot_firmware.motion.wheeled_drive import WheeledDrive
-from gridbot_firmware.units import ONE, scaled
+from gridbot_firmware.units import ONE, scaled, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,15 +57,17 @@ class DcMotors(Motors):
     def _drive(self, ramp: "Ramp", forward: int, turn: int) -> None:
         """Ask for the ramp's speed, and for so much more."""
         ahead = ramp.speed + self._lag_ms * ramp.accel
-        for side in range(2):
-            speed = scaled(ahead, self._shares[side]) + (forward - turn if side else forward + turn)
-            duty = scaled(speed, self._duty_per_speed)
-            if speed >= _LEAST_SPEED:
-                duty = min(duty + self._friction, FULL_DUTY)
-            else:
-                duty = max(duty - self._friction, -FULL_DUTY) if speed <= -_LEAST_SPEED else 0
-            self.duties[side] = duty
-            self._bridges[side].drive(duty)
+        self._drive_wheel(0, ahead, forward + turn)
+        self._drive_wheel(1, ahead, forward - turn)
+
+    def _drive_wheel(self, side: int, ahead: int, more: int) -> None:
+        speed, duty = scaled(ahead, self._shares[side]) + more, 0
+        if speed >= _LEAST_SPEED:
+            duty = scaled(speed, self._duty_per_speed) + self._friction
+        elif speed <= -_LEAST_SPEED:
+            duty = scaled(speed, self._duty_per_speed) - self._friction
+        self.duties[side] = duty = within(duty, FULL_DUTY)
+        self._bridges[side].drive(duty)
 
 
 class TimedMotors(DcMotors):
@@ -129,23 +131,25 @@ class EncodedMotors(DcMotors):
         self._take(self._left.travel(self.lags[0]), self._right.travel(self.lags[1]), ms)
 
     def follow(self, ramp: "Ramp", now: int) -> bool:
-        lags, forward, turn = self.lags, 0, 0
-        worst = max(abs(lags[0]), abs(lags[1]))
-        if self._feedback:
-            if worst > (self._close if now > ramp.end + _GIVE_UP_MS else self._limit):
-                if worst == abs(lags[0]):
-                    raise self._left.fault(lags[0])
-                raise self._right.fault(lags[1])
-            forward = self._distance.update(self.lag, self.ms)
-            turn = self._heading.update(self.turn_lag, self.ms) + self.turn_speed
-            if ramp.speed:
-                self._learn_friction(ramp.speed)
-        self._drive(ramp, forward, turn)
-        return worst <= self._close or not self._feedback
+        if not self._feedback:
+            self._drive(ramp, 0, 0)
+            return True
+        if not self._are_within(self._close if now > ramp.end + _GIVE_UP_MS else self._limit):
+            if abs(self.lags[0]) >= abs(self.lags[1]):
+                raise self._left.fault(self.lags[0])
+            raise self._right.fault(self.lags[1])
+        if ramp.speed:
+            self._learn_friction(ramp.speed)
+        turn = self._heading.update(self.turn_lag, self.ms) + self.turn_speed
+        self._drive(ramp, self._distance.update(self.lag, self.ms), turn)
+        return self._are_within(self._close)
 
     def readings(self) -> list[int]:
         left, right = self._left.encoder, self._right.encoder
         return [left.count, right.count, left.edges, right.edges]
+
+    def _are_within(self, um: int) -> bool:
+        return -um <= self.lags[0] <= um and -um <= self.lags[1] <= um
 
     def _learn_friction(self, speed: int) -> None:
         """Wheels that lag whichever way they go have more friction than was allowed for."""
@@ -153,7 +157,9 @@ class EncodedMotors(DcMotors):
         behind = self.turn_lag if spins else self.lag
         if (speed < 0) != (self._shares[0] < 0):
             behind = -behind
-        self._friction = max(0, min(_MOST_FRICTION, self._friction + behind * self.ms // _LEARNING))
+        self._friction += behind * self.ms // _LEARNING
+        if not 0 <= self._friction <= _MOST_FRICTION:
+            self._friction = 0 if self._friction < 0 else _MOST_FRICTION
 
 
 def _make_encoder(wiring: "dict[str, Any]", hardware: "Hardware") -> "Encoder":
