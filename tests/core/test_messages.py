@@ -40,6 +40,7 @@ SAMPLES = [
     ("RunInfo", "boat 037f1f96 12 250000"),
     ("Senses", "N waiting obstacles=0 body=0 parts=sonar,mine"),
     ("SensorReport", "battery gyro troubles=battery-off mv=0"),
+    ("SensorValues", "counts=5,-7 gyro=-120 range=310 floor=40,90 bumpers=0,1 mine=0"),
     ("Status", "1 running -3 4 0 7 1 31"),
     ("Status", "1 hit 3 0 1 6 1 0 500000 2 warning=gyro-missing"),
     ("WifiStatus", "ada joining - 2"),

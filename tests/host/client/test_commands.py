@@ -192,7 +192,8 @@ def test_bad_flags_exit_2(flags):
 def test_a_file_in_place_of_the_problem_is_answered_with_the_choices():
     done = host("run", "find_wall.py")
     assert done.returncode == 2
-    assert "boat, sapper or script, not 'find_wall.py'. Example: host run boat" in done.stderr
+    assert "boat, sapper, script or mouse, not 'find_wall.py'" in done.stderr
+    assert "Example: host run boat" in done.stderr
 
 
 def test_a_missing_option_lists_its_choices_on_one_line():
