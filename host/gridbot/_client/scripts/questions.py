@@ -74,7 +74,7 @@ def imports(name, path):
         sys.path[:] = earlier
 def has(name, standard):
     parts = name.split(".")
-    if standard:
+    if standard and not exists(parts[0] + ".py"):
         found = imports(parts[0], [each for each in sys.path if each.strip("/")])
     elif any(exists((each and each + "/") + parts[0] + end)
              for each in sys.path for end in ("", ".py", ".mpy")):
@@ -83,7 +83,7 @@ def has(name, standard):
         found = imports(parts[0], [".frozen"])
     if found and len(parts) > 1:
         return hasattr(found, parts[1]) or imports(name, sys.path[:])
-    return found or exists(parts[0] + ".py")
+    return found
 def method(name):
     kinds = str, list, dict, set, tuple, int, float, collections.deque
     return any(hasattr(kind, name) for kind in kinds)
