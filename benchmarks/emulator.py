@@ -1,7 +1,7 @@
 """The firmware on an emulated board, in emulated time, while a host polls.
 
 GRIDBOT_TRIALS may choose the parts to run, with commas between them: profiles, shipped ones or
-files, "scripts", "garbage", "recording", "top_rates" and "unwired".
+files, "heap", "scripts", "garbage", "recording", "top_rates" and "unwired".
 tests/support/emulator/trials.py has the method of each row.
 """
 
@@ -16,8 +16,9 @@ import gridbot
 from benchmarks.report import row
 from support.boat_cases import cases
 from support.cli import EXAMPLES
-from support.emulator import NO_IMAGE, XRP, flashed, image, trials
+from support.emulator import NO_IMAGE, XRP, flashed, image, memory, trials
 from support.emulator.profiler import watch_functions
+from support.emulator.radio import flashed_with_wifi
 
 PROFILES = (XRP, "3pi-2040", "gantry", "28byj48")
 STOP_TRIES = 4
@@ -27,7 +28,8 @@ def main() -> None:
     if image() is None:
         print(NO_IMAGE)
         return
-    others = {part.__name__: part for part in (scripts, garbage, recording, top_rates, unwired)}
+    parts = heap, scripts, garbage, recording, top_rates, unwired
+    others = {part.__name__: part for part in parts}
     fitting = [name for name in PROFILES if image().chip in gridbot.load_profile(name).processors]
     chosen = os.environ.get("GRIDBOT_TRIALS")
     for part in chosen.split(",") if chosen else [*fitting, *others]:
@@ -35,6 +37,25 @@ def main() -> None:
             others[part]()
         else:
             robot(part)
+
+
+def heap() -> None:
+    """One after the other, on one board. The radio's stand-in takes 2 KB."""
+    if image().chip != "RP2040":
+        return
+    for link, started in (("without Wi-Fi", flashed), ("with Wi-Fi", flashed_with_wifi)):
+        with started(XRP) as emu:
+            at_start = memory.free_bytes(emu)
+            memory.follow_lines(emu)
+            on_lines = memory.free_bytes(emu)
+            for_script = memory.free_for_a_script()
+        for moment, free, least_kb in (
+            ("at the start", at_start, 50),
+            ("after a move on lines", on_lines, 50),
+            ("for a script on the board", for_script, 20),
+        ):
+            work, kb = f"{XRP} {link}: free heap {moment}", free / 1024
+            row(work, f"{kb:.0f} KB", "", "", f"{least_kb} KB", kb >= least_kb)
 
 
 def scripts() -> None:

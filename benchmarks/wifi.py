@@ -88,9 +88,6 @@ def emulated(profile: str) -> None:
         return
     with flashed_with_wifi(profile) as emu:
         signed_request(emu)
-        free = int(emu.python("import gc; gc.collect(); print(gc.mem_free())"))
-        work = f"{emu.profile['name']} with Wi-Fi: free heap after a move"
-        row(work, f"{free / 1024:.0f} KB", "", "", "50 KB", free > 50 * 1024)
         trials.watch(emu)
         for stranger in STRANGERS:
             under_flood(emu, stranger)

@@ -1,6 +1,7 @@
 """Loading a module when it is first needed, so that a board holds only the code that it uses."""
 
 import gc
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,3 +21,10 @@ def load(name: str) -> "Any":
         return __import__("gridbot_firmware." + name, None, None, ["_"])
     finally:
         threshold(earlier)
+
+
+def unload(name: str) -> None:
+    """Forget a module, by its full name. Its heap is free once nothing else refers to its code."""
+    package, _, module = name.rpartition(".")
+    if sys.modules.pop(name, None):
+        delattr(sys.modules[package], module)

@@ -33,6 +33,9 @@ def main() -> None:
             loop.serve()
             script: Any = loop.supervisor.activity
             try:
+                if loop.heap and not loop.heap.large:
+                    loop.requests.make_room()
+                    loop.watch_heap()  # Over Wi-Fi, the last watcher has a list of all modules.
                 launch = load("scripts.launch").Launch
                 sys.path[:] = users_path
                 with launch(loop, script) as running:

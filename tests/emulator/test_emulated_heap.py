@@ -1,12 +1,14 @@
-"""Garbage on MicroPython's real build: how much a drive leaves, and when it is collected."""
+"""The heap on MicroPython's real build: what fits, what a drive leaves, and its collection."""
 
 from functools import partial
 
 import pytest
 
+import gridbot
 from gridbot import read_recording
 from gridbot_firmware.heap import BYTES_A_MS, BYTES_A_STEP
-from support.emulator import XRP, flashed, image, trials
+from support.cli import EXAMPLES
+from support.emulator import XRP, flashed, image, memory, trials
 from support.emulator.profiler import watch_functions
 from support.emulator.radio import flashed_with_wifi
 
@@ -68,3 +70,25 @@ def test_a_recording_leaves_no_more_garbage_and_does_not_slow_a_stop(small_heap,
         assert len(recording.samples) / recording.seconds >= 20
         watch_functions(emu, ("Sampler.pack", "encode_into"))
         assert max(trials.stop_times(emu, "host", moments=["Sampler.pack", "encode_into"])) < 6
+
+
+def test_with_wifi_on_a_robot_follows_lines_and_then_runs_an_example_on_the_board(small_heap):
+    with flashed_with_wifi(XRP) as emu:
+        resets = emu.resets
+        memory.follow_lines(emu)
+        result, printed = memory.run_on_board((EXAMPLES / "square.py").read_text("utf-8"))
+        assert (result.outcome, result.position) == ("finished", (0, 0)), result.traceback
+        assert printed == "N to (0, 2)\nE to (2, 2)\nS to (2, 0)\nW to (0, 0)\n"
+        assert emu.resets == resets
+
+
+def test_a_script_gets_the_room_of_a_voyages_code_which_comes_back_when_it_is_needed(small_heap):
+    loaded = "import sys; print([name for name in sys.modules if 'boat' in name])"
+    with flashed(XRP) as emu:
+        for _ in range(2):
+            with emu.connect() as board:
+                assert board.run_boat([gridbot.BoatCommand("N", 0, 1)]).steps == 1
+                assert board.request("calibration") and board.request("sensors")
+            assert "boat" in emu.python(loaded)
+            emu.serve()
+            assert memory.run_on_board(loaded)[1] == "[]\n"

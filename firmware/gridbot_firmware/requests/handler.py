@@ -11,7 +11,7 @@ from gridbot_core.protocol.messages import (
     Greeting,
 )
 from gridbot_core.protocol.refusals import Refusal
-from gridbot_firmware.loading import load
+from gridbot_firmware.loading import load, unload
 from gridbot_firmware.requests.run import RunRequests
 
 TYPE_CHECKING = False
@@ -30,6 +30,13 @@ _DRIVING_VERBS = (verbs.SENSE, verbs.READ, verbs.SERVO, verbs.LIGHT, verbs.BUTTO
 _CALIBRATION_VERBS = (verbs.CALIBRATION, verbs.CALIBRATE, verbs.TEST, verbs.TESTED, verbs.SAMPLES)
 _READING_VERBS = (verbs.READINGS, verbs.FAULT)
 _SENSOR_VERBS = (verbs.SENSORS, verbs.LEARN)
+# No module that a script needs imports any of these.
+_NOT_FOR_SCRIPTS = """
+firmware.requests.calibration firmware.activities.calibration_motion
+firmware.activities.floor_survey core.protocol.calibration_messages firmware.requests.sensors
+core.protocol.sensor_report firmware.requests.readings core.protocol.readings firmware.games.boat
+firmware.games.sail firmware.games.sapper core.rules.boat core.rules.radar
+"""
 
 
 class RequestHandler:
@@ -59,7 +66,6 @@ class RequestHandler:
         }
         for verb in (verbs.LOG,) + _READING_VERBS:
             self.for_onlookers[verb] = self._between_runs(verb)
-        self._load_on_first_use(_READING_VERBS, self._reading_verbs)
         self._load_on_first_use(_CHIPS_VERBS, _jury_verbs)
         self._load_on_first_use(_DRIVING_VERBS, self._driving_verbs)
         self._load_on_first_use((verbs.SCRIPT,), self._script_verbs)
@@ -69,11 +75,23 @@ class RequestHandler:
             from gridbot_firmware.storage.calibration import Calibration
 
             self._calibration = Calibration(supervisor.robot, folder)
-            self._load_on_first_use(_CALIBRATION_VERBS, self._calibration_verbs)
         if supervisor.robot.instruments:
             from gridbot_firmware.storage.sensors import apply_stored
 
             apply_stored(supervisor.robot, folder)
+        self._offer_sensors_and_calibration()
+
+    def make_room(self) -> None:
+        """For a script on a small heap. What this drops is loaded again when it is asked for."""
+        self._offer_sensors_and_calibration()
+        for name in _NOT_FOR_SCRIPTS.split():
+            unload("gridbot_" + name)
+
+    def _offer_sensors_and_calibration(self) -> None:
+        self._load_on_first_use(_READING_VERBS, self._reading_verbs)
+        if self._supervisor.robot.drive.calibrates:
+            self._load_on_first_use(_CALIBRATION_VERBS, self._calibration_verbs)
+        if self._supervisor.robot.instruments:
             self._load_on_first_use(_SENSOR_VERBS, self._sensor_verbs)
 
     def stored(self) -> "StoredRequests":
