@@ -48,7 +48,7 @@ class Package:
         loop = self._loop()
         at_the_top = any(value is self or value is self.connect for value in _repl_names().values())
         if at_the_top or not load("scripts.api").has_script():
-            load("scripts.launch").begin_at_the_repl(loop)
+            load("scripts.repl").begin_at_the_repl(loop)
             Package._scripts_begun += 1
 
 

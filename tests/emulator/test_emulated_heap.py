@@ -76,9 +76,10 @@ def test_with_wifi_on_a_robot_follows_lines_and_then_runs_an_example_on_the_boar
     with flashed_with_wifi(XRP) as emu:
         resets = emu.resets
         memory.follow_lines(emu)
-        result, printed = memory.run_on_board((EXAMPLES / "square.py").read_text("utf-8"))
+        emu.change_model(sonarMm=60)  # a wall, whichever way it turns
+        result, printed = memory.run_on_board((EXAMPLES / "explore_maze.py").read_text("utf-8"))
         assert (result.outcome, result.position) == ("finished", (0, 0)), result.traceback
-        assert printed == "N to (0, 2)\nE to (2, 2)\nS to (2, 0)\nW to (0, 0)\n"
+        assert printed == "o---o\n| S |\no---o\n"
         assert emu.resets == resets
 
 

@@ -61,4 +61,7 @@ def usb(monkeypatch, tmp_path):
 
 @pytest.fixture(autouse=True)
 def compiled_once(monkeypatch):
-    monkeypatch.setattr("gridbot._flash.flash.compile_modules", lambda _: firmware_files(True))
+    monkeypatch.setattr(
+        "gridbot._flash.flash.compile_modules",
+        lambda _, line_numbers: firmware_files(True, wifi=not line_numbers),
+    )

@@ -67,10 +67,11 @@ def _firmware_image(profile, compiled):
 def firmware_files(compiled, profile=None, wifi=False):
     """The modules that a board with this profile gets or, with none, those for every profile."""
     if compiled:
-        return {name: _bytecode()[name] for name in map(compiled_name, sources(profile, wifi=wifi))}
+        names = map(compiled_name, sources(profile, wifi=wifi))
+        return {name: _bytecode(not wifi)[name] for name in names}
     return prepared(sources(profile, wifi=wifi))
 
 
 @functools.cache
-def _bytecode():
-    return compile_modules(sources())
+def _bytecode(line_numbers):
+    return compile_modules(sources(), line_numbers)

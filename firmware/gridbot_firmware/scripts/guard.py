@@ -11,7 +11,7 @@ All of that runs on the script's stack. A pass is never begun without room for a
 import io
 import os
 
-from gridbot_core.protocol import frame, states
+from gridbot_core.protocol import states
 from gridbot_core.protocol.script_messages import TOO_DEEP
 from gridbot_firmware.receiver import ONLOOKERS_STOP, STOP
 
@@ -30,10 +30,8 @@ PASS_CALLS = 11
 _PASSES_A_SECOND = 50
 _PASS_MS = 10  # the least between two passes
 _INTERRUPT_MS = 300  # after a stop, and again after each interrupt
-_RESTART_MS = 1500  # after a stop
+RESTART_MS = 1500  # after a stop
 _MOST_FAILED_PASSES = 200  # in a row, for want of heap, or of stack after a stop
-_UNREAD_MS = 500
-_ATTEMPTS_TO_RESTART = 3  # by a host to get in, while code at the REPL does not let it
 
 _NO_STACK = (
     f"{TOO_DEEP}: a board has no stack left to drive from so many calls deep, so the robot has not"
@@ -41,7 +39,7 @@ _NO_STACK = (
 )
 _STILL_HERE = f"{TOO_DEEP}\r\n".encode()
 _CTRL_C = 3
-_RAW_REPL = b"\x01"  # which mpremote and Thonny send after their Ctrl-C
+RAW_REPL = b"\x01"  # which mpremote and Thonny send after their Ctrl-C
 
 
 class _Hold:
@@ -160,7 +158,7 @@ class Guard:
         script = self.script
         if STOP in data or ONLOOKERS_STOP in data:
             script.stop_reason = script.stop_reason or states.BY_HOST
-        elif data.endswith(_RAW_REPL):
+        elif data.endswith(RAW_REPL):
             script.stop_reason = script.stop_reason or states.BY_INTERRUPT
         script.stop_reason = script.stop_reason or self.robot.hardware.cut
         if script.stop_reason:
@@ -198,7 +196,7 @@ class Guard:
             return False
         if self._stopped_at is None:
             self._stopped_at = self._interrupted_at = now
-        if now - self._stopped_at >= _RESTART_MS:
+        if now - self._stopped_at >= RESTART_MS:
             self._restart()
         if now - self._interrupted_at < _INTERRUPT_MS:
             return False
@@ -207,7 +205,7 @@ class Guard:
 
     def _listen(self) -> "Data":
         data = self._read_usb()
-        if data.endswith(_RAW_REPL):
+        if data.endswith(RAW_REPL):
             self.loop.stop(states.BY_INTERRUPT)
         return data
 
@@ -217,61 +215,6 @@ class Guard:
             self.script.finish(False)
         finally:
             self.robot.hardware.machine.reset()
-
-
-class ReplGuard(Guard):
-    """For a script that mpremote or Thonny runs, or that a person types.
-
-    Nothing tells when such a script has ended, and the USB port is the REPL's. So between the
-    script's calls it reads only what has lain unread. If that is from a host, mpremote or Thonny,
-    code is running that does not let them in, and it is ended.
-    """
-
-    _has_the_port = False
-
-    def __init__(self, loop: "Loop", script: "Script") -> None:
-        self._unread_since: int | None = None
-        self._attempts = self._attempted_at = 0
-        super().__init__(loop, script)
-
-    def _wants_passes(self) -> bool:
-        return bool(self.connections) and not self.script.stop_reason
-
-    def _watch(self, now: int, was_stopped: bool) -> bool:
-        if not self.loop.usb.has_input():
-            self._unread_since = None
-        elif self._unread_since is None:
-            self._unread_since = now
-        elif now - self._unread_since >= _UNREAD_MS:
-            self._unread_since = now
-            return self._hear_unread(now)
-        return bool(self.script.stop_reason) and not was_stopped
-
-    def _hear_unread(self, now: int) -> bool:
-        data = b""
-        while self.loop.usb.has_input() and len(data) < 1024:
-            data += self._read_usb()
-        if not self._stop_for(data):
-            return False
-        self._attempts = self._attempts + 1 if now - self._attempted_at < _RESTART_MS else 1
-        self._attempted_at = now
-        if _RAW_REPL in data or self._attempts >= _ATTEMPTS_TO_RESTART:
-            self._restart()
-        return True
-
-    def _listen(self) -> bytes:
-        if self._waiting:
-            self._stop_for(self._read_usb())
-        return b""
-
-    def _stop_for(self, data: "Data") -> bool:
-        if _RAW_REPL in data:
-            self.loop.stop(states.BY_INTERRUPT)
-        elif b"#" + frame.TO_BOARD in data:
-            self.loop.stop(states.BY_HOST)
-        else:
-            return False
-        return True
 
 
 def has_stack(calls: int) -> bool:

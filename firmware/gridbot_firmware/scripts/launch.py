@@ -1,4 +1,4 @@
-"""Starting a script: one that the firmware holds the text of, or one that runs at the REPL."""
+"""Starting a script that the firmware holds the files of."""
 
 import builtins
 import gc
@@ -7,15 +7,14 @@ import os
 import sys
 
 from gridbot_core.protocol import script_messages as messages
-from gridbot_core.protocol import states, verbs
-from gridbot_core.protocol.messages import NewRun
+from gridbot_core.protocol import states
 from gridbot_firmware.activities.script import Script
 from gridbot_firmware.activities.script_output import NO_MEMORY
 from gridbot_firmware.loading import load
 from gridbot_firmware.scripts import api
-from gridbot_firmware.scripts.guard import PASS_CALLS, Guard, ReplGuard, has_stack
+from gridbot_firmware.scripts.guard import PASS_CALLS, Guard, has_stack
 from gridbot_firmware.scripts.tracebacks import users_traceback
-from gridbot_firmware.storage.script import SENT, ScriptText, remove_folder
+from gridbot_firmware.storage.script import SENT, remove_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,17 +25,6 @@ if TYPE_CHECKING:
 
 _LOG_EVERY_MS = 5000
 _SPARE_BYTES = 4096  # set aside, so that a script that fills the heap can still be reported
-
-
-def begin_at_the_repl(loop: "Loop") -> None:
-    """Give the robot to the script that is running now."""
-    api.set_guard(None)
-    supervisor = loop.supervisor
-    loop.stop(states.BY_HOST)
-    text = ScriptText(NewRun(verbs.SCRIPT, 0, 0, 0, "repl"))
-    script = Script(supervisor.robot, supervisor.activity.number + 1, text)
-    supervisor.begin(script)
-    api.set_guard(ReplGuard(loop, script))
 
 
 class Launch:

@@ -12,7 +12,7 @@ class CompileError(OSError):
         self.cause = complaint.rpartition("Error: ")[2]
 
 
-def compile_source(name: str, source: bytes) -> bytes:
+def compile_source(name: str, source: bytes, *options: str) -> bytes:
     """Tracebacks call it `name`. Raises OSError if mpy-cross does not run."""
     try:
         import mpy_cross
@@ -23,7 +23,7 @@ def compile_source(name: str, source: bytes) -> bytes:
     with TemporaryDirectory() as scratch:
         path, output = Path(scratch, "module.py"), Path(scratch, "module.mpy")
         path.write_bytes(source)
-        child = mpy_cross.run("-s", name, "-o", output, path, stderr=subprocess.PIPE)
+        child = mpy_cross.run(*options, "-s", name, "-o", output, path, stderr=subprocess.PIPE)
         try:
             complaint = child.communicate(timeout=20)[1].decode(errors="replace").strip()
         except subprocess.TimeoutExpired:

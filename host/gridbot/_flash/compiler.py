@@ -9,13 +9,14 @@ from gridbot._flash.bundle import compiled_name, module_name
 from gridbot._flash.preparing import prepared
 
 
-def compile_modules(sources: Mapping[str, Path]) -> dict[str, bytes]:
+def compile_modules(sources: Mapping[str, Path], line_numbers: bool = True) -> dict[str, bytes]:
     """The bytecode of `bundle.sources`, by .mpy name. Raises OSError if mpy-cross does not run."""
+    options = () if line_numbers else ("-O3",)
+    texts = prepared(sources)
+
+    def compiled(name: str) -> tuple[str, bytes]:
+        # A board holds the dotted name anyway, and not the path.
+        return compiled_name(name), compile_source(module_name(name), texts[name], *options)
+
     with ThreadPoolExecutor(4) as pool:
-        return dict(pool.map(_compile, prepared(sources).items()))
-
-
-def _compile(module: tuple[str, bytes]) -> tuple[str, bytes]:
-    name, source = module
-    # A board holds the dotted name anyway, and not the path.
-    return compiled_name(name), compile_source(module_name(name), source)
+        return dict(pool.map(compiled, texts))

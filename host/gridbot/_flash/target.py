@@ -13,7 +13,7 @@ from gridbot._flash.uf2 import BOOTSEL, CHIPS, DOWNLOADS, pages
 from gridbot._text import hints
 
 # Given `bundle.sources`, it returns at least their bytecode, by .mpy name, or raises OSError.
-Compile = Callable[[Mapping[str, Path]], Mapping[str, bytes]]
+Compile = Callable[[Mapping[str, Path], bool], Mapping[str, bytes]]
 
 OLDEST = (1, 23)
 
@@ -97,7 +97,8 @@ def modules_for(
     """Those that the profile can use: bytecode where the interpreter takes it, or else source."""
     paths = sources(profile, wifi=wifi)
     try:
-        bytecode = compile_modules(paths)
+        # Line numbers take 7 KB of the heap, which Wi-Fi leaves no room for.
+        bytecode = compile_modules(paths, not wifi)
     except OSError as error:
         say(f"mpy-cross did not run ({error}), so the board gets source code instead of bytecode.")
     else:

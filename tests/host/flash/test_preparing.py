@@ -82,6 +82,17 @@ def test_values_and_line_numbers_stay_and_the_names_go(tmp_path, no_firmware):
     assert lines[-2:] == ['  File "p.user", line 22, in fail', "ValueError: held"]
 
 
+def test_without_line_numbers_a_traceback_still_names_the_module_and_the_function(
+    tmp_path, no_firmware
+):
+    paths = write(tmp_path / "pc", PACKAGE)
+    smaller = compile_modules(paths, line_numbers=False)
+    assert len(smaller["p/user.mpy"]) < len(compile_modules(paths)["p/user.mpy"])
+    write(tmp_path / "board", smaller)
+    lines = run_micropython(USE, tmp_path / "board").splitlines()
+    assert lines[-2:] == ['  File "p.user", line 1, in fail', "ValueError: held"]
+
+
 def test_every_module_of_the_firmware_keeps_its_lines():
     """One is added at the end."""
     paths = sources()

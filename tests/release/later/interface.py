@@ -66,7 +66,7 @@ def run_command_lines(folder, lines):
         patch.setenv("GRIDBOT_CONFIG", str(folder / "config"))
         patch.setenv("GRIDBOT_WIFI_SEARCH", "127.0.0.1")
         patch.setattr(
-            "gridbot._flash.flash.compile_modules", lambda _: firmware_files(True, wifi=True)
+            "gridbot._flash.flash.compile_modules", lambda *_: firmware_files(True, wifi=True)
         )
         _write_programs(folder)
         (folder / "xrp").mkdir()

@@ -51,7 +51,7 @@ def _give_up(verb: str) -> None:
     raise InputError("stopped. The board will still start, with its old firmware or the new one.")
 
 
-def _bytecode(sources: Mapping[str, Path]) -> dict[str, bytes]:
-    """Pyodide has no mpy-cross, so the site has the modules compiled already."""
+def _bytecode(sources: Mapping[str, Path], line_numbers: bool) -> dict[str, bytes]:
+    """Pyodide has no mpy-cross, so the site has the modules compiled already, with their lines."""
     folder = Path(__file__).parents[3] / BYTECODE
     return {name: (folder / name).read_bytes() for name in map(compiled_name, sources)}
