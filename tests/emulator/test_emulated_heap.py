@@ -69,7 +69,8 @@ def test_a_recording_leaves_no_more_garbage_and_does_not_slow_a_stop(small_heap,
         recording = read_recording(tmp_path / "run.csv")
         assert len(recording.samples) / recording.seconds >= 20
         watch_functions(emu, ("Sampler.pack", "encode_into"))
-        assert max(trials.stop_times(emu, "host", moments=["Sampler.pack", "encode_into"])) < 6
+        stops = trials.stop_times(emu, "host", moments=["Sampler.pack", "encode_into"])
+        assert 0 < min(stops) <= max(stops) < 6
 
 
 def test_with_wifi_on_a_robot_follows_lines_and_then_runs_an_example_on_the_board(small_heap):

@@ -9,7 +9,7 @@ from support.installing import TOOLS, install_from_conda, needs_posix
 
 VERSION = "1.29"
 # A word is twice as long here, so this leaves less room than an XRP Beta has with Wi-Fi on.
-HEAP = "220K"
+HEAP = "210K"
 # For the whole firmware compiled on the board.
 HEAP_FOR_SOURCE = "280K"
 PACKAGES = (ROOT / "shared", ROOT / "firmware")
