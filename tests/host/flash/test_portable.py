@@ -25,7 +25,7 @@ class Terminal:
     def close(self): os.close(self.fd)
 
 bytecode = pickle.load(sys.stdin.buffer)
-print(Installer(Terminal, lambda _: bytecode).install(gridbot.load_profile("esp32")).compiled)
+print(Installer(Terminal, lambda *_: bytecode).install(gridbot.load_profile("esp32")).compiled)
 """
 
 
