@@ -2,8 +2,8 @@
 
 All on the rig, with the real firmware's robot, for the robots of `seeded_flaws` with 1% of slip.
 Each is set down up to 5 mm and 1 degree off. A trial is wrong if, after any move, the robot is sure
-of a cell that it is not on, or has called a way free or blocked that is not. tests/support/walled.py
-has the mishaps. ROBOTS in the environment gives another number of robots than 200.
+of a cell that it is not on, or has called a way free or blocked that is not. The mishaps are in
+tests/support/walled.py. ROBOTS in the environment gives another number of robots than 200.
 """
 
 import os

@@ -10,7 +10,7 @@ from gridbot._sim.rig import Flaws, seeded_flaws
 from gridbot_core.protocol import faults
 from gridbot_firmware.motion.drive import BLOCKED, MOVED, DriveError
 from support import walled, walled_trials
-from support.driving import Driver
+from support.driving import Driver, worn
 from support.floors import FloorRobot
 from support.rig_cable import profile
 
@@ -144,6 +144,15 @@ def test_a_range_that_does_not_change_is_a_skid():
     driver.each_pass = lambda: setattr(driver.rig.body, "held", driver.rig.pose[1] > 100)
     with pytest.raises(DriveError, match=faults.SKID):
         driver.go("N")
+
+
+def test_a_duty_too_high_for_the_speed_is_a_skid():
+    data = {key: value for key, value in profile("hbridge").items() if key != "bumper"}
+    driver = in_a_room(data, 150, worn(battery=0.85), size=(1, 5))
+    driver.rig.flaws.skid_duty = 0.25
+    assert driver.go("N", 4) == 4
+    with pytest.raises(DriveError, match=faults.SKID):
+        driver.go("N", 2)
 
 
 def test_on_an_open_floor_a_result_gives_the_likely_error_and_no_cell_that_is_in_doubt(tmp_path):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from gridbot_firmware.drivers.gyro import Gyro
     from gridbot_firmware.drivers.line import FloorSensors
     from gridbot_firmware.drivers.sonar import Sonar
+    from gridbot_firmware.motion.effort import Effort
     from gridbot_firmware.motion.inertia import Inertia
     from gridbot_firmware.motion.lines import Lines
     from gridbot_firmware.motion.motor_drive import Legs
@@ -43,6 +44,7 @@ class WheeledDrive(MotorDrive):
         self._gyro: Gyro | None = None
         self._floor: FloorSensors | None = None
         self._inertia: Inertia | None = None
+        self._effort: Effort | None = None
         self._radius = 0  # of the body, if the profile gives it
         # The updates of the motors take turns: one moves the estimate and steers, and the next
         # checks for trouble. Each is 0, or the milliseconds that this pass has to deal with.
@@ -64,6 +66,8 @@ class WheeledDrive(MotorDrive):
         if self._gyro and self._gyro.has_accelerometer:
             inertia = load("motion.inertia").Inertia
             self._inertia = inertia(self._gyro, self.motors.units_per_mm, self._usual_top)
+        elif "counts_per_turn" in profile["drive"]:
+            self._effort = load("motion.effort").Effort(profile["drive"], self.motors)
         if self._sonar:
             self._make_ranging = load("motion.ranging").Ranging
         if self._radius and (self._sonar or self._bumper):
@@ -168,6 +172,8 @@ class WheeledDrive(MotorDrive):
             inertia.follow(estimate, self._leg, self.ramp, self._check_ms)
         elif lines and self._outcome != BLOCKED:
             lines.check_lift(self._check_ms, self._leg, self._due is not None)
+        if self._effort and self._goes_forward():
+            self._effort.follow(self.ramp, self._check_ms)
         if self._leg and estimate.spread_due():
             estimate.spread()
         elif lines and lines.weighed != estimate.spreads:

@@ -104,7 +104,7 @@ def result_of(
         seconds,
         radar,
         status.seen,
-        status.error_mm or None,
+        likely_error_mm=status.error_mm or None,
     )
 
 

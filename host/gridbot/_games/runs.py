@@ -1,7 +1,7 @@
 """How a run of a program is going, and how it ended."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -44,7 +44,7 @@ class RunResult:
     seconds: float | None = None
     radar: int | None = None
     position_seen: bool = False
-    likely_error_mm: int | None = None
+    likely_error_mm: int | None = field(default=None, kw_only=True)
 
     def __str__(self) -> str:
         robot = "The simulated robot" if self.simulated else "The robot"
