@@ -105,7 +105,7 @@ def test_its_error_does_not_grow_and_without_lines_it_does():
         result = robot.drive([("N", 4), ("E", 4)])
     assert robot.worst > 0.25
     assert not result.position_seen
-    assert "counted" in str(result)
+    assert "By its own count" in str(result) and not result.position_known
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ _SPOT = 3000  # half of what a sensor sees of the floor
 _NOISE = 2  # the variance of a sighting, in mm
 _SIGMAS = 5  # by which the edge may be away from where it was expected
 _OFF_TAPE_MM_S = 60
+_NEAR_REACH = 5500  # the most, for sensors that are close to the axle
 _LEAST_REACH = 800  # across the edge
 _UNSURE = 40_000  # after a turn it reaches as if it had sought the edge for so long
 
@@ -202,7 +203,7 @@ class Lines:
         if abs(self._strayed) > self._most_strayed:
             raise DriveError(faults.LINE_LOST)
         # It reaches further across the edge, the longer that takes to come.
-        reach = min(lane.ahead * 15 // 100, _LEAST_REACH + self._sought // 7)
+        reach = min(max(lane.ahead * 15 // 100, _NEAR_REACH), _LEAST_REACH + self._sought // 7)
         self.target += lane.side * (reach if self._edge_dark or self._outer_dark else -reach)
 
     def arrive(self) -> None:
