@@ -123,8 +123,11 @@ def check(field_file: str, solution: str, time_limit: float, picture: str | None
         **facts,
     )
     if picture:
+        from gridbot._render.pictures.picture import judged
+
         caption = None if verdict.commands else verdict.reason
-        save_picture(picture, gridbot.draw_boat(field, verdict.commands, caption=caption))
+        drawn = gridbot.draw_boat(field, verdict.commands, caption=caption)
+        save_picture(picture, judged(drawn, verdict.valid))
     if not verdict.valid:
         raise click.exceptions.Exit(1)
 

@@ -116,8 +116,10 @@ def check(program: str, answer: str, trail: str, picture: str | None) -> None:
         shortest=found.shortest,
     )
     if picture:
+        from gridbot._render.pictures.picture import judged
+
         drawn = gridbot.draw_sapper(reported, found.commands, trail=trail, caption=found.reason)
-        save_picture(picture, drawn)
+        save_picture(picture, judged(drawn, found.valid))
     if not found.valid:
         raise click.exceptions.Exit(1)
 

@@ -1,5 +1,8 @@
 """The picture that the public API hands out."""
 
+from dataclasses import replace
+from typing import Any
+
 from gridbot._render.pictures import kind_of
 from gridbot._render.pictures.replay import replay
 from gridbot._render.pictures.scene import Scene
@@ -36,3 +39,15 @@ class Picture:
 def scene_of(picture: Picture) -> Scene:
     """For gridbot's own page, which lays a picture out in its own way."""
     return picture._scene
+
+
+def revised(picture: Picture, **changes: Any) -> Picture:
+    """The picture with other values for some fields of its Scene."""
+    return Picture(replace(scene_of(picture), **changes))
+
+
+def judged(picture: Picture, valid: bool) -> Picture:
+    """An answer can be wrong although no command of it fails, as "No solution" can."""
+    if valid or scene_of(picture).failed:
+        return picture
+    return revised(picture, failed=True, blames_command=False)

@@ -1,6 +1,7 @@
 """host show, and --picture on the other commands."""
 
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -50,6 +51,22 @@ def test_each_command_draws_what_happened(host, line, exit_code, caption):
     assert done.exit_code == exit_code, done.stderr
     assert "Wrote drawn.SVG." in done.stderr
     assert caption in ElementTree.parse("drawn.SVG").findtext("{*}desc")
+
+
+@pytest.mark.parametrize(
+    ("line", "failed"),
+    [
+        ("boat BOAT.DAT none.sol", True),
+        ("boat boat-no-solution.dat none.sol", False),
+        ("boat BOAT.DAT bad.txt", True),
+        ("sapper input.txt input.txt", True),
+        ("sapper input.txt bad.txt", True),
+        ("sapper input.txt output.txt", False),
+    ],
+)
+def test_a_checked_answer_is_drawn_as_a_failure_if_it_is_invalid(host, line, failed):
+    assert host(f"check {line} --picture drawn.html").exit_code == failed
+    assert f'"failed":{failed}'.lower() in Path("drawn.html").read_text("utf-8").replace(" ", "")
 
 
 @pytest.mark.parametrize(
