@@ -19,13 +19,6 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 
-def any_number(text: str) -> float:
-    with suppress(ValueError):
-        if math.isfinite(number := float(text.replace("\u2212", "-"))):
-            return number
-    raise ValueError(f"{text!r} is not a plain number, such as 987 or -12.5.")
-
-
 def positive_number(text: str) -> float:
     """An option's type. click's own FloatRange lets "nan" through."""
     with suppress(ValueError):

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 import gridbot
-from gridbot._cli.options import Decorator, any_number
+from gridbot._cli.options import Decorator
 from gridbot._cli.paths import FILE, Output, writes
 from gridbot._cli.picture import drawing_option, save_picture, title_of, title_option
+from gridbot._text.typed import any_number
 
 if TYPE_CHECKING:
     from gridbot import Recording
@@ -44,7 +45,9 @@ def saved(path: str, recording: "Recording") -> str:
 @click.command(epilog="Example: host show run run.csv -o run.html")
 @click.argument("recording_file", metavar="FILE.csv", type=FILE)
 @drawing_option
-@click.option("--world", type=FILE, metavar="FILE", help="Draw the walls of this map too.")
+@click.option(
+    "--world", type=FILE, metavar="FILE", help="The map whose walls the robot drove among."
+)
 @click.option("--from", "start", type=any_number, metavar="S", help="Begin at this second.")
 @click.option("--to", "end", type=any_number, metavar="S", help="End at this second.")
 @title_option

@@ -13,14 +13,13 @@ from gridbot._cli.output import result, say, wants_json
 from gridbot._client.board import Board
 from gridbot._client.errors import RefusedError
 from gridbot._client.onlooker import looking_on
-from gridbot._client.recording import Readings
+from gridbot._client.recording import Readings, sensor_rows
 from gridbot._render.live import on_terminal
 from gridbot._transports import open_transport, port_name
 from gridbot_core.protocol import refusals
 
 _TERMINAL_S = 0.1  # between two readings
 _PIPE_S = 0.5
-_RUNNING = "a run has the robot. Its end, or `host stop`, frees the sensors."
 
 
 def watch(port: str) -> None:
@@ -33,7 +32,7 @@ def watch(port: str) -> None:
         say("Turn each wheel forward, and try each sensor. Ctrl-C ends this.")
         with suppress(KeyboardInterrupt), _display() as show:
             while True:
-                show(_lines(_read(board)))
+                show(sensor_rows(_read(board)))
 
 
 def _read(board: Board) -> Readings | None:
@@ -75,35 +74,3 @@ def _display() -> Iterator[Callable[[list[tuple[str, str, str]]], None]]:
             time.sleep(_TERMINAL_S)
 
         yield redraw
-
-
-def _lines(now: Readings | None) -> list[tuple[str, str, str]]:
-    """Each sensor's name, its value, and what it should do if it is wired rightly."""
-    if now is None:
-        return [("Waiting", _RUNNING, "")]
-    rows = []
-    if now.encoders:
-        left, right = now.encoders
-        rows.append(("Encoders", f"left {left}, right {right}", "forward counts up"))
-    if now.gyro_deg_s is not None:
-        rate = "does not answer" if math.isnan(now.gyro_deg_s) else f"{now.gyro_deg_s:z} degrees/s"
-        rows.append(("Gyro", rate, "a turn to the right is above 0"))
-    if now.range_mm is not None:
-        rows.append(("Range", "no echo" if math.isinf(now.range_mm) else f"{now.range_mm} mm", ""))
-    if now.floor:
-        rows.append(
-            ("Floor", " ".join(f"{each:2}" for each in now.floor), "from the left, 0 to 99")
-        )
-    if now.bumpers:
-        rows.append(("Bumpers", ", ".join(map(_pressed, now.bumpers)), "in the profile's order"))
-    if now.on_mine is not None:
-        rows.append(("Mine", "yes" if now.on_mine else "no", ""))
-    if now.button is not None:
-        rows.append(("Button", _pressed(now.button), ""))
-    if now.battery_v is not None:
-        rows.append(("Battery", f"{now.battery_v:.1f} V", ""))
-    return rows or [("Sensors", "the profile has none", "")]
-
-
-def _pressed(is_pressed: bool) -> str:
-    return "pressed" if is_pressed else "free"

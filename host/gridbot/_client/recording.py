@@ -12,6 +12,7 @@ from gridbot._client.errors import InvalidReplyError, RefusedError, decode_reply
 from gridbot._client.session import State
 from gridbot._errors import BoardError
 from gridbot._games.recording import Recording, Sample
+from gridbot._text import hints
 from gridbot._text.files import FilePath, require_place
 from gridbot_core.protocol import frame, refusals, states, verbs
 from gridbot_core.protocol import sample_lines as layout
@@ -58,6 +59,38 @@ def read_sensors(link: Connection) -> Readings:
         values.button,
         None if values.battery_mv is None else values.battery_mv / 1000,
     )
+
+
+def sensor_rows(now: Readings | None) -> list[tuple[str, str, str]]:
+    """Each sensor's name, its value, and what it should do if it is wired rightly."""
+    if now is None:
+        return [("Waiting", f"a run has the robot. {hints.FREE_SENSORS}", "")]
+    rows = []
+    if now.encoders:
+        left, right = now.encoders
+        rows.append(("Encoders", f"left {left}, right {right}", "forward counts up"))
+    if now.gyro_deg_s is not None:
+        rate = "does not answer" if math.isnan(now.gyro_deg_s) else f"{now.gyro_deg_s:z} degrees/s"
+        rows.append(("Gyro", rate, "a turn to the right is above 0"))
+    if now.range_mm is not None:
+        rows.append(("Range", "no echo" if math.isinf(now.range_mm) else f"{now.range_mm} mm", ""))
+    if now.floor:
+        rows.append(
+            ("Floor", " ".join(f"{each:2}" for each in now.floor), "from the left, 0 to 99")
+        )
+    if now.bumpers:
+        rows.append(("Bumpers", ", ".join(map(_pressed, now.bumpers)), "in the profile's order"))
+    if now.on_mine is not None:
+        rows.append(("Mine", "yes" if now.on_mine else "no", ""))
+    if now.button is not None:
+        rows.append(("Button", _pressed(now.button), ""))
+    if now.battery_v is not None:
+        rows.append(("Battery", f"{now.battery_v:.1f} V", ""))
+    return rows or [("Sensors", "the profile has none", "")]
+
+
+def _pressed(is_pressed: bool) -> str:
+    return "pressed" if is_pressed else "free"
 
 
 def read_last_fault(link: Connection) -> Recording | None:

@@ -102,8 +102,12 @@ class Recording:
 def read_recording(path: FilePath) -> Recording:
     """Read a recording's CSV file, also after a spreadsheet has sorted it or added to it."""
     name, data = read_bytes(path, _LARGEST_FILE)
+    return parse_recording(name, decode(data) or "")
+
+
+def parse_recording(name: str, text: str) -> Recording:
     samples = []
-    for number, cells, fraction in _rows(name, decode(data) or ""):
+    for number, cells, fraction in _rows(name, text):
         try:
             samples.append(_sample(cells, fraction))
         except ValueError as error:

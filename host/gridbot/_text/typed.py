@@ -1,6 +1,7 @@
 """Standard input that may never be closed: a keyboard, or a pipe from a program that waits."""
 
 import io
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -43,6 +44,13 @@ def typed_line() -> str | None:
         return None
     text = decode(line)
     return "\N{REPLACEMENT CHARACTER}" if text is None else text
+
+
+def any_number(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(number := float(text.replace("\u2212", "-"))):
+            return number
+    raise ValueError(f"{text!r} is not a plain number, such as 987 or -12.5.")
 
 
 def _rows(received: bytearray) -> Iterator[Row]:
