@@ -137,6 +137,13 @@ class App:
     def press(self, label):
         self.form.get_by_role("button", name=label, exact=True).click()
 
+    def reply(self, label):
+        self.page.locator("#question").get_by_role("button", name=label, exact=True).click()
+
+    def answer(self, text, box="#question input"):
+        self.page.fill(box, text)
+        self.page.keyboard.press("Enter")
+
     def box(self, name):
         return self.form.locator(f"[name={name}]")
 

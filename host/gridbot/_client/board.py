@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from copy import copy
+from functools import partial
 from typing import NamedTuple, Self
 
 from gridbot._client.board_jury import BoardJury
@@ -15,6 +16,7 @@ from gridbot._client.recording import Readings, read_last_fault, read_sensors, r
 from gridbot._client.results import BoardInfo, ScriptResult, progress_of
 from gridbot._client.runner import Runner
 from gridbot._client.scripts.lacking import require_parts
+from gridbot._client.scripts.on_pc import execute
 from gridbot._client.scripts.pc_run import PcRun
 from gridbot._client.scripts.running import Scripts
 from gridbot._client.scripts.source import Source
@@ -165,7 +167,7 @@ class Board(script.Board):
                 raise InputError("a script can have a field only if it runs on the PC.")
             return Scripts(*parts).run_on_board(source, output, watch)
         run = PcRun(*parts, None if field is None else as_field(field))
-        return run.run(source, self._with_robot, output, watch)
+        return run.run(partial(execute, source, output=output), self._with_robot, watch)
 
     def store_script(
         self, text: str, name: str = "script.py", *, folder: FilePath | None = None

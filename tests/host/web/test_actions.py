@@ -44,9 +44,8 @@ def caption(action, work):
 def test_every_action_that_the_page_names_exists():
     page = Path(actions.__file__).parents[1] / "page"
     text = "".join(path.read_text() for path in page.rglob("*.*"))
-    names = set(
-        re.findall(r'"(boat|sapper|chips|board|firmware|python|sandbox)\.(?!js"|html")(\w+)"', text)
-    )
+    modules = "|".join(path.stem for path in Path(actions.__file__).parent.glob("*.py"))
+    names = set(re.findall(rf'"({modules})\.(?!(?:js|html|py|css)")(\w+)"', text))
     assert len(names) > 25
     for module, function in names:
         assert callable(getattr(actions.import_module(f"{actions.__name__}.{module}"), function))
@@ -187,7 +186,7 @@ def test_the_steps_that_a_script_reports_are_the_track_that_is_drawn():
     )
     events = []
     reply = perform("sandbox.run", PYTHON | {"script": script}, events)
-    assert "finished its script" in reply["summary"] and not reply["traceback"]
+    assert "finished its script" in reply["summary"] and "traceback" not in reply
     assert "".join(data for event, data in events if event == "output") == "True"
     steps = [data for event, data in events if event == "step"]
     track = [each["step"] for each in steps][-steps[-1]["kept"] :]

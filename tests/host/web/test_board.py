@@ -2,6 +2,7 @@
 
 import re
 import time
+from urllib.parse import urlencode
 
 import pytest
 from release.boards import BUTTON, pico_setup
@@ -17,9 +18,7 @@ HEAP = "380K"  # A Pico's 190 KB, since a word is twice as long here.
 
 
 def test_from_a_board_with_only_micropython_to_an_arrival(visit, server, make_board, tmp_path):
-    # A script that never calls gridbot is reached through a timer, so that must be a working one.
-    setup = f"timer = machine.Timer\n{pico_setup(tmp_path)}machine.Timer = timer"
-    board = make_board(setup=setup, heap=HEAP)
+    board = make_board(setup=pico_setup(tmp_path), heap=HEAP)
     board.on_reset = lambda: (board.unplug(), board.replug())  # as a Pico's port does
     app = visit("#board", board=board)
     app.press("Connect")
@@ -68,16 +67,18 @@ def run_the_games(app):
 
 
 def run_scripts(app):
-    app.go("Python")
-    drive = "import gridbot, sys\nboard = gridbot.connect()\nboard.go('E', 2)\n"
-    app.write_script(drive + "1 / 0")
+    drive = "import gridbot, sys\nboard = gridbot.connect()\nwhile board.go('E'): board.paint()\n"
+    app.follow("python?" + urlencode({"script": drive + "1 / 0", "world": "S.G#.\n"}))
     app.press("Run on the board")
     app.says("#output", 'File "script.py", line 4')
+    app.says("#output", "failed in its script at 2 0")
+    app.says("#caption", "drove 2 cells and was blocked once")
+    app.says(".summary", "Not passed")
 
-    app.write_script(drive + "print(sys.implementation.name, board.position)\nwhile True: pass")
+    app.write_script(drive + "print(input(), sys.platform, board.at_goal())\nwhile True: pass")
     app.press("Run on the board")
-    app.says("#output", "micropython (2, 0)")
-    assert not app.page.is_visible("figure")
+    app.answer("On", "#keyboard")
+    app.says("#output", "On emscripten True")
     app.page.press(".cm-content", "Escape")
     app.page.wait_for_timeout(300)
     app.says("#robot", "Robot running at 2 0")
@@ -170,13 +171,17 @@ def install_a_real_robots_profile(app, folder):
 
 
 def store_a_script_for_the_button(app, board, server, folder):
-    app.go("Python")
-    app.write_script("print('by myself')\n1 / 0")
+    files = {"script": "import words\n1 / 0", "file:words.py": "print('by myself')"}
+    app.follow("python?" + urlencode(files))
     app.press("Store on the board")
     app.says("#report", "press the board's button")
     app.go("Board")
+    heard = bytearray()
+    board.to_board = lambda data: heard.extend(data) or data
     app.press("Disconnect")
     wait_until(lambda: app.page.wait_for_timeout(10) or not server.line, "the port to close")
+    wait_until(lambda: b" bye" in heard[-40:], "the page to give the robot up")
+    time.sleep(2)  # Storing runs a check on the board, and the button starts nothing just after.
     (folder / "button").write_text("0")
     wait_until(lambda: state_at(board.port) == "countdown", "the countdown")
     (folder / "button").write_text("1")
@@ -199,7 +204,7 @@ def ask_before_a_real_robot_moves(app):
     app.page.keyboard.press("Enter")
     app.says("#report", "The robot has not moved")
     app.press("Run on the board")
-    app.page.click("#yes")
+    app.reply("Yes")
     app.says("#robot", re.compile("running at 0 [1-9]"))
 
 

@@ -1,27 +1,32 @@
 """The page's checks and questions before a robot moves, without a browser."""
 
 import json
+import pickle
+from unittest.mock import Mock
 
 import pytest
 
+from gridbot import InputError
 from gridbot._sim.rig.flaws import Flaws
 from gridbot._web import actions
+from gridbot._web.actions import calibration
 from gridbot._web.actions.port import PagePort
 from support.cable import physical_cable
 from support.rig_cable import RigCable, profile
 
-SETTINGS = {"speed": "", "cell": "", "force": "", "lines": ""}
+SETTINGS = dict.fromkeys(["speed", "cell", "force", "lines", "sensors", "record"], "")
 BOAT = {"field": "size 3 3\n0", "route": "N 0 2\nE 2 2"}
 SAPPER = {"trail": "N 2\nO 2", "mines": "1 2", "reading": "edges"}
 AT_THE_START = "Does it stand at the start, facing north?"
 
 
 class CablePage:
-    """Does what board.js does, with a cable for its port. `answer` is the user."""
+    """Does what board.js does, with a cable for its port. `answer` is the user, if any."""
 
     def __init__(self, cable):
         self.cable = cable
-        self.questions = []
+        self.questions, self.states = [], []
+        self.calls, self.results = [], []  # of a script in the sandbox
         self.answer = lambda: True
         self._messages = []
 
@@ -38,12 +43,18 @@ class CablePage:
         elif event == "open":
             self.send("answer", "")
         elif event == "question":
-            self.questions.append(json.loads(data))
-            self.send("answer", self.answer())
+            self.questions.append(json.loads(data)["text"])
+            if answer := self.answer():
+                self.send("answer", answer)
+        elif event == "call":
+            self.results.append(pickle.loads(bytes.fromhex(json.loads(data))))
+            self.send("answer", self.calls.pop(0))
+        elif event == "state":
+            self.states.append(json.loads(data)["name"])
 
     def _give(self, wait_ms):
-        messages, self._messages = self._messages or [("read", self.cable.read().hex())], []
-        return json.dumps(messages)
+        messages, self._messages = self._messages, []
+        return json.dumps(messages or [("read", self.cable.read().hex())])
 
 
 @pytest.fixture
@@ -91,3 +102,69 @@ def test_the_battery_and_the_floor_sensors_are_checked(page, tmp_path, battery, 
     page.cable = RigCable(profile("xrp"), tmp_path, Flaws(battery=battery))
     error = page.perform("board.run_boat", BOAT, lines=lines, cell="300")["error"]
     assert complaint in error and "--force" not in error
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ["do", "N", -1],
+        ["do", "N 5 stop", 1],
+        ["do", "up", 0],
+        ["do", "N", 1.5],
+        ["read", "mine\n"],
+        ["_runner"],
+        ["connect", "auto", False, -1, 0, False, False],
+        "do",
+        None,
+    ],
+)
+def test_a_call_from_the_sandbox_is_checked_again(page, call):
+    page.calls = [
+        ["connect", "auto", False, 0, 0, False, False],
+        call,
+        ["do", "E", 1],
+        ["finished"],
+    ]
+    reply = page.perform("board_script.run", {"script": "", "world": "S.G"})
+    assert isinstance(page.results[2], InputError) and page.results[3] is True
+    assert "finished its script at 1 0 after 1 step" in reply["summary"]
+    assert reply["verdict"]["valid"] is False
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_the_button_starts_nothing_under_an_idle_page(page, restarts):
+    page.perform("board.store_boat", BOAT)
+    if restarts:
+        page.cable.restart()
+    press_the_button_until_stopped(page)
+    page.perform("idle.attend", {})
+    assert page.cable.begun == [] and set(page.states) == {"idle"}
+
+
+def test_the_button_starts_nothing_while_a_calibrations_question_waits(page, monkeypatch):
+    page.perform("board.store_boat", BOAT)
+    # This board has no test motions, and none must be asked for.
+    monkeypatch.setattr(calibration, "Calibrator", lambda board: Mock(board=board))
+    page.answer = lambda: press_the_button_until_stopped(page)
+    page.cable.after(12_100, lambda: page.send("answer", "Go"))
+    assert "calibration was ended" in page.perform("calibration.lead", {})["error"]
+    assert len(page.questions) == 1 and page.cable.begun == []
+
+
+def press_the_button_until_stopped(page):
+    for ms in range(500, 8000, 700):
+        page.cable.after(ms, page.cable.press)
+    page.cable.after(12_000, lambda: page.send("control", "stop"))
+
+
+def test_an_idle_page_follows_a_run_that_the_button_began_and_leaves_it_alone(page):
+    page.perform("board.store_boat", BOAT, speed="2")
+    page.cable.restart()
+    page.cable.wait(3000)
+    page.cable.press()
+    page.cable.wait(1000)
+    page.states.clear()
+    page.cable.after(10_000, lambda: page.send("control", "leave"))
+    page.perform("idle.attend", {})
+    assert page.cable.driven == list("NNEE")
+    assert list(dict.fromkeys(page.states)) == ["running", "idle"]

@@ -11,11 +11,9 @@ from gridbot._client.connection import Connection
 from gridbot._client.driving import ScriptRobot
 from gridbot._client.errors import LinkError
 from gridbot._client.preflight import Preflight
-from gridbot._client.prompts import Output
 from gridbot._client.results import RunInterrupt, ScriptResult, is_over, result_of, script_result
 from gridbot._client.runner import Runner
 from gridbot._client.scripts import on_pc
-from gridbot._client.scripts.source import Source
 from gridbot._errors import BoardError, RunError
 from gridbot._games.boat.job import SailJob
 from gridbot._games.boat.model import Field
@@ -42,11 +40,11 @@ class PcRun:
 
     def run(
         self,
-        source: Source,
+        script: Callable[[on_pc.Connect], BaseException | None],
         make_board: Callable[[ScriptRobot], object],
-        output: Output | None,
         watch: Watch | None,
     ) -> ScriptResult:
+        """`script` runs it, as `on_pc.execute` does."""
         preflight, runner = self._preflight, self._runner
         watch = watch and on_pc.with_present_stdout(watch)
         robot = ScriptRobot(self._link, runner, preflight, watch)
@@ -69,7 +67,7 @@ class PcRun:
         try:
             with self._own_settings(), preflight.confirmed(), self._interrupted_after_a_stop():
                 robot.show()
-                error = on_pc.execute(source, connect, output)
+                error = script(connect)
         except KeyboardInterrupt as late:
             error = late.with_traceback(None)
         by_ctrl_c = isinstance(error, KeyboardInterrupt) and not self._has_interrupted
@@ -110,7 +108,7 @@ class PcRun:
 
     def _watch_for_a_stop(self, ended: threading.Event) -> None:
         runner = self._runner
-        while runner.in_use or not self._was_stopped():
+        while runner.in_use or not self.was_stopped():
             if ended.wait(_LOOK_S):
                 return
             if not (runner.in_use or getattr(self._link.transport, "lockstep", False)):
@@ -123,7 +121,7 @@ class PcRun:
             else:
                 signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
-    def _was_stopped(self) -> bool:
+    def was_stopped(self) -> bool:
         reason = self._runner.last_status().stop_reason()
         return self._token.stopped or reason in (states.BY_BUTTON, states.BY_HOST)
 
@@ -131,7 +129,7 @@ class PcRun:
         runner, field = self._runner, self._field
         with suppress(LinkError):
             runner.ask_if_over()
-        was_stopped, ended = by_ctrl_c or self._was_stopped(), runner.last_result()
+        was_stopped, ended = by_ctrl_c or self.was_stopped(), runner.last_result()
         with suppress(LinkError):
             runner.end_plain_driving()
         status = runner.last_status()

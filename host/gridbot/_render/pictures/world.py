@@ -36,6 +36,7 @@ _GOAL = "#b5e6c0"
 _PAINT = "#c9b8ea"
 _ROOMY = 34  # the pixels of a cell in which a symbol has its full size
 _BUMP = stroke("M-5-5 5 5M-5 5 5-5", RED, 3)
+_FURTHEST = 100  # cells from the start, to which the picture grows
 _MAX_TURNS = 400  # that a replay shows. Each needs a mark of its own.
 
 
@@ -73,7 +74,7 @@ def _draw(
     caption: str,
     failed: bool = False,
 ) -> Picture:
-    plot = Plot(world.low, world.high)
+    plot = Plot(*_bounds(world, steps))
     layers = Layers(plot.ground("#f7f9f3"))
     _add_paint(layers, plot, world, painted, steps)
     layers.add(plot.grid("#dde3d3", tiles=True) + plot.axes())
@@ -112,6 +113,13 @@ def _draw(
         pieces=[Piece("robot", steps[0].position, plot.pixel((0, 0)))],
     )
     return Picture(scene)
+
+
+def _bounds(world: World, steps: Sequence[TrackStep]) -> tuple[Cell, Cell]:
+    """A physical robot meets none of the map's walls, so it may leave the map."""
+    near = (step.position for step in steps if max(map(abs, step.position)) <= _FURTHEST)
+    xs, ys = zip(world.low, world.high, *near, strict=True)
+    return (min(xs), min(ys)), (max(xs), max(ys))
 
 
 def add_walls(layers: Layers, plot: Plot, world: World) -> None:

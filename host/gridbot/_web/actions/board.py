@@ -2,26 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from gridbot._client.board import Board
-from gridbot._client.onlooker import look_at
+from gridbot._client.board import Board, internals
 from gridbot._client.rescue import rescue
 from gridbot._client.results import ScriptResult
-from gridbot._errors import BoardError, InputError, RunError
+from gridbot._errors import InputError, RunError
 from gridbot._games.boat.model import BoatCommand
 from gridbot._games.chips.game import ChipsGame
 from gridbot._games.runs import Progress, RunResult
 from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.plan import SapperPlan
 from gridbot._render.pictures.boat import draw_boat
-from gridbot._render.pictures.picture import Picture, scene_of
+from gridbot._render.pictures.picture import Picture, revised, scene_of
+from gridbot._render.pictures.run import draw_run
 from gridbot._web.actions import boat, chips, sapper
 from gridbot._web.actions.connection import connected, follower, open_board
-from gridbot._web.actions.port import PagePort
-from gridbot._web.actions.python import SCRIPT_NAME, ending
-from gridbot._web.actions.request import Reply, Request, revised, view_of
-from gridbot._web.actions.state import show_failure, show_progress
+from gridbot._web.actions.python import SCRIPT_NAME, world_of, write_files
+from gridbot._web.actions.request import Reply, Request, view_of
+from gridbot._web.actions.state import show_progress
 from gridbot._web.actions.wording import in_the_pages_words
 from gridbot_core.protocol import states
 
@@ -42,20 +42,6 @@ def describe(board: Board) -> str:
     return f"The board has gridbot {info.version}, with the profile {info.profile}. {robot}"
 
 
-def look(request: Request, *, stop: bool = False) -> Reply:
-    """Ask for the state, and disturb no run."""
-    robot = look_at(PagePort.name, PagePort(request.page).open(), stop=stop)
-    if robot.error or not robot.progress:
-        show_failure(request.page, None)
-        raise BoardError(robot.error)
-    show_progress(request.page, robot.progress)
-    return Reply()
-
-
-def stop(request: Request) -> Reply:
-    return look(request, stop=True)
-
-
 def log(request: Request) -> Reply:
     with connected(request) as board:
         entry, trouble = board.log(), board.info.button_trouble
@@ -73,6 +59,15 @@ def log(request: Request) -> Reply:
     if entry.has_reports and entry.complete:
         lines.append(f"Its reports, for the Sapper page:\n{sapper_text(entry.reports)}")
     return Reply(summary="\n".join(lines))
+
+
+def last_fault(request: Request) -> Reply:
+    with connected(request) as board:
+        recording = board.last_fault()
+    if recording is None:
+        return Reply(notice="The board has no recording of a fault.")
+    view = view_of(draw_run(recording, title="The last fault"))
+    return Reply(changes={"recording": recording.csv()}, view=view, then="end")
 
 
 def run_boat(request: Request) -> Reply:
@@ -137,20 +132,14 @@ def store_sapper(request: Request) -> Reply:
         return _stored(request, board)
 
 
-def run_script(request: Request) -> Reply:
-    page = request.page
-    with connected(request) as board:
-        output = partial(page.tell, "output")
-        text = request.work["script"]
-        watch = follower(page)
-        # This worker is no sandbox, so the script must not run in it.
-        result = board.run_script(text, SCRIPT_NAME, output=output, watch=watch, on_board=True)
-    return ending(result)
-
-
 def store_script(request: Request) -> Reply:
-    with connected(request) as board:
-        board.store_script(request.work["script"], SCRIPT_NAME)
+    with TemporaryDirectory() as folder, connected(request) as board:
+        write_files(request.work, folder)
+        if board.info.cell_mm:
+            internals(board).runner.bring(world_of(request.work))
+        else:
+            request.told.append("Note: a bare board stores no world, so its robot meets no walls.")
+        board.store_script(request.work["script"], SCRIPT_NAME, folder=folder)
         return _stored(request, board)
 
 
@@ -186,8 +175,10 @@ def _stored(request: Request, board: Board) -> Reply:
     show_progress(request.page, board.status())
     if not board.info.has_button:
         return Reply(notice="Stored, but the board's profile has no button to start it with.")
-    advice = "Put the robot at the start, facing north, and press the board's button."
-    return Reply(notice=f"Stored. {advice}")
+    return Reply(
+        notice="Stored. Pull the cable, or press Disconnect on the Board page. Then put the robot"
+        " at the start, facing north, and press the board's button."
+    )
 
 
 def _start_chips(request: Request) -> ChipsGame:

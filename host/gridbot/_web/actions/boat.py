@@ -15,7 +15,7 @@ from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.boat.plan import BoatPlan, plan_boat
 from gridbot._games.route import Cell
 from gridbot._render.pictures.boat import draw_boat
-from gridbot._render.pictures.picture import Picture
+from gridbot._render.pictures.picture import Picture, judged
 from gridbot._text.reader import MalformedError, Text
 from gridbot._text.wording import count_of
 from gridbot._web.actions import radars
@@ -30,7 +30,6 @@ from gridbot._web.actions.request import (
     as_saved,
     file_text,
     opened,
-    revised,
     view_of,
 )
 from gridbot_core.rules.grid import moved
@@ -143,7 +142,7 @@ def _picture(request: Request) -> Picture:
     check = _check(field, request.work["route"], request.page)
     if check is None or check.commands:
         return draw_boat(field, check.commands if check else None)
-    return revised(draw_boat(field, caption=check.reason), failed=not check.valid)
+    return judged(draw_boat(field, caption=check.reason), check.valid)
 
 
 def _size(request: Request) -> tuple[int, int]:

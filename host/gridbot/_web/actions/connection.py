@@ -1,8 +1,8 @@
 """Connecting to the page's board, with its settings, and with its user to answer questions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any, cast
 
 from gridbot._client.board import Board, internals
 from gridbot._client.connect import connect
@@ -10,6 +10,7 @@ from gridbot._client.errors import LinkError
 from gridbot._errors import BoardError, InputError, RunError
 from gridbot._games.runs import Progress, Watch
 from gridbot._text.quoting import quoted
+from gridbot._web.actions import idle
 from gridbot._web.actions.page import Page
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.request import Request
@@ -22,7 +23,7 @@ from gridbot_core.protocol import verbs
 def connected(request: Request) -> Iterator[Board]:
     """A board for one action. If that fails, the page learns what is still known of the robot."""
     try:
-        with open_board(request) as board:
+        with open_board(request) as board, _recorded(request, board):
             yield board
     except RunError as error:
         show_failure(request.page, error.result)
@@ -32,20 +33,22 @@ def connected(request: Request) -> Iterator[Board]:
         raise
 
 
+@contextmanager
+def _recorded(request: Request, board: Board) -> Iterator[None]:
+    """However a run ends, the page gets its recording."""
+    recording = None
+    try:
+        with board.record() if request.settings["record"] else nullcontext() as recording:
+            yield
+    finally:
+        if recording and recording.samples:
+            request.page.tell("recording", recording.csv())
+
+
 def open_board(request: Request) -> Board:
     """Each action makes a connection of its own, as each command does on the command line."""
     settings = Request(page=request.page, work=request.settings)
     port = PagePort(request.page)
-
-    def ask(question: str) -> bool:
-        text = in_the_pages_words("\n".join([*request.told, question]))
-        request.told.clear()
-        request.page.tell("underway")
-        if not port.ask("question", text):
-            return False
-        with suppress(BoardError):  # The next request says so, if the port is not back.
-            port.open()  # A robot may be unplugged while it is carried to the start.
-        return True
 
     port.on_control = _give_up
     board = connect(
@@ -54,15 +57,38 @@ def open_board(request: Request) -> Board:
         cell=settings.number("cell", "the cell size") if settings.work["cell"] else None,
         force=bool(settings.work["force"]),
         lines=bool(settings.work["lines"]),
-        ask=ask,
+        ask=lambda question: bool(ask(request, port, question)),
         tell=request.told.append,
     )
+    idle.keep(request.page, internals(board).link.session)
+    show_progress(request.page, board.status())
     controls = {"stop": board.stop, "hold": board.hold, "resume": board.resume}
     port.on_control = lambda verb: controls[verb]()
     port.on_idle = lambda: internals(board).link.send_out_of_turn(verbs.HERE)
-    request.page.tell("firmware", board.stop_frame().hex())
-    show_progress(request.page, board.status())
     return board
+
+
+def port_of(board: Board) -> PagePort:
+    return cast(PagePort, internals(board).link.transport)
+
+
+def ask(
+    request: Request,
+    port: PagePort,
+    question: str,
+    buttons: Sequence[str] = ("Yes", "No"),
+    *,
+    box: bool = False,
+) -> str | None:
+    """The button that was pressed, or what was typed in the `box`. The last button gives None."""
+    text = in_the_pages_words("\n".join([*request.told, question]))
+    request.told.clear()
+    request.page.tell("underway")
+    answer: str | None = port.ask("question", {"text": text, "buttons": buttons, "box": box})
+    if answer is not None:
+        with suppress(BoardError):  # The next request says so, if the port is not back.
+            port.open()  # A robot may be unplugged while it is carried to its place.
+    return answer
 
 
 def follower(page: Page, view: dict[str, Any] | None = None, lead: float = 0) -> Watch:

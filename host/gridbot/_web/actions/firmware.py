@@ -32,7 +32,7 @@ def install(request: Request) -> Reply:
 
     def require_ejected(target: Target) -> None:
         """A page cannot see the computer's drives, so it asks."""
-        if target.is_pololu and not port.ask("question", _EJECTED):
+        if target.is_pololu and not port.ask("question", {"text": _EJECTED}):
             raise InputError("nothing was installed. Eject the drive, and press Install again.")
 
     port.on_control = _give_up

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+_PATIENCE_MS = 1000
+
 
 class Page:
     """`send` takes an event's name and its JSON. `receive` waits for a JSON list of messages."""
@@ -18,10 +20,17 @@ class Page:
     def progress(self, text: str) -> None:
         self.tell("progress", text)
 
+    def ask(self, question: str, data: object = None) -> Any:
+        """For an action to which the page sends nothing but answers."""
+        self.tell(question, data)
+        while not (messages := self.messages(_PATIENCE_MS)):
+            pass
+        return messages[0][1]
+
     def messages(self, wait_ms: int) -> list[tuple[str, Any]]:
         """What the page has sent, each as its kind and its data.
 
-        Only the board's actions call this: it needs a browser that can suspend WebAssembly.
+        It needs a browser that can suspend WebAssembly.
         """
         messages: list[tuple[str, Any]] = json.loads(self._receive(wait_ms))
         return messages

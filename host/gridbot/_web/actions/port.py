@@ -39,6 +39,11 @@ class PagePort:
                 self.on_idle()
         return self._answers.pop()
 
+    def wait(self, ms: int) -> None:
+        until = self.now() + ms
+        while (left := until - self.now()) > 0:
+            self._listen(left)
+
     def now(self) -> int:
         return time.monotonic_ns() // 1_000_000
 

@@ -107,11 +107,6 @@ def view_of(
     }
 
 
-def revised(picture: Picture, **changes: Any) -> Picture:
-    """The picture with other values for some fields of its Scene."""
-    return Picture(replace(scene_of(picture), **changes))
-
-
 def opened(name: str, **values: str) -> Reply:
     return Reply(document=NewDocument(name=name, values=values))
 

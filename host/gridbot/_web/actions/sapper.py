@@ -17,7 +17,7 @@ from gridbot._games.sapper.formats import parse_program, read_sapper_program, sa
 from gridbot._games.sapper.generate import generate_sapper
 from gridbot._games.sapper.model import SapperCommand, sapper_route
 from gridbot._games.sapper.plan import SapperPlan, plan_sapper
-from gridbot._render.pictures.picture import Picture, scene_of
+from gridbot._render.pictures.picture import Picture, revised, scene_of
 from gridbot._render.pictures.sapper import draw_sapper
 from gridbot._text.files import FilePath
 from gridbot._text.reader import Row, Text
@@ -33,7 +33,6 @@ from gridbot._web.actions.request import (
     file_text,
     lines_of,
     opened,
-    revised,
     view_of,
 )
 from gridbot_core.rules.sapper import MAX_CELLS

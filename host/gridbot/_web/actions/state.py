@@ -21,6 +21,15 @@ _NAMES = {
 }
 
 
+def is_running(progress: Progress) -> bool:
+    return _NAMES.get(progress.state) == "running"
+
+
+def show_motion(page: Page) -> None:
+    """A test motion, which has no cells."""
+    _show(page, "running", None, False)
+
+
 def show_progress(page: Page, progress: Progress) -> None:
     name = _NAMES.get(progress.state, "stopped")
     has_run = progress.state not in (states.IDLE, states.COUNTDOWN)

@@ -71,8 +71,8 @@ export class Cells {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    if (event.button !== 0) return;
     const ring = /** @type {SVGElement} */ (event.target);
+    if (event.button !== 0 || ring.matches("[data-timeline]")) return;
     const hit = this.#cellAt(event);
     this.#dragging = ring.matches(".draggable");
     this.#moved = false;

@@ -16,6 +16,7 @@ import { Stage } from "./stage.js";
 
 /** In a game whose jury is the board, it takes these actions. @type {Record<string, string>} */
 const AGAINST_THE_BOARD = { "chips.move": "board.move_chip", "chips.answer": "board.answer_chips" };
+const FOR_THE_BOARD = /^(board|calibration|firmware)\./;
 
 const stage = new Stage();
 const library = new Library();
@@ -24,13 +25,13 @@ for (const form of document.forms) await adoptEarlierWork(library, form.dataset.
 find("[name=seed]").setAttribute("value", String(Math.floor(Math.random() * 1_000_000)));
 
 const python = new Python();
-const board = new Board(() => sections.board.work.values);
+const board = new Board(() => sections.board.work);
 
 /** @type {Performer} */
 const performer = {
   perform(wanted, request, ...rest) {
     const action = (request.work.jury === "board" && AGAINST_THE_BOARD[wanted]) || wanted;
-    return (/^(board|firmware)\./.test(action) ? board : python).perform(action, request, ...rest);
+    return (FOR_THE_BOARD.test(action) ? board : python).perform(action, request, ...rest);
   },
 };
 
@@ -47,7 +48,7 @@ const bars = Object.fromEntries(
     .filter(([, { form }]) => form.dataset.linked)
     .map(([name, section]) => [name, new DocumentBar(section, library)]),
 );
-const scriptPage = new ScriptPage(sections.python, performer);
+const scriptPage = new ScriptPage(sections.python, python, board);
 
 function cancelWork() {
   for (const section of Object.values(sections)) section.dropQueue();

@@ -64,27 +64,39 @@ export function notify(text, { lasting = false, bringBack } = {}) {
 }
 
 /**
- * The focus starts on No, so that a key pressed by habit moves no robot.
- * @param {string} question
- * @returns {Promise<boolean>}
+ * The last button declines, and gives null. The focus starts there, so that a key pressed by habit
+ * moves no robot. Any other gives its label or, if there is a `box`, what was typed in that.
+ * @param {{text: string, buttons?: string[], box?: boolean}} question
+ * @returns {Promise<string | null>}
  */
-export function ask(question) {
-  const [box, before] = [find("#question"), document.activeElement];
-  find("p", box).textContent = question;
-  box.hidden = false;
-  find("#no").focus();
+export function ask({ text, buttons = ["Yes", "No"], box = false }) {
+  withdrawQuestion();
+  const [dialog, before] = [find("#question"), document.activeElement];
+  const input = /** @type {HTMLInputElement} */ (find("input", dialog));
+  find("p", dialog).textContent = text;
+  [dialog.hidden, input.hidden, input.value] = [false, !box, ""];
   return new Promise((resolve) => {
-    for (const button of [find("#yes"), find("#no")]) {
-      button.onclick = () => {
-        box.hidden = true;
+    const row = buttons.map((label) => {
+      const onclick = () => {
+        dialog.hidden = true;
         if (before instanceof HTMLElement) before.focus();
-        resolve(button.id === "yes");
+        if (label === buttons.at(-1)) resolve(null);
+        else resolve(box ? input.value : label);
       };
-    }
+      return Object.assign(document.createElement("button"), { textContent: label, onclick });
+    });
+    row[0].classList.toggle("primary", row.length <= 3); // but not among equal choices
+    find("div", dialog).replaceChildren(...row);
+    input.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault(); // or the key would also press the button that gets the focus back
+      row[0].click();
+    };
+    (box ? input : row[row.length - 1]).focus();
   });
 }
 
-/** Answer an open question with No. */
+/** Decline an open question. */
 export function withdrawQuestion() {
-  if (!find("#question").hidden) find("#no").click();
+  if (!find("#question").hidden) find("#question button:last-child").click();
 }

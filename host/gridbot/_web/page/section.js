@@ -163,7 +163,7 @@ export class Section {
 
   /** What is shown has ceased to fit the work. */
   #outdate() {
-    if (!this.form.matches("[data-linked]")) return; // Only exercises have pictures.
+    if (!this.form.matches("[data-linked]")) return; // Only an exercise's is derived.
     this.#edits++;
     if (this.#following) return;
     this.#view = undefined;
@@ -212,7 +212,10 @@ export class Section {
     if (this.#following && !reply.view) this.hidePicture("The board did not report the end.");
     this.#following = undefined;
     this.showError(reply.error ?? "");
-    if (reply.summary) this.showVerdict(reply);
+    if (reply.summary) {
+      this.showVerdict(reply);
+      find(".summary", this.form).scrollIntoView({ block: "nearest" });
+    }
     if (reply.notice) notify(reply.notice, { lasting: reply.notice.includes("\n") });
     if (reply.download) download(...reply.download);
     if (reply.document) this.work.openNew(reply.document.name, reply.document.values);
@@ -320,6 +323,7 @@ export class Section {
    * @param {boolean} continued
    */
   #pointed(gesture, continued) {
+    if (!this.form.matches("[data-linked]")) return;
     if (!continued) this.#drag = { before: {} };
     const [drag, { doc, page }] = [this.#drag, this.work];
     drag.latest = gesture;

@@ -3,12 +3,14 @@
 
 import { find } from "../dom.js";
 import { ask, withdrawQuestion } from "../messages.js";
-import { Python } from "../python/python.js";
+import { CAN_SUSPEND, Python } from "../python/python.js";
 import { Port } from "./port.js";
 import { Status } from "./state.js";
 
-/** @import { BoardState, Listeners, Reply, Request, Values } from "../types.d.ts" */
+/** @import { BoardState, Listeners, Reply, Request } from "../types.d.ts" */
+/** @typedef {Record<"stop" | "here" | "bye", string>} Frames */
 
+const PRESENCE_MS = 500;
 const STOPPING_MS = 3000; // for which Disconnect waits to hear that the robot has stopped
 const LOOK_AGAIN_MS = 500;
 const CANCELLED_INSTALL =
@@ -34,7 +36,7 @@ export function whyNoBoard() {
       " Chrome and Edge on a computer or a Chromebook can. Everything else works here."
     );
   }
-  if (!("Suspending" in WebAssembly)) {
+  if (!CAN_SUSPEND) {
     return "This browser is too old to reach a board. Update it. Everything else works here.";
   }
   return "";
@@ -48,18 +50,21 @@ export class Board {
   #settings;
   /** @type {Port | undefined} */
   #port;
-  #stopBytes = new Uint8Array();
+  /** What needs no reply, as hex. Null unless the board has gridbot. @type {Frames | null} */
+  #frames = null;
   #stops = 0; // so that an action that is waiting does not begin after one
   /** The action that is at work. @type {Promise<Reply> | undefined} */
   #action;
-  /** The page's own question about the state, which an action waits for. @type {Promise<unknown>} */
-  #look = Promise.resolve();
+  /** @type {{begun: Promise<unknown>, ended: Promise<Reply>} | undefined} */
+  #idling;
 
-  /** @param {() => Values} settings gives the values of the Board page's form */
+  /** @param {() => import("../documents/work.js").Work} settings gives the Board page's work */
   constructor(settings) {
     this.#settings = settings;
+    setInterval(() => this.#notify("here"), PRESENCE_MS);
+    find("[name=sensors]").addEventListener("change", () => this.#endIdling());
     this.#python.onCancel = () => {
-      this.#port?.write(this.#stopBytes);
+      this.#notify("stop");
       withdrawQuestion();
       this.#python.end();
     };
@@ -70,7 +75,7 @@ export class Board {
 
   /** Whether closing the tab would cut something short. */
   get busy() {
-    return this.#action !== undefined && this.#action !== this.#look;
+    return this.#action !== undefined;
   }
 
   /** Let the user choose a port. False if they chose none. */
@@ -87,16 +92,16 @@ export class Board {
       },
       back: () => {
         this.#setPlugged(true);
-        this.#lookSoon("unknown");
+        this.#idle();
       },
     });
+    this.#frames = null; // until this board has shown that it has gridbot
     this.#setPlugged(true);
     return true;
   }
 
   /** A run is stopped first, so that the board can still say where that left its robot. */
   async disconnect() {
-    await this.#look;
     if (this.#action) {
       this.stop();
       const timer = setTimeout(this.#python.onCancel, STOPPING_MS);
@@ -105,6 +110,8 @@ export class Board {
     }
     const port = this.#port;
     this.#port = undefined;
+    await this.#endIdling();
+    port?.write(fromHex(this.#frames?.bye ?? ""));
     await port?.close();
     if (port) this.#setPlugged(false);
   }
@@ -112,13 +119,18 @@ export class Board {
   /** The bytes go out at once. Python then confirms the stop, whenever it is free to. */
   stop() {
     this.#stops++;
-    this.#port?.write(this.#stopBytes);
+    this.#notify("stop");
     if (this.busy) {
       this.#python.send("control", "stop");
       withdrawQuestion();
-    } else if (this.#port?.plugged && this.#stopBytes.length) {
-      this.perform("board.stop", { work: {} });
+    } else if (this.#port?.plugged && this.#frames) {
+      this.perform("idle.stop", { work: {} });
     }
+  }
+
+  /** @param {unknown} answer to what the action that is at work has asked */
+  answer(answer) {
+    this.#python.send("answer", answer);
   }
 
   /**
@@ -130,9 +142,6 @@ export class Board {
    * @returns {Promise<Reply>}
    */
   async perform(action, request, listeners = {}, file = undefined) {
-    const stops = this.#stops;
-    await this.#look;
-    if (stops !== this.#stops) return {};
     if (!this.#port?.plugged || this.#action) {
       const error = this.#action
         ? "The board is busy. Wait for it, or press Stop."
@@ -141,10 +150,15 @@ export class Board {
       return {};
     }
     this.#status.report({});
-    this.#action = this.#perform(action, request, listeners, file);
+    const stops = this.#stops;
+    this.#action = this.#endIdling().then(() =>
+      stops === this.#stops ? this.#perform(action, request, listeners, file) : {},
+    );
     const { notice, error, ...reply } = await this.#action;
+    this.#action = undefined;
     const cancelled = action === "firmware.install" ? CANCELLED_INSTALL : "Cancelled.";
     this.#status.report({ notice, error: reply.cancelled ? cancelled : error });
+    this.#idle();
     return reply;
   }
 
@@ -155,39 +169,48 @@ export class Board {
    * @param {File} [file]
    */
   async #perform(action, request, listeners = {}, file = undefined) {
-    const withSettings = { ...request, settings: this.#settings() };
+    const withSettings = { ...request, settings: { ...this.#settings().values, recording: "" } };
     const all = { ...listeners, ...this.#listeners };
     const reply = await this.#python.perform(action, withSettings, all, file);
-    this.#action = undefined;
     // Nothing follows a run that is left open, so its last state may not hold for long.
     const brokeOff = reply.cancelled || (reply.error && this.#status.state.name === "running");
     if (brokeOff) this.#status.loseTouch();
     find("#hold").hidden = true;
-    this.#lookSoon("running");
     return reply;
   }
 
-  /**
-   * Ask a board that is back, or whose run no action follows. The last action's report stays.
-   * @param {BoardState["name"]} state in which the question is still needed
-   */
-  #lookSoon(state) {
-    if (this.#status.state.name !== state) return;
-    setTimeout(() => {
-      const canAnswer = this.#port?.plugged && this.#stopBytes.length;
-      if (!canAnswer || this.#status.state.name !== state) return;
-      if (this.#action) this.#lookSoon(state);
-      else this.#look = this.#action = this.#perform("board.look", { work: {} });
-    }, LOOK_AGAIN_MS);
+  /** While no action is at work, Python follows the board's state and keeps the robot ours. */
+  async #idle() {
+    if (this.#action || this.#idling || !this.#port?.plugged || !this.#frames) return;
+    let attending = () => {};
+    const begun = new Promise((resolve) => {
+      attending = () => resolve(undefined);
+    });
+    const ended = this.#perform("idle.attend", { work: {} }, { attending });
+    this.#idling = { begun, ended };
+    const { cancelled } = await ended;
+    this.#idling = undefined;
+    find("#sensors").textContent = "";
+    if (!cancelled) setTimeout(() => this.#idle(), LOOK_AGAIN_MS);
+  }
+
+  async #endIdling() {
+    if (!this.#idling) return;
+    const { begun, ended } = this.#idling;
+    await Promise.race([begun, ended]); // A message that came sooner would be lost.
+    this.#python.send("control", "leave");
+    await ended;
   }
 
   #listeners = /** @satisfies {Listeners} */ ({
-    open: async () => this.#python.send("answer", await this.#open()),
+    open: async () => this.answer(await this.#open()),
     write: (/** @type {string} */ hex) => this.#port?.write(fromHex(hex)),
-    question: async (/** @type {string} */ text) => this.#python.send("answer", await ask(text)),
-    firmware: (/** @type {string | null} */ stop) => {
-      this.#stopBytes = fromHex(stop ?? "");
-      if (!stop) this.#status.loseTouch();
+    question: async (/** @type {{text: string}} */ question) => this.answer(await ask(question)),
+    sensors: (/** @type {string} */ text) => find("#sensors").replaceChildren(text),
+    recording: (/** @type {string} */ recording) => this.#settings().change({ recording }),
+    firmware: (/** @type {Frames | null} */ frames) => {
+      this.#frames = frames;
+      if (!frames) this.#status.loseTouch();
     },
     state: (/** @type {BoardState} */ state) => {
       // Python may be a moment behind a cable that has been pulled.
@@ -195,6 +218,11 @@ export class Board {
       find("#hold").hidden = !this.#status.isInRun || !this.busy;
     },
   });
+
+  /** @param {keyof Frames} name */
+  #notify(name) {
+    if (this.#frames) this.#port?.write(fromHex(this.#frames[name]));
+  }
 
   /** What kept the port from opening, or "". */
   async #open() {

@@ -54,7 +54,8 @@ export class Status {
   #show() {
     this.#strip.hidden = false;
     this.#strip.dataset.state = this.state.name;
-    find("#robot").textContent = this.#words();
+    const [line, words] = [find("#robot"), this.#words()];
+    if (line.textContent !== words) line.textContent = words; // or it would be read aloud again
     find("#hold").textContent = this.state.name === "held" ? "Resume" : "Hold";
   }
 

@@ -39,7 +39,7 @@ export class DocumentBar {
       saveAll: () => saveAll(library),
       openAll: () => this.#openAll(),
       link: () => this.#copyLink(this.#linked.filter((name) => name !== this.#answer)),
-      linkWithAnswer: () => this.#copyLink(this.#linked),
+      linkWithAnswer: () => this.#copyLink([...this.#linked, ...Object.keys(work.files)]),
     });
     this.#list.onchange = () => work.open(work.documents()[this.#list.selectedIndex]);
     library.addEventListener("change", () => this.#show());

@@ -2,6 +2,8 @@
 //
 // One with no `v` was written by hand or by release 1.1.0, and has no `end` to show that it is whole.
 
+import { isFile } from "./work.js";
+
 /** @import { Values } from "../types.d.ts" */
 
 const VERSION = "2";
@@ -26,7 +28,7 @@ export function linkTo(page, values) {
  */
 export function valuesInLink(query, names) {
   const carried = new URLSearchParams(query);
-  const found = names.filter((name) => carried.has(name));
+  const found = [...carried.keys()].filter((name) => names.includes(name) || isFile(name));
   if (!found.length || (carried.has("v") && !carried.has("end"))) {
     throw new Error("This link was cut short, so nothing was opened. Ask for the whole of it.");
   }

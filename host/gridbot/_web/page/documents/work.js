@@ -17,6 +17,9 @@ import { STORAGE } from "./library.js";
 const LONGEST_SHOWN = 50_000; // characters. Laying out much more in a box freezes the page.
 const TYPING_STEP_MS = 2000;
 
+/** @param {string} name of a value */
+export const isFile = (name) => name.startsWith("file:");
+
 /** @param {Control} control */
 export function readValue(control) {
   if (control instanceof HTMLInputElement && control.type === "checkbox") {
@@ -91,6 +94,11 @@ export class Work extends EventTarget {
     });
   }
 
+  /** The values that hold a script's other files, such as "file:helpers.py". */
+  get files() {
+    return Object.fromEntries(Object.entries(this.values).filter(([name]) => isFile(name)));
+  }
+
   documents() {
     return this.#library.all().filter(({ page }) => page === this.page);
   }
@@ -154,6 +162,13 @@ export class Work extends EventTarget {
     if (isOneKey && insert !== "\n") this.#typing = { run, until: Date.now() + TYPING_STEP_MS };
   }
 
+  /** @param {string} name of a value that the document is to lose */
+  remove(name) {
+    history.edit(this.doc, { [name]: null }, false);
+    this.endStep();
+    this.#library.save(this.doc);
+  }
+
   /** The next key begins a new step to undo. */
   endStep() {
     this.#typing = { run: "", until: 0 };
@@ -167,12 +182,13 @@ export class Work extends EventTarget {
   }
 
   /**
-   * Whether a value's control has the attribute data-QUALITY.
+   * Whether a value's control has the attribute data-QUALITY. That of "file:a.py" is "file".
    * @param {string} name
    * @param {string} quality
    */
   is(name, quality) {
-    return this.#controls.some((control) => control.name === name && quality in control.dataset);
+    const [kind] = name.split(":");
+    return this.#controls.some((control) => control.name === kind && quality in control.dataset);
   }
 
   /**

@@ -8,6 +8,8 @@ import { fetchRuntime } from "./runtime.js";
 /** @import { Channel, FromWorker, Listeners, Reply, Request } from "../types.d.ts" */
 /** @typedef {(receive: (data: FromWorker) => void) => Promise<Channel>} OpenWorker */
 
+export const CAN_SUSPEND = "Suspending" in WebAssembly;
+
 /** @type {Reply} */
 const CANCELLED = { cancelled: true };
 

@@ -15,7 +15,7 @@ const START = `
 import os, random, sys
 random.seed()  # or every worker would draw the same numbers from the snapshot
 sys.dont_write_bytecode = True
-sys.path.insert(0, "${LIBRARY}")
+sys.path[:] = "${LIBRARY}", *filter(None, sys.path)  # without the folder of the opened files
 os.makedirs("${OPENED}")
 os.chdir("${OPENED}")
 

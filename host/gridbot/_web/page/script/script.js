@@ -1,29 +1,30 @@
-// The Python page: its editor, and a run of its script in the sandbox or on the board.
+// The Python page: its editor, and a run of its script in the sandbox, with either robot.
 //
 // A script can make the sandbox send anything. So what comes from there is shown only as text, and
-// the robot's steps are checked and drawn by the page's own Python.
+// the robot's steps and the script's calls are checked by another Python.
 
+import { stepBetween } from "../documents/history.js";
 import { find, findAll } from "../dom.js";
-import { Python } from "../python/python.js";
+import { CAN_SUSPEND, Python } from "../python/python.js";
 import { openSandbox } from "../python/sandbox.js";
+import { Files, isCode } from "./files.js";
 import { Output } from "./output.js";
 
+/** @import { Board } from "../board/board.js" */
 /** @import { Section } from "../section.js" */
 /** @import { Listeners, Performer, Reply, Values } from "../types.d.ts" */
-
-const LINE_OF_THE_SCRIPT = /script\.py"?, line (\d+)/g;
 
 export class ScriptPage {
   #section;
   #performer;
-  #sandbox = new Python({ open: openSandbox });
-  #output = new Output(find("#output"));
-  /** @type {import("./editor.js").Editor | undefined} */
-  #editor;
+  #board;
+  #files;
+  #sandbox = new Python({ open: openSandbox, suspends: CAN_SUSPEND });
+  #output = new Output(find("#output"), find("#keyboard"));
   #opened = false;
   #running = false;
   #sandboxIsUsed = false;
-  /** What the robot has done so far. @type {{track: unknown[], painted: unknown}} */
+  /** What the robot has done so far. @type {{track: unknown[], painted: unknown, value?: string}} */
   #done = { track: [], painted: [] };
   /** @type {Promise<void> | undefined} */
   #drawing;
@@ -31,12 +32,15 @@ export class ScriptPage {
   /**
    * @param {Section} section
    * @param {Performer} performer
+   * @param {Board} board
    */
-  constructor(section, performer) {
+  constructor(section, performer, board) {
     this.#section = section;
     this.#performer = performer;
-    section.commands.run = () => this.#run(() => this.#inSandbox());
-    section.commands.runOnBoard = () => this.#run(() => this.#onBoard());
+    this.#board = board;
+    this.#files = new Files(section);
+    section.commands.run = () => this.#run();
+    section.commands.runOnBoard = () => this.#run(true);
     for (const list of findAll("#example-scripts, #example-worlds")) {
       list.onchange = () => this.#takeExample(/** @type {HTMLSelectElement} */ (list));
     }
@@ -47,9 +51,8 @@ export class ScriptPage {
       if (tools.open) tools.scrollIntoView({ block: "nearest" });
     };
     section.work.addEventListener("change", (event) => {
-      if (this.#editor) this.#editor.text = section.work.values.script;
       // The verdict was that on another script.
-      if (/** @type {CustomEvent} */ (event).detail.includes("script")) section.showVerdict({});
+      if (/** @type {CustomEvent} */ (event).detail.some(isCode)) section.showVerdict({});
     });
     // One document's script never meets a worker that another's has run in.
     section.work.addEventListener("open", () => {
@@ -63,13 +66,7 @@ export class ScriptPage {
     if (this.#opened) return;
     this.#opened = true;
     this.#sandbox.prepare("sandbox.prepare");
-    const { Editor } = await import("./editor.js");
-    const { work } = this.#section;
-    this.#editor = new Editor(find("#editor"), work.values.script, {
-      typed: (text) => work.type("script", text),
-      run: () => this.#run(() => this.#inSandbox()),
-      leave: () => find("#output").focus(),
-    });
+    await this.#files.loadEditor(() => this.#run());
   }
 
   /** End a script in the sandbox, whatever it is doing. False if none was running there. */
@@ -83,7 +80,9 @@ export class ScriptPage {
   #takeExample(list) {
     const [{ label, value }, { work }] = [list.selectedOptions[0], this.#section];
     list.value = "";
-    work.openNew(label, { script: work.values.script, ...JSON.parse(value) });
+    const example = JSON.parse(value);
+    const own = example.script ? {} : { script: work.values.script, ...work.files };
+    work.openNew(label, { ...own, ...example });
   }
 
   /** The next worker is started at once, to be ready in time. */
@@ -93,24 +92,35 @@ export class ScriptPage {
     this.#sandbox.prepare("sandbox.prepare");
   }
 
-  /** @param {() => Promise<Reply>} script */
-  async #run(script) {
+  async #run(onBoard = false) {
     if (this.#running) return;
     this.#setRunning(true);
     this.#output.clear();
     this.#section.showError("");
+    this.#section.showVerdict({});
     this.#section.work.endStep();
-    const { doc } = this.#section.work;
-    const reply = await script();
+    find("#light").hidden = true;
+    const { doc, values: work } = this.#section.work;
+    this.#done = { track: [], painted: [], value: onBoard ? "board" : "" };
+    this.#drawing ??= this.#draw(work);
+    const reply = await (onBoard
+      ? this.#onBoard(work)
+      : this.#inSandbox("sandbox.run", work, this.#watchers(work)));
+    // Each picture comes with no verdict, so this waits for the last.
+    if (reply.verdict) await this.#drawing;
     this.#setRunning(false);
     if (doc !== this.#section.work.doc) return;
+    const changed = Object.keys(stepBetween(work, this.#section.work.values));
+    if (reply.verdict && !changed.some((key) => isCode(key) || key === "world")) {
+      const { summary, valid } = reply.verdict;
+      this.#section.showVerdict({ summary: String(summary), valid: valid === true });
+    }
     const failure = String(reply.error ?? reply.traceback ?? "");
     this.#output.end({
       failure,
       summary: String(reply.summary ?? (reply.cancelled ? "Stopped." : "")),
     });
-    const last = [...failure.matchAll(LINE_OF_THE_SCRIPT)].at(-1);
-    if (last) this.#editor?.goTo(Number(last[1]));
+    this.#files.goToLineIn(failure);
   }
 
   /** @param {boolean} running */
@@ -122,26 +132,66 @@ export class ScriptPage {
     }
   }
 
-  #onBoard() {
-    const request = { work: this.#section.work.values };
-    const output = (/** @type {string} */ text) => this.#output.add(text);
-    this.#section.hidePicture(
-      "The board's robot is not in this world. The bar at the top says where it is.",
-    );
-    return this.#performer.perform("board.run_script", request, { output });
+  /**
+   * The board's worker asks for the script's next call, and gives the answer to the last.
+   * @param {Values} work
+   */
+  async #onBoard(work) {
+    /** @type {Reply | undefined} */
+    let ending;
+    let [isStarted, isAwaited, isOver] = [false, false, false];
+    // Only while a call is awaited, so that a script cannot answer any other question.
+    const pass = (/** @type {unknown} */ call) => {
+      if (isAwaited && !isOver) this.#board.answer(call);
+      isAwaited = false;
+    };
+    const passEnding = () => pass([ending?.traceback || ending?.error ? "failed" : "finished"]);
+    const start = async () => {
+      isStarted = true;
+      ending = await this.#inSandbox("sandbox.drive", work, { call: pass });
+      if (!ending.cancelled) passEnding();
+      else if (!isOver) this.#board.stop();
+    };
+    const call = (/** @type {string} */ answer) => {
+      isAwaited = true;
+      if (!isStarted) start();
+      else if (!ending) this.#sandbox.send("answer", answer);
+      else if (!ending.cancelled) passEnding();
+    };
+    const listeners = { ...this.#watchers(work), call };
+    const reply = await this.#board.perform("board_script.run", { work }, listeners);
+    isOver = true;
+    this.stop();
+    return { traceback: ending?.traceback ?? ending?.error, ...reply };
   }
 
-  async #inSandbox() {
+  /**
+   * @param {string} action
+   * @param {Values} work
+   * @param {Listeners} listeners
+   */
+  async #inSandbox(action, work, listeners) {
     this.#sandboxIsUsed = true;
-    const work = this.#section.work.values;
-    const light = find("#light");
-    light.hidden = true;
-    this.#done = { track: [], painted: [] };
-    this.#section.showVerdict({});
-    this.#drawing ??= this.#draw(work);
-    const listeners = /** @satisfies {Listeners} */ ({
+    const output = (/** @type {unknown} */ text) => this.#output.add(String(text));
+    const input = async () => {
+      if (CAN_SUSPEND) return this.#sandbox.send("answer", await this.#output.read());
+      output("\nThis browser cannot wait for input(). Chrome and Edge can.");
+      this.stop();
+    };
+    const reply = await this.#sandbox.perform(action, { work }, { ...listeners, output, input });
+    if (reply.spent || reply.error) this.#renewSandbox();
+    return reply;
+  }
+
+  /**
+   * What shows the robot's doings.
+   * @param {Values} work
+   * @returns {Listeners}
+   */
+  #watchers(work) {
+    return {
       output: (/** @type {unknown} */ text) => this.#output.add(String(text)),
-      light: (/** @type {unknown} */ on) => light.toggleAttribute("hidden", !on),
+      light: (/** @type {unknown} */ on) => find("#light").toggleAttribute("hidden", !on),
       step: (/** @type {{step: unknown, kept: number}} */ { step, kept }) => {
         this.#done = { ...this.#done, track: [...this.#done.track, step].slice(-kept) };
         this.#drawing ??= this.#draw(work);
@@ -151,17 +201,7 @@ export class ScriptPage {
         this.#done = { ...this.#done, painted };
         this.#drawing ??= this.#draw(work);
       },
-    });
-    const reply = await this.#sandbox.perform("sandbox.run", { work }, listeners);
-    if (reply.spent || reply.error) this.#renewSandbox();
-    // Each picture comes with no verdict, so this waits for the last.
-    if (reply.verdict) await this.#drawing;
-    const { script, world } = this.#section.work.values;
-    if (reply.verdict && script === work.script && world === work.world) {
-      const { summary, valid } = reply.verdict;
-      this.#section.showVerdict({ summary: String(summary), valid: valid === true });
-    }
-    return reply;
+    };
   }
 
   /**
