@@ -18,8 +18,10 @@ _LARGE_BYTES = 1_000_000
 _LEAST_MS_BETWEEN_HALTS = 4000
 _WIDE_GAP = 2048  # bytes
 _WIDE_GAP_ON_THE_WAY = 256
-_MS_BETWEEN_FILLS = 500  # on the way
+_BYTES_BETWEEN_FILLS = 3000  # of garbage, on the way
+_MS_A_FILL_MAY_WAIT = 20
 _MOST_GAPS = 2000
+_MOST_GAPS_ON_THE_WAY = 32
 _BYTES_A_GAP = 16
 
 
@@ -29,13 +31,18 @@ class Heap:
     One that fills within a step, or every few seconds, has to be collected on the way.
     """
 
+    _keeps_filler = False  # through a host's run, so that no collection opens the gaps again
+
     def __init__(self, supervisor: "Supervisor", now: int) -> None:
         self._supervisor = supervisor
         self._activity = supervisor.activity
         self._garbage = 0  # bytes at most, since the last collection
         self._has_uncounted = False
-        self.gaps_below = 0  # the size in bytes up to which `fill_gaps` has any to fill
-        self._collected_at = self._counted_at = self._filled_at = now
+        self.is_full = False  # It has to be collected on the way.
+        self.has_gaps = False
+        self._next_fill = self._fill_by = 0  # an amount of garbage, and a time
+        self._filler: object = None
+        self._collected_at = self._counted_at = now
         gc.collect()
         self._free = gc.mem_free()
         self.large = self._free > _LARGE_BYTES  # as an XRP's PSRAM is
@@ -58,54 +65,64 @@ class Heap:
 
         if robot.motion == MOVING or robot.drive.rolling:
             self._garbage += ms * BYTES_A_MS
-            if now - self._filled_at >= _MS_BETWEEN_FILLS:
-                self.gaps_below = self.gaps_below or _WIDE_GAP_ON_THE_WAY
+            if self._garbage >= self._next_fill and not self.has_gaps:
+                self.has_gaps, self._fill_by = True, now + _MS_A_FILL_MAY_WAIT
             is_filling = self._garbage > self._free - self._free // 4
             if is_filling and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
                 robot.brake(robot.clock.now())
-            if self._garbage < self._free or robot.drive.rolling:
-                return False
-            self._collect(False)
-        elif self._is_due_at_rest(activity.about_to_move):
-            if activity.about_to_move or self.large:
-                robot.hardware.make_safe()  # No stop will be heard, so no motor may hold its place.
-            self._collect(True)
-            self._has_uncounted = False
-            self.gaps_below = _WIDE_GAP
-            if not self.large:
-                self._free = gc.mem_free()
-        else:
+            self.is_full = self._garbage >= self._free
             return False
-        self._garbage, self._collected_at = 0, now
+        if activity.over or not activity.hosted:
+            self._filler = None
+        if not self._is_due_at_rest(activity.about_to_move):
+            return False
+        if activity.about_to_move or self.large:
+            robot.hardware.make_safe()  # No stop will be heard, so no motor may hold its place.
+        self._filler = None
+        self.collect(True)
+        self._has_uncounted = False
+        free = self._free if self.large else gc.mem_free()
+        count, filler = _fill_gaps(_WIDE_GAP, _MOST_GAPS)
+        if not self.large:
+            self._free = free - count * _BYTES_A_GAP
+            self._filler = filler if self._keeps_filler else None
         return True
 
-    def fill_gaps(self) -> None:
-        """Use up the small gaps between objects, such as a collection leaves.
+    def collect(self, at_rest: bool) -> None:
+        self._garbage, self.is_full, self.has_gaps = 0, False, True
+        self._collected_at = self._fill_by = self._counted_at
+        self._run_collector(at_rest)
 
-        MicroPython takes all but the smallest frames from the heap, and searches for room from the
-        first gap on, which adds 0.3 ms to a call on a Pico. A pass's own frames would leave gaps
-        again, so this is for between two passes, and its own frames must stay small.
-        """
-        try:
-            filled = _fill_gaps(self.gaps_below)
-        except MemoryError:
-            filled = 0  # Slower passes are better than none.
-        if self.gaps_below == _WIDE_GAP and not self.large:
-            self._free -= filled * _BYTES_A_GAP
-        self.gaps_below, self._filled_at = 0, self._counted_at
+    def fill_gaps(self, has_time: bool) -> None:
+        """Use up the gaps that the passes' own frames have left. This is for between two passes."""
+        if has_time or self._counted_at >= self._fill_by:
+            self.has_gaps, self._next_fill = False, self._garbage + _BYTES_BETWEEN_FILLS
+            _fill_gaps(_WIDE_GAP_ON_THE_WAY, _MOST_GAPS_ON_THE_WAY)
 
     def _is_due_at_rest(self, about_to_move: bool) -> bool:
         if about_to_move:
             return self._has_uncounted or self._garbage > self._free // 8
         return self._garbage > self._free // 2
 
-    def _collect(self, at_rest: bool) -> None:
+    def _run_collector(self, at_rest: bool) -> None:
         gc.collect()
 
 
-def _fill_gaps(wide: int) -> int:
-    """Returns how many it has filled."""
-    first_wide_gap, count = id((None,) * (wide // 4)), 0
-    while count < _MOST_GAPS and id((count,)) < first_wide_gap:
-        count += 1
-    return count
+def _fill_gaps(wide: int, most: int) -> tuple[int, object]:
+    """Fill those before the first of `wide` bytes. Returns how many blocks, and what fills them.
+
+    MicroPython takes all but the smallest frames from the heap, and searches for room from the
+    first gap on, which can add 0.3 ms to a call on a Pico. So this one's must stay small.
+    """
+    first_wide_gap, count = _first_gap(wide), 0
+    filler: object = None
+    while count < most and id(filler) < first_wide_gap:
+        count, filler = count + 1, (filler,)
+    return count, filler
+
+
+def _first_gap(size: int) -> int:
+    try:
+        return id((None,) * (size // 4))
+    except MemoryError:
+        return 0  # Slower passes are better than none.

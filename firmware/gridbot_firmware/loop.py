@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _RESTING_SLEEP_MS = 10
 _MS_TO_LOOK_AHEAD = 3
+_MS_TO_FILL_GAPS = 2
 
 
 class Loop:
@@ -76,8 +77,8 @@ class Loop:
                 pass  # A second Ctrl-C must not cut the stop short.
 
     def sleep(self) -> None:
-        if self.heap and self.heap.gaps_below:
-            self.heap.fill_gaps()
+        if self.heap and self.heap.has_gaps:
+            self.heap.fill_gaps(self.supervisor.spare_ms() >= _MS_TO_FILL_GAPS)
         self._transport.wait(self.sleep_ms())
 
     def sleep_ms(self) -> int:
@@ -103,6 +104,9 @@ class Loop:
             hardware.watchdog.feed()
         if not hardware.cut and robot.control():
             listen()
+            if self.heap and self.heap.is_full and robot.motion == MOVING and not hardware.cut:
+                self.heap.collect(False)
+                return  # The motors' next update is overdue.
             if inbox and robot.motion == MOVING and receiver.take_expected(now):
                 self._transport.write(self._link.answer_expected(now))
                 self._transport.flush(False)

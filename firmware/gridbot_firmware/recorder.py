@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _EVERY_MS = 40
 _KEPT = 80  # samples
-_LATE_MS = 10  # by which a sample may wait for spare time
+_LATE_MS = 20  # by which a sample may wait for spare time
 _SPARE_MS = 2  # that a piece of the work needs
 _AFTER_MOTION_MS = 200  # for which the robot may coast, or is only between two moves
 _LINES_A_DATAGRAM = 3

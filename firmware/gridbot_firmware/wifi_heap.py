@@ -19,13 +19,15 @@ _HOLD_THE_LOOP = ("__main__", "gridbot", "gridbot_firmware", "gridbot_firmware.s
 
 
 class WifiHeap(Heap):
+    _keeps_filler = True
+
     def __init__(self, supervisor: "Supervisor", now: int) -> None:
         super().__init__(supervisor, now)
         self._call = compile("collect()", "heap", "exec")
         self._names: dict[str, Any] = {"collect": gc.collect}
         self._module_count = 0
 
-    def _collect(self, at_rest: bool) -> None:
+    def _run_collector(self, at_rest: bool) -> None:
         if at_rest and not self.large and len(sys.modules) != self._module_count:
             robot = self._supervisor.robot
             self._names["chain"] = None  # The new one may need its room.

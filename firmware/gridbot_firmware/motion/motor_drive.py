@@ -91,7 +91,7 @@ class MotorDrive(Drive):
         # An update that comes late does not delay the next, unless that is all but due.
         self._next_update = (now - late if late < _UPDATE_MS - 2 else now) + _UPDATE_MS
         self._ms, self._updated_at = min(now - self._updated_at, LONGEST_UPDATE_MS) or 1, now
-        self.is_late = self._ms >= 2 * _UPDATE_MS - 2
+        self.is_slow = self._ms >= 2 * _UPDATE_MS and self.motors.ms >= 2 * _UPDATE_MS
         if self._powered:
             self._place = self.ramp.at(now)
         self.motors.sense(self._place, self._ms)

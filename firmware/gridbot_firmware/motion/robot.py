@@ -34,7 +34,7 @@ class Robot:
     """Built from a profile, with MicroPython's `machine` and `time` handed in.
 
     `bootsel` stands in for rp2.bootsel_button. Each pass of the loop calls `control`, and then
-    `observe` if that says so. If anything but a fault is raised, the caller must stop the robot.
+    `observe` after an update. If anything but a fault is raised, the caller must stop the robot.
     """
 
     in_a_world = False  # a simulated robot has been put among walls
@@ -105,19 +105,18 @@ class Robot:
         self.prepare(0, 0)
 
     def control(self) -> bool:
-        """Go on with the move. True if the motors have had an update, and `observe` is due."""
+        """Go on with the move. Says whether the motors have had an update."""
         drive, now = self.drive, self.clock.now()
         try:
             is_update = drive.sense(now)
-            if is_update and drive.is_late:  # In so slow a loop, steering cannot wait for the next.
+            if is_update and drive.is_slow:  # Steering cannot wait for the next.
                 drive.watch()
                 drive.locate()
                 if self.motion == MOVING and not self.hardware.cut:
                     drive.plan(now)
                     drive.steer()
                     self.motion = drive.poll(now)
-                return False
-            if self.motion == MOVING and not self.hardware.cut:
+            elif self.motion == MOVING and not self.hardware.cut:
                 if not drive.rolling:
                     drive.plan(now)
                 self.motion = drive.poll(now)
@@ -131,6 +130,8 @@ class Robot:
     def observe(self, listen: "Callable[[], None]") -> None:
         """Read the sensors and steer by them. It takes long, so it `listen`s for a stop."""
         drive = self.drive
+        if drive.is_slow:
+            return  # `control` has done so.
         try:
             drive.watch()
             listen()

@@ -137,7 +137,7 @@ class WheeledDrive(MotorDrive):
             self._reckoned_at = now
             if self._lines and self._steering:
                 self._lines.read()
-        if not self._reckon_ms or self.is_late:  # A slow loop does both at once.
+        if not self._reckon_ms or self.motors.ms >= _RECKON_MS:  # A slow loop does both at once.
             self._check_ms, self._unchecked_ms = self._unchecked_ms, 0
         if self._gyro and self._gyro.working:
             if self._powered:
