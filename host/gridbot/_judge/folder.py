@@ -8,9 +8,9 @@ import errno
 import os
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 MAX_FILES = 10_000
 
@@ -28,6 +28,12 @@ def fresh_folder() -> Iterator[Path]:
         yield outer / "work"
     finally:
         _remove(outer)
+
+
+def write_files(files: Mapping[PurePosixPath, bytes], folder: Path) -> None:
+    for place, content in files.items():
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        (folder / place).write_bytes(content)
 
 
 def bytes_in(folder: Path) -> int:

@@ -1,15 +1,16 @@
 """Judge one program on a suite."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from pathlib import PurePosixPath
 
 from gridbot._errors import UndecidedError
 from gridbot._games.arguments import require_callback, require_kind
 from gridbot._games.verdicts import ACCEPTED, UNDECIDED
 from gridbot._judge.command import with_absolute_paths
-from gridbot._judge.folder import fresh_folder
+from gridbot._judge.folder import fresh_folder, write_files
 from gridbot._judge.limits import MIB, Limits
 from gridbot._judge.program import running
 from gridbot._judge.suite import Case, Outcome, Suite
@@ -17,6 +18,14 @@ from gridbot._render.pictures.picture import Picture
 
 Command = Sequence[str | os.PathLike[str]]
 DEFAULT_LIMITS = Limits()
+
+
+class CommandWithData(list[str]):
+    """A command whose program finds these files in the folder that it starts in."""
+
+    def __init__(self, words: list[str], data: Mapping[PurePosixPath, bytes]) -> None:
+        super().__init__(words)
+        self.data = data
 
 
 @dataclass(frozen=True)
@@ -137,6 +146,8 @@ def judge_case(case: Case, command: Command, limits: Limits) -> CaseResult:
     words = with_absolute_paths(command, case.FILES)
     with fresh_folder() as folder:
         input_file = None
+        if isinstance(command, CommandWithData):
+            write_files(command.data, folder)
         if case.FILES:
             input_file = folder / case.FILES[0]
             text = str(case)

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from gridbot._errors import InputError
 from gridbot._games.verdicts import COMPILATION_ERROR, NOT_JUDGED, RUNTIME_ERROR, RejectedError
+from gridbot._judge.classroom.data_files import contents
 from gridbot._judge.classroom.handed_in import File
 from gridbot._judge.classroom.languages import STAND_INS, Build, Language, language_of, suffix_of
 from gridbot._judge.classroom.submissions import Submission
-from gridbot._judge.folder import fresh_folder
+from gridbot._judge.folder import fresh_folder, write_files
+from gridbot._judge.judging import CommandWithData
 from gridbot._judge.limits import Limits
 from gridbot._judge.program import readable, running
 from gridbot._text.quoting import printable
@@ -50,6 +52,9 @@ def built(
             # On Windows, Pascal's own units need the real one.
             ignore = shutil.ignore_patterns("windows.pas") if os.name == "nt" else None
             shutil.copytree(_STAND_INS, folder / STAND_INS, ignore=ignore)
+            # Where a case is a file, a pupil's own input.txt or output.txt must not pass for it.
+            data = contents(submission.files, submission.data) if interactive else {}
+            write_files(data, folder / main.parent)  # for a program that looks beside itself
         except InputError as error:
             raise CompileError(str(error)) from None
         except OSError as error:
@@ -59,7 +64,7 @@ def built(
             source = language.portable(submission.files[0].text)
             verdict, reason = language.explain(source, _first_error(log) or "the compiler failed")
             raise CompileError(reason, log, verdict)
-        yield language.run_command(build)
+        yield CommandWithData(language.run_command(build), data)
 
 
 def _copy_sources(

@@ -54,6 +54,7 @@ def _path(submission: Submission, suite: Suite, limits: Limits) -> Path | None:
     causes = (
         (_VERSION, __version__, compiler, os.path.getmtime(compiler), limits),
         [(file.place, file.text) for file in submission.files],
+        [(file.place, file.data) for file in submission.data],
         [(case, str(case)) for case in suite.cases],
     )
     digest = hashlib.sha256(ascii(causes).encode()).hexdigest()

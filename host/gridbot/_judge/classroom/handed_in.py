@@ -11,17 +11,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from gridbot._client.scripts.source import decode_script
 from gridbot._errors import InputError
 from gridbot._judge.case_files import children, natural_order
-from gridbot._judge.classroom.languages import belongs_with, is_source
+from gridbot._judge.classroom.languages import Python, is_source, language_of
 from gridbot._judge.limits import MIB
 from gridbot._text.files import FilePath, file_error, read_bytes
 from gridbot._text.quoting import printable, quoted
 from gridbot._text.reader import SMALL_FILE, Text
 
 MAX_SOURCE_BYTES = SMALL_FILE
+MAX_DATA_BYTES = 2**18  # of any other file that a program may read
 MAX_DEPTH = 50  # of the folders in one pupil's
-MAX_UNPACKED_BYTES = 256 * MIB  # of the sources and zips in one zip, at every depth
+MAX_UNPACKED_BYTES = 256 * MIB  # of the sources, data and zips in one zip, at every depth
 _BYTES_PER_NAME = 1024  # what a name in a zip counts for, so that empty files have a limit too
 # Archivers, editors and build tools leave these, and some of them hold sources.
 _TOOL_FOLDERS = {"__MACOSX", "__pycache__", "CMakeFiles", "site-packages", "venv", "env", "backup"}
@@ -45,6 +47,7 @@ class Entry:
 @dataclass(eq=False)
 class File(Entry):
     unpacked: bytes | None = field(default=None, repr=False)
+    in_zip: bool = False
 
     def read(self) -> str:
         """The text of a source, however it was saved."""
@@ -53,7 +56,18 @@ class File(Entry):
             data = read_bytes(self.path, MAX_SOURCE_BYTES)[1]
         elif len(data) > MAX_SOURCE_BYTES:
             raise file_error(self.path, f"larger than the limit of {MAX_SOURCE_BYTES // MIB} MiB")
-        return Text.decode(self.name, data).content.removeprefix("\ufeff") + "\n"
+        decode = decode_script if isinstance(language_of(self.place), Python) else Text.decode
+        return decode(self.name, data).content.removeprefix("\ufeff") + "\n"
+
+    @cached_property
+    def data(self) -> bytes | None:
+        """The bytes of a file that is no source. None if it is too large, or cannot be read."""
+        if self.in_zip:
+            return self.unpacked
+        try:
+            return read_bytes(self.path, MAX_DATA_BYTES)[1]
+        except InputError:
+            return None
 
     @cached_property
     def text(self) -> str:
@@ -106,10 +120,9 @@ def handed_in(place: FilePath, exclude: Collection[FilePath] = ()) -> Folder:
 
 
 def beside(file: File) -> list[File]:
-    """The other files of its language in its folder on the disk."""
+    """The other files in its folder on the disk."""
     paths = (path for path in children(file.path.parent) if path.name != file.path.name)
-    kin = (path for path in paths if belongs_with(path, file.path) and os.path.isfile(path))
-    return [File(file.place.with_name(path.name), path) for path in kin]
+    return [File(file.place.with_name(path.name), path) for path in paths if os.path.isfile(path)]
 
 
 def shown(name: str | PurePosixPath) -> str:
@@ -185,7 +198,8 @@ class _Unpacker:
             if _is_archive(name.name):
                 siblings.append(self.open(place / name, path / name, io.BytesIO(data)))
             else:
-                siblings.append(File(place / name, path / name, data))
+                unpacked = data if data or not member.file_size else None
+                siblings.append(File(place / name, path / name, unpacked, in_zip=True))
         return folders[PurePosixPath()]
 
 
@@ -221,7 +235,9 @@ def _members(archive: zipfile.ZipFile) -> list[tuple[PurePosixPath, zipfile.ZipI
 def _bytes_wanted(name: PurePosixPath, member: zipfile.ZipInfo) -> int:
     if name.suffix.lower() == ".zip":
         return member.file_size
-    return min(member.file_size, MAX_SOURCE_BYTES + 1) if is_source(name) else 0
+    if is_source(name):
+        return min(member.file_size, MAX_SOURCE_BYTES + 1)
+    return member.file_size if member.file_size <= MAX_DATA_BYTES else 0
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, size: int) -> bytes:

@@ -4,13 +4,15 @@ No program is left out silently. One that may be for a problem is judged as that
 any other is listed as skipped.
 """
 
+import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from pathlib import Path
 
+from gridbot._judge.classroom.data_files import named_files
 from gridbot._judge.classroom.handed_in import (
     Entry,
     File,
@@ -21,7 +23,7 @@ from gridbot._judge.classroom.handed_in import (
     shown,
     without_suffix,
 )
-from gridbot._judge.classroom.languages import LANGUAGES, language_of
+from gridbot._judge.classroom.languages import LANGUAGES, belongs_with, language_of
 from gridbot._judge.classroom.programs import (
     Program,
     mains_in,
@@ -32,7 +34,7 @@ from gridbot._judge.classroom.programs import (
     with_imports,
 )
 from gridbot._judge.problems import PROBLEMS
-from gridbot._text.files import FilePath, file_error
+from gridbot._text.files import FilePath, file_error, find
 
 MAX_SOURCES = 100  # in one pupil's folder
 
@@ -56,6 +58,7 @@ class Submission:
     # Its main source, and then the headers, units and modules that it may use.
     files: tuple[File, ...] = field(default=(), repr=False, compare=False)
     error: str = ""  # why it cannot be judged
+    data: tuple[File, ...] = field(default=(), repr=False, compare=False)  # files that it names
 
     @property
     def language(self) -> str | None:
@@ -68,6 +71,7 @@ class Pupil:
     name: str
     folder: Entry | None = None  # the first, if not all of the files lie among other pupils'
     programs: list[Program] = field(default_factory=list)
+    within_reach: list[Entry] = field(default_factory=list)  # what may be her programs' data
 
     def candidates(self, problem: str) -> list[Submission]:
         """Every program that may be for it, each under the name of its file."""
@@ -90,7 +94,8 @@ class Pupil:
         main, parts = program.main, program.parts
         if isinstance(main, Unreadable):
             return Submission(shown(main.place), main.path, self.name, error=main.reason)
-        return Submission(shown(main.place), main.path, self.name, (main, *parts))
+        data = named_files([main, *parts], dict.fromkeys(self.within_reach))
+        return Submission(shown(main.place), main.path, self.name, (main, *parts), data=data)
 
 
 class Roster:
@@ -98,6 +103,7 @@ class Roster:
 
     def __init__(self, place: FilePath, exclude: Collection[FilePath] = ()) -> None:
         self._place = Path(place)
+        self._coachs = {Path(find(each)).resolve() for each in exclude}
         self._pupils: dict[str, Pupil] = {}
         self._others: list[Entry] = []  # neither programs nor parts, though they may be meant to be
         self._add_group(handed_in(place, exclude), "")
@@ -134,8 +140,10 @@ class Roster:
                 self._pupil(name).programs.append(Program(entry))
             elif isinstance(entry, File) and language_of(entry.place):
                 # A file that is named by itself is no class, so its neighbours may be its own.
-                kin = beside(entry) if entry.path == self._place else []
+                near = beside(entry) if entry.path == self._place else []
+                kin = [file for file in near if belongs_with(file.place, entry.place)]
                 self._pupil(name).programs.append(with_imports([entry], kin))
+                self._pupil(name).within_reach += self._not_the_coachs(near or group.entries)
             else:
                 self._others.append(entry)
 
@@ -146,7 +154,13 @@ class Roster:
             pupil.programs.append(Program(Unreadable(folder.place, folder.path, reason)))
         else:
             pupil.programs += programs_in(folder)
+            pupil.within_reach += self._not_the_coachs(folder.below())
             self._others += tests_in(folder)
+
+    def _not_the_coachs(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The cases may lie in one folder with a program, which must not be given them."""
+        paths = {entry: Path(os.path.realpath(entry.path)) for entry in entries}
+        return [each for each, at in paths.items() if self._coachs.isdisjoint([at, *at.parents])]
 
     def _pupil(self, name: str) -> Pupil:
         return self._pupils.setdefault(name.casefold(), Pupil(name))
