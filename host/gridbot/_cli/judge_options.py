@@ -10,7 +10,7 @@ import click
 
 from gridbot._cli.options import Command, bundled, positive_number
 from gridbot._cli.output import json_option, say, wants_json
-from gridbot._cli.paths import FILE, FOLDER, Output, OutputFolder
+from gridbot._cli.paths import FILE, FOLDER, SCRIPT, Output, OutputFolder
 from gridbot._errors import InputError
 from gridbot._judge.classroom.languages import language_of
 from gridbot._judge.classroom.report import INDEX
@@ -184,7 +184,7 @@ script_options = bundled(
         help="Use the worlds in DIR, or a single one, instead of the built-in mazes.",
     ),
     *_OPTIONS,
-    click.argument("command", nargs=-1, type=FOLDER, metavar="[FILE | -- COMMAND...]"),
+    click.argument("command", nargs=-1, type=SCRIPT, metavar="[FILE | -- COMMAND...]"),
     keyword="options",
 )
 

@@ -57,6 +57,15 @@ class InputFolder(_GuardedPath):
         FILE.note(path, guard)
 
 
+class Script(InputFolder):
+    """A program, or a folder of them. It may read any file of the folder that it lies in."""
+
+    def note(self, path: str, guard: "_Guard") -> None:
+        if os.path.isfile(find(path)):
+            guard.folders.append(os.path.dirname(path) or os.curdir)
+        super().note(path, guard)
+
+
 class Output(_GuardedPath):
     """A file that the command writes. "-" is a standard stream.
 
@@ -100,6 +109,7 @@ def _profile_files(name: str) -> Iterable[FilePath]:
 FILE = Input()
 PROFILE = Input(_profile_files)
 FOLDER = InputFolder()
+SCRIPT = Script()
 OUTPUT = Output()
 
 

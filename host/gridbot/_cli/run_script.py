@@ -12,7 +12,7 @@ import click
 
 import gridbot
 from gridbot._cli.output import json_option, result, say, wants_json
-from gridbot._cli.paths import FILE
+from gridbot._cli.paths import FILE, SCRIPT
 from gridbot._cli.picture import picture_option, save_picture
 from gridbot._cli.running import (
     RunSettings,
@@ -30,7 +30,7 @@ from gridbot_core.protocol.messages import SCRIPTS_ON_HOST
 
 
 @click.command(epilog="Example: host run script find_wall.py --port sim --world room.world")
-@click.argument("file", type=FILE)
+@click.argument("file", type=SCRIPT)
 @click.option("--on-board", is_flag=True, help="Run it on the board's MicroPython, over USB.")
 @click.option("--field", type=FILE, metavar="FIELD", help="Sail among the radars of this field.")
 @script_options

@@ -7,16 +7,18 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from traceback import TracebackException
+from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 import gridbot_core
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
-from gridbot._client.scripts.source import Source
+from gridbot._client.scripts.source import Source, read_script
 from gridbot._text import hints
 
 # Given the port, the world and the beat in microseconds. None leaves it to `connect`.
@@ -27,6 +29,7 @@ _OWN_FILES = (
     f"{Path(__file__).parents[2]}{os.sep}",
     f"{Path(gridbot_core.__file__).parent}{os.sep}",
     contextlib.__file__,
+    "<frozen importlib",
 )
 _MICROPYTHON_MODULES = (
     *("machine", "micropython", "rp2", "esp32", "neopixel", "network", "bluetooth", "framebuf"),
@@ -97,20 +100,49 @@ def _needs_micropython(error: BaseException) -> bool:
     return is_of_time and any(name in str(error) for name in _MICROPYTHON_TIME)
 
 
+class _OwnModules:
+    """Imports the modules of a script's folder, however they were saved, as a board gets them."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+
+    def holds(self, name: str, file: str | None) -> bool:
+        """A package without an __init__.py has no file."""
+        if self._folder is None:
+            return False
+        stem = self._folder.joinpath(*name.split("."))
+        return file in (f"{stem}.py", str(stem / "__init__.py")) if file else stem.is_dir()
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if not (spec and spec.origin and self.holds(name, spec.origin)):
+            return None
+        spec.loader = _Loader(name, spec.origin)
+        return spec
+
+
+class _Loader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(read_script(self.path).content, self.path, "exec", dont_inherit=True)
+
+
 @contextmanager
 def _as_main(source: Source, connect: Connect) -> Iterator[None]:
     arguments, sys.argv = sys.argv, [source.name]
     path, modules = sys.path[:], set(sys.modules)
     sys.path += [str(source.folder)] if source.folder else []
+    own = _OwnModules(source.folder)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), own)
     connect_overrides.append(connect)
     try:
         yield
     finally:
         connect_overrides.pop()
         sys.argv, sys.path[:] = arguments, path
-        for name in set(sys.modules) - modules if source.folder else ():
+        sys.meta_path.remove(own)
+        for name in set(sys.modules) - modules:
             # The next script may have another module of this name.
-            stem = Path(source.folder or "", *name.split("."))
-            file = getattr(sys.modules[name], "__file__", None)
-            if file in (f"{stem}.py", str(stem / "__init__.py")) or (not file and stem.is_dir()):
+            if own.holds(name, getattr(sys.modules[name], "__file__", None)):
                 del sys.modules[name]

@@ -22,8 +22,11 @@ _DECLARATION = r"\A((?:[ \t\f]*(?:#[^\r\n]*)?\r?\n)??[ \t\f]*#[^\r\n]*?coding[:=
 
 
 def read_script(path: FilePath, limit: int = SMALL_FILE) -> Text:
+    return decode_script(*read_bytes(path, limit))
+
+
+def decode_script(name: str, data: bytes) -> Text:
     """A Python file that declares its encoding is read as Python reads it."""
-    name, data = read_bytes(path, limit)
     if re.match(_DECLARATION.encode(), data):
         try:
             # From here on it is sent and saved in UTF-8, and must not claim otherwise.
