@@ -11,7 +11,7 @@ from gridbot import InputError, Limits
 from gridbot._judge.judged_script import CALLS
 from support.cli import EXAMPLES, invoke
 from support.mice import ASK, FORGETFUL, HARD_CODED, LEFT_HAND, MMS_SEARCH
-from support.pupils import SAPPER_PY, write
+from support.pupils import SAPPER_PY, write, zipped
 
 FLOOD_FILL = (EXAMPLES / "flood_fill.py").read_text()
 START = "import gridbot\nboard = gridbot.connect()\n"
@@ -107,6 +107,77 @@ def test_a_file_is_judged_with_the_modules_beside_it(tmp_path):
     flags = "--worlds", tmp_path / "w.world", "--json"
     done = invoke("judge", "script", tmp_path / "Main.py", *flags, exit_code=0)
     assert [row["name"] for row in json.loads(done.stdout)["submissions"]] == ["Main.py"]
+
+
+DRIVES_ROUTE = "for word in route.split(): board.go({'север': 'N', 'юг': 'S'}[word])"
+
+
+def test_a_script_finds_the_data_files_that_it_names(tmp_path):
+    beside_itself = "__import__('pathlib').Path(__file__).with_name('путь.txt').read_text()"
+    pupils = {
+        "anna": ("open('путь.txt').read()", "путь.txt", "utf-8-sig"),
+        "boris": ("open(f'data/way{1}.txt').read()", "data/way1.txt", "utf-16"),
+        "vera": ("open('Way.TXT', encoding='cp1251').read()", "way.txt", "cp1251"),
+        "gleb": (beside_itself, "путь.txt", "cp1251"),
+    }
+    files = {}
+    for pupil, (reading, name, encoding) in pupils.items():
+        files[f"{pupil}/main.py"] = f"{START}route = {reading}\n{DRIVES_ROUTE}"
+        files[f"{pupil}/{name}"] = "север север\r\n".encode(encoding)
+    write(tmp_path / "class", {name: files.pop(name) for name in list(files)[4:]})
+    write(tmp_path, {"class/two.zip": zipped(files), "w.world": "G\nS\n"})
+    flags = "--worlds", tmp_path / "w.world", "--json"
+    done = invoke("judge", "script", tmp_path / "class", *flags, exit_code=0)
+    assert len(json.loads(done.stdout)["submissions"]) == 4
+
+
+@pytest.mark.parametrize("given", ["a.py", "."])
+@pytest.mark.parametrize("worlds", ["w.txt", "."])
+def test_the_judges_world_is_no_data_file(tmp_path, given, worlds):
+    write(tmp_path, {"a.py": START + "open('w.txt'); board.go('N')", "w.txt": "G\nS\n"})
+    done = invoke("judge", "script", tmp_path / given, "--worlds", tmp_path / worlds, exit_code=1)
+    assert "FileNotFoundError" in done.stdout
+
+
+def test_a_contest_judges_again_after_any_file_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRIDBOT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    main = START + "from ways import WAYS\nboard.go(WAYS[int(open('way.txt').read())])"
+    write(tmp_path, {"class/anna/main.py": main, "class/anna/ways.py": "WAYS = 'NE'"})
+    changes = (
+        ({"class/anna/way.txt": "0", "cases/script/1.world": "G\nS\n"}, 0),
+        ({"class/anna/way.txt": "1"}, 1),
+        ({"class/anna/ways.py": "WAYS = 'EN'"}, 0),
+        ({"cases/script/1.world": "SG\n"}, 1),
+    )
+    for files, exit_code in changes:
+        write(tmp_path, files)
+        invoke("judge", "all", "--submissions", "class", "--cases", "cases", exit_code=exit_code)
+
+
+def test_a_declared_encoding_is_obeyed(tmp_path):
+    source = f"# coding: cp1252\n{START}assert 'café' == 'caf\\xe9'\nboard.go('N')"
+    write(tmp_path, {"a.py": source.encode("cp1252"), "w.world": "G\nS\n"})
+    invoke("judge", "script", tmp_path / "a.py", "--worlds", tmp_path / "w.world", exit_code=0)
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16", "utf-8-sig"])
+def test_a_module_saved_by_notepad_works_in_the_simulator_as_in_the_judge(tmp_path, encoding):
+    module = "СТОРОНЫ = {'север': 'N'}\r\n".encode(encoding)
+    main = START + "from мои.слова import СТОРОНЫ\nboard.go(СТОРОНЫ['север'])"
+    write(tmp_path, {"anna/a.py": main, "anna/мои/слова.py": module, "w.world": "G\nS\n"})
+    world = tmp_path / "w.world"
+    invoke("run", "script", tmp_path / "anna/a.py", "--port", "sim", "--world", world, exit_code=0)
+    invoke("judge", "script", tmp_path, "--worlds", world, exit_code=0)
+
+
+@pytest.mark.parametrize("words", ["run --port sim --record", "judge --case loops-2 --csv"])
+def test_no_output_replaces_a_scripts_data_file(tmp_path, words):
+    write(tmp_path, {"a.py": START + "board.go(open('way.csv').read())", "way.csv": "N"})
+    verb, *flags = words.split()
+    done = invoke(verb, "script", tmp_path / "a.py", *flags, tmp_path / "way.csv", exit_code=2)
+    assert "a file in an input folder" in done.stderr
+    assert (tmp_path / "way.csv").read_text() == "N"
 
 
 def test_a_contest_takes_in_the_scripts_and_keeps_their_replays(tmp_path, monkeypatch):

@@ -152,7 +152,15 @@ def test_a_runaway_program_is_ended(arguments, program, reason):
 @pytest.mark.parametrize("ending", ["raise SystemExit(3)", "while True: print('turnLeft')"])
 def test_a_program_that_dies_or_floods_stops_the_motors(arguments, make_board, tmp_path, ending):
     robot = RobotOnMicroPython(make_board, tmp_path)
-    program = f"{ASK}ask('turnRight'); print('moveForward 40', flush=True)\n{ending}"
+    # It waits for the motors, since a move that is still to begin is simply never made.
+    program = f"""{ASK}
+import pathlib, time
+ask('turnRight')
+truth = pathlib.Path({str(tmp_path / "truth")!r})
+before = truth.read_text().count('[true')
+print('moveForward 40', flush=True)
+while truth.read_text().count('[true') == before: time.sleep(0.01)
+{ending}"""
     facts, _ = run(arguments(program, robot.port, "--force", world="S" + "." * 40 + "G"), 1)
     assert (facts["outcome"], robot.powered) == ("stopped", False)
     assert facts["steps"] < 40
