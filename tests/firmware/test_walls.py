@@ -28,6 +28,12 @@ def test_a_robot_that_is_not_calibrated_explores_a_maze(name, walls):
     assert walled.run(walled_trials.maze(name, walls, 7)) == walled.FINISHED
 
 
+@pytest.mark.thorough
+def test_the_end_of_a_wall_is_not_taken_for_a_wall_ahead():
+    """This robot is 28 mm aside before it has been sure of any wall."""
+    assert walled.run(walled_trials.maze("3pi-2040", "filled", 179)) != walled.WRONG
+
+
 @pytest.mark.parametrize(("name", "cell_mm"), [("xrp", 300), ("3pi-2040", 150)])
 def test_two_robots_that_are_not_calibrated_play_chips(name, cell_mm):
     assert walled.run(walled_trials.chips(name, cell_mm, 2)) == walled.FINISHED

@@ -105,17 +105,18 @@ class Walls:
         It may have been the wall behind the next cell, or the end of one beside the way.
         """
         estimate, side, self._side = self._estimate, self._side, None
-        if side is None or cells > 0 or not (cells or estimate.jolted):
+        if side is None or cells > 0:
             return cells > 0
+        odd = cells == NO_WALL or estimate.jolted
         room_mm = estimate.wall_mm + _INTO_CELL_MM / 2
         widest_mm = (abs(estimate.aside) + _SIGMAS * estimate.aside_error) / 1000
-        if side and (widest_mm > room_mm or self.seen):
+        if side and (widest_mm > room_mm or (odd and self.seen)):
             error = side * room_mm - estimate.aside / 1000
             estimate.doubt(ASIDE, error / 2)
             estimate.correct(ASIDE, ASIDE, 0, error, _NOISE)
             return True
         # To touch both bumpers, the end of a wall has to be nearly ahead.
-        if widest_mm > (self._cell_mm / 3 if self._tells_sides else room_mm):
+        if odd and widest_mm > (self._cell_mm / 3 if self._tells_sides else room_mm):
             self.give_up()
         return False
 
