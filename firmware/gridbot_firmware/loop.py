@@ -107,7 +107,7 @@ class Loop:
             if self.heap and self.heap.is_full and robot.motion == MOVING and not hardware.cut:
                 self.heap.collect(False)
                 return  # The motors' next update is overdue.
-            if inbox and robot.motion == MOVING and receiver.take_expected(now):
+            if inbox and robot.motion == MOVING and receiver.take_expected(now, False):
                 self._transport.write(self._link.answer_expected(now))
                 self._transport.flush(False)
                 self._link.expect_next()
@@ -141,7 +141,7 @@ class Loop:
 
         if activity.over and self.requests.runs.is_silent():
             self._link.muted = True
-        is_expected = receiver.take_expected(now)
+        is_expected = receiver.take_expected(now, robot.motion == MOVING)
         if is_expected:
             self._transport.write(self._link.answer_expected(now))
         elif receiver.has_taken or not activity.moving:

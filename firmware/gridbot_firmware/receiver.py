@@ -50,14 +50,20 @@ class Receiver:
         if (STOP in data or ONLOOKERS_STOP in data) and not self._supervisor.activity.over:
             self._supervisor.robot.hardware.cut_power(states.BY_HOST)
 
-    def take_expected(self, now: int) -> bool:
-        """Has the poll come that the link expects, and is it time to answer it?"""
+    def take_expected(self, now: int, may_wait: bool) -> bool:
+        """Has the poll come that the link expects, and is it time to answer it?
+
+        One that `may_wait` does so if the motors' update is due.
+        """
         inbox = self.inbox
         self.has_taken = self._is_time_to_answer(now) if inbox else False
-        if self.has_taken and self._link.expects(inbox) and not self._lines.pending:
+        if not (self.has_taken and self._link.expects(inbox)) or self._lines.pending:
+            return False
+        if may_wait and not self._supervisor.spare_ms():
+            self.has_taken = False
+        else:
             inbox[:] = b""
-            return True
-        return False
+        return self.has_taken
 
     def take_frames(self, now: int) -> "Sequence[bytes]":
         """Failing that, the frames to answer. Any other text is for the terminal."""
