@@ -73,7 +73,7 @@ def test_a_recording_leaves_no_more_garbage_and_does_not_slow_a_stop(small_heap,
         assert 0 < min(stops) <= max(stops) < 6
 
 
-def test_with_wifi_on_a_robot_follows_lines_and_then_runs_an_example_on_the_board(small_heap):
+def test_with_wifi_on_a_robot_follows_lines_and_then_runs_examples_on_the_board(small_heap):
     with flashed_with_wifi(XRP) as emu:
         resets = emu.resets
         memory.follow_lines(emu)
@@ -81,6 +81,8 @@ def test_with_wifi_on_a_robot_follows_lines_and_then_runs_an_example_on_the_boar
         result, printed = memory.run_on_board((EXAMPLES / "explore_maze.py").read_text("utf-8"))
         assert (result.outcome, result.position) == ("finished", (0, 0)), result.traceback
         assert printed == "o---o\n| S |\no---o\n"
+        result, printed = memory.run_on_board((EXAMPLES / "find_wall.py").read_text("utf-8"))
+        assert printed == "The wall is just past (0, 0)\n", result.traceback
         assert emu.resets == resets
 
 

@@ -24,7 +24,7 @@ def follow_lines(emu):
 def run_on_board(script):
     """Over USB, since the radio takes no code. Returns the result, and what was printed."""
     printed = []
-    with gridbot.connect(PORT, at_start=True, force=True, take_over=True) as board:
+    with gridbot.connect(PORT, at_start=True, force=True) as board:
         result = board.run_script(script, output=printed.append, on_board=True)
     return result, "".join(printed)
 

@@ -16,6 +16,7 @@ from support.micropython_board import BOARD_SIDE
 from support.wifi import KEY, wifi_files
 
 STAND_IN = {"boot.py": (BOARD_SIDE / "mailbox_radio.py").read_bytes()}
+_LAST_WORDS_MS = 50
 
 
 class Mailboxes:
@@ -52,7 +53,9 @@ class Mailboxes:
                 yield datagram, "127.0.0.1"
 
     def close(self):
-        pass
+        """A host's last words are still on their way, as a real socket's would be."""
+        for _ in self.receive(self._emu.now + _LAST_WORDS_MS):
+            pass
 
     def _deliver(self):
         if self._waiting and not self._look(self._inbox):
