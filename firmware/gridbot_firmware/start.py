@@ -34,6 +34,7 @@ def main() -> None:
             script: Any = loop.supervisor.activity
             try:
                 if loop.heap and not loop.heap.large:
+                    gc.collect()  # What is made among garbage stays there, and splits the heap.
                     loop.requests.make_room()
                     loop.watch_heap()  # Over Wi-Fi, the last watcher has a list of all modules.
                 launch = load("scripts.launch").Launch

@@ -1,5 +1,6 @@
 """The one request by which a user's code reaches the board. It is taken over USB only."""
 
+import gc
 import sys
 
 from gridbot_core.protocol import refusals, verbs
@@ -44,6 +45,8 @@ class ScriptRequests:
             self._attached().attached = False
             return ""
         supervisor.require_rest()
+        if verb in (verbs.NEW, verbs.START):
+            gc.collect()  # What is made among garbage stays there, and splits a small heap.
         draft, self._draft = self._draft, None  # A request that fails gives the draft up.
         robot, number = supervisor.robot, supervisor.activity.number + 1
         if verb == verbs.NEW:

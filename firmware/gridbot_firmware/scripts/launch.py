@@ -53,7 +53,7 @@ class Launch:
     def begin(self) -> "tuple[Any, str, dict[str, Any] | None]":
         """Returns the built-in function that runs the script, and its arguments."""
         guard = self._guard
-        self._spare = [bytearray(_SPARE_BYTES // 8) for _ in range(8)]
+        self._spare = [bytearray(_SPARE_BYTES // 16) for _ in range(16)]
         api.set_guard(guard)
         self._console.open(guard)
         with guard.undisturbed:
