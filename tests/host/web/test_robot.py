@@ -102,6 +102,15 @@ def test_a_script_has_other_files_and_a_keyboard(visit, tmp_path):
     app.says("#output", "No module named 'helpers'")
 
 
+def test_a_browser_that_cannot_wait_for_input_says_so(visit):
+    app = visit(
+        "#python?" + urlencode({"script": "print('before')\ninput()"}),
+        before=lambda context: context.add_init_script("delete WebAssembly.Suspending"),
+    )
+    app.press("Run")
+    app.says("#output", re.compile(r"before\s+This browser cannot wait for input\(\).*\sStopped"))
+
+
 def test_an_idle_page_owns_the_robot_and_follows_its_state(visit):
     with served() as sim:
         app = connected(visit, sim)
