@@ -160,7 +160,7 @@ class Board(script.Board):
         source = Source.check(text, name, folder)
         require_callback(output, "output")
         require_callback(watch, "watch")
-        self._require_parts(source)
+        self._require_parts(source, has_goal=field is not None)
         parts = self._link, self._runner, self._preflight
         if on_board and (is_wifi(self.port) or not self.supports(SCRIPTS_ON_HOST)):
             if field is not None:
@@ -258,9 +258,10 @@ class Board(script.Board):
         self._jury = BoardJury(self._link, n, chips)
         return self._jury
 
-    def _require_parts(self, source: Source) -> None:
+    def _require_parts(self, source: Source, *, has_goal: bool = False) -> None:
         if not self._preflight.force:
-            require_parts(source.text, source.name, self._robot.has)
+            has_goal |= bool(self.world and self.world.goals)
+            require_parts(source, self._robot.has, has_goal=has_goal)
 
     def _with_robot(self, robot: LinkRobot) -> Self:
         """The same connection, whose calls go through that robot."""

@@ -130,6 +130,24 @@ def test_a_call_for_a_part_that_is_missing_is_refused_before_the_robot_moves(tmp
         assert run(board, with_another_way)[1] == "no\n"
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("board.distance()", "no `sonar`"),
+        ("board.at_goal()", "needs a world with a goal"),
+        ("board.go('N'", "Python cannot read this"),
+    ],
+)
+def test_so_is_a_fault_in_a_module_of_her_own(tmp_path, line, cause):
+    cable = RigCable(profile("gantry"), tmp_path)
+    (tmp_path / "looking.py").write_text(f"def look(board):\n    {line}")
+    script = CONNECT + "board.forward()\nimport looking\nlooking.look(board)"
+    with cable.connect() as board:
+        with pytest.raises(gridbot.GridbotError, match=rf"looking\.py, line 2: .*{cause}"):
+            board.run_script(script, folder=tmp_path)
+        assert cable.rig.pose[:2] == (0, 0)
+
+
 @pytest.mark.parametrize("before", ["", "board.forward()"])
 @pytest.mark.parametrize("call", ["forward()", "light(True)", "battery()", "servo(9)"])
 def test_a_press_between_two_calls_is_a_stop(tmp_path, before, call):

@@ -1,28 +1,39 @@
 """Refusing a script before it begins, if it has a call that this robot is bound to refuse."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+from gridbot._client.scripts.project import Project
+from gridbot._client.scripts.source import Source
 from gridbot._errors import BoardError
 from gridbot._text import hints
 from gridbot_core.script.board import NEEDS, lacks
 
+_NO_GOAL = "at_goal() needs a world with a goal, G, and this robot was given none."
 
-def require_parts(text: str, name: str, has: Callable[[str], bool]) -> None:
+
+def require_parts(source: Source, has: Callable[[str], bool], *, has_goal: bool) -> None:
     """A script that catches errors may have another way, as with bumpers for a sonar."""
-    nodes = list(ast.walk(ast.parse(text)))
+    project = Project(source)
+    nodes = list(project.nodes())
     if any(isinstance(node, ast.ExceptHandler) and _catches_refusal(node) for node in nodes):
         return
     boards = set(map(_name_of_board, nodes))
-    refused = []
-    for node in nodes:
-        match node:
-            case ast.Call(ast.Attribute(ast.Name(owner), call)) if owner in boards:
-                if call in NEEDS and not has(NEEDS[call][0]):
-                    refused.append((node.lineno, call))
-    if refused:
-        line, call = min(refused)
-        raise BoardError(f"{name}, line {line}: {lacks(call)} Nothing ran. {hints.FORCE}")
+    has_goal |= any(isinstance(node, ast.keyword) and node.arg == "world" for node in nodes)
+
+    def refusals(tree: ast.Module) -> Iterator[tuple[int, str]]:
+        for node in ast.walk(tree):
+            match node:
+                case ast.Call(ast.Attribute(ast.Name(owner), call)) if owner in boards:
+                    if call in NEEDS and not has(NEEDS[call][0]):
+                        yield node.lineno, lacks(call)
+                    elif call == "at_goal" and not has_goal:
+                        yield node.lineno, _NO_GOAL
+
+    for module in project.modules.values():
+        if refused := min(refusals(module.tree), default=None):
+            line, cause = refused
+            raise BoardError(f"{module.file}, line {line}: {cause} Nothing ran. {hints.FORCE}")
 
 
 def _catches_refusal(handler: ast.ExceptHandler) -> bool:

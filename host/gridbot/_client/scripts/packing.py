@@ -60,11 +60,11 @@ class Packing:
             )
         self.name = source.name
         self.project = project = Project(source)
+        # Under such names, no data file can be taken for a module.
+        self._data_names = {name: f"{number}.data" for number, name in enumerate(project.data)}
         self.deep_calls = DeepCalls(project)
         rewriter = Rewriter(project, self.deep_calls.on_heap)
         self.texts = {each.file: rewriter.rewrite(each) for each in project.modules.values()}
-        # Under such names, no data file can be taken for a module.
-        self._data_names = {name: f"{number}.data" for number, name in enumerate(project.data)}
         self._support = support_text(rewriter.used, self._data_names)
         self._bytecode: dict[str, bytes] = {}
 

@@ -5,6 +5,7 @@ import glob
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from gridbot._client.scripts.source import Source, read_script
@@ -39,15 +40,13 @@ class Module:
 
 
 class Project:
-    """`modules` begins with the script. `data` is by the name that the script opens it by."""
+    """`modules` begins with the script."""
 
     def __init__(self, source: Source) -> None:
         self.modules = {MAIN: Module(MAIN, source.name, plain_code(source.tree()))}
-        self.data: dict[str, bytes] = {}
+        self._folder = source.folder
         if source.folder:
             self._find_modules(source.folder)
-        if source.folder and any(map(is_open, self.nodes())):
-            self._find_data(source.folder)
 
     def nodes(self) -> Iterator[ast.AST]:
         for module in self.modules.values():
@@ -70,20 +69,28 @@ class Project:
                         self.modules[module.name] = module
                         waiting.append(module)
 
-    def _find_data(self, folder: Path) -> None:
-        """The PC opens a file from the current folder, so that comes before the script's."""
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """By the name that the script opens each file by.
+
+        The PC opens a file from the current folder, so that comes before the script's.
+        """
         calls = [node for node in self.nodes() if isinstance(node, ast.Call) and is_open(node)]
+        if not (self._folder and calls):
+            return {}
+        data = {}
         written = {id(call.args[0]) for call in calls if not opens_to_read(call)}
         patterns = {_pattern(call.args[0]) for call in calls if opens_to_read(call)}
         for node in self.nodes():
             if isinstance(node, ast.Constant) and id(node) not in written:
                 patterns.add(_pattern(node))
         for pattern in sorted(patterns):
-            for root in (Path(), folder) if pattern.strip("*/\\") else ():
+            for root in (Path(), self._folder) if pattern.strip("*/\\") else ():
                 with suppress(OSError, ValueError):  # Most strings are no file's name.
                     for name in sorted(glob.glob(pattern, root_dir=root)):
-                        if name not in self.data and (root / name).is_file():
-                            self.data[name] = _read_data(root / name, name, calls)
+                        if name not in data and (root / name).is_file():
+                            data[name] = _read_data(root / name, name, calls)
+        return data
 
 
 def is_open(node: ast.AST) -> bool:

@@ -38,7 +38,7 @@ def contents(sources: Sequence[File], files: Iterable[File]) -> dict[PurePosixPa
             text = None if as_saved else decode(file.data)
             place = file.place.relative_to(sources[0].place.parent)
             spellings = {name for name in names if name.lower() == file.name.lower()}
-            for name in sorted({place.name, *spellings}):
+            for name in [place.name, *sorted(spellings - {file.name})]:
                 found[place.with_name(name)] = file.data if text is None else text.encode()
     return found
 

@@ -44,7 +44,7 @@ def run(request: Request) -> Reply:
         pc_run = PcRun(link, runner, preflight, None)  # It hears of any stop from here on.
         if not preflight.force:
             robot = ScriptRobot(link, runner, preflight, None)
-            require_parts(source.text, source.name, robot.has)
+            require_parts(source, robot.has, has_goal=bool(world.goals))
         if pc_run.was_stopped():
             raise InputError("stopped before the script had begun.")
         runner.bring(world)
