@@ -100,7 +100,7 @@ class Inertia:
         """Call this once after each `Estimate.move`."""
         if (ramp.accel if leg else 0) != self._accel:
             if self._changing:
-                self._learn(self._changing)
+                self._learn(self._changing, estimate.on_lines)
             self._accel, self._changing = ramp.accel if leg else 0, None
             if leg and self._accel:
                 self._changing = self._spin if leg.turn else self._forward
@@ -136,7 +136,7 @@ class Inertia:
             raise DriveError(faults.SKID)
         return square > ((_ODD_SPEED + self._excused + self._speed_error) // 1000) ** 2
 
-    def _learn(self, motion: _Motion) -> None:
+    def _learn(self, motion: _Motion, on_lines: bool) -> None:
         """A change of speed is over. A body that has not followed its wheels is being held."""
         felt, wheels = complex(self._x.felt, self._y.felt), complex(motion.along, motion.across)
         if abs(felt) > 1.2 * abs(wheels) + _MOST_SPEED + self._speed_error:
@@ -145,6 +145,8 @@ class Inertia:
             gain = felt / wheels
             if motion is self._forward:
                 if abs(gain) < _LEAST_FELT:
+                    if on_lines:
+                        return  # A swerve can hide it, and a held robot finds no crossing anyway.
                     raise DriveError(faults.SKID)
                 gain /= abs(gain)
             motion.learn(gain)
