@@ -92,7 +92,8 @@ def emulated(profile: str) -> None:
         for stranger in STRANGERS:
             under_flood(emu, stranger)
         emu.radio.flood(call(bytes(8)))
-        button = max(trials.stop_times(emu, "button"))
+        busiest = ("Robot.control", "Robot.observe", "Run.begin_step", "gc")
+        button = max(trials.stop_times(emu, "button", moments=busiest))
         row("The button to motors off, in a flood", f"{button:.1f} ms", "", "", "2 ms", button <= 2)
 
 
