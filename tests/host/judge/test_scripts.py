@@ -155,6 +155,13 @@ def test_a_contest_judges_again_after_any_file_has_changed(tmp_path, monkeypatch
         invoke("judge", "all", "--submissions", "class", "--cases", "cases", exit_code=exit_code)
 
 
+def test_a_file_is_judged_with_the_folders_that_it_names(tmp_path):
+    main = START + "from mine import WAYS\nboard.go(WAYS[open('data/way.txt').read()])"
+    package = {"mine/__init__.py": "from .ways import WAYS", "mine/ways.py": "WAYS = {'up': 'N'}"}
+    write(tmp_path, {"a.py": main, "data/way.txt": "up", "w.world": "G\nS\n", **package})
+    invoke("judge", "script", tmp_path / "a.py", "--worlds", tmp_path / "w.world", exit_code=0)
+
+
 def test_a_declared_encoding_is_obeyed(tmp_path):
     source = f"# coding: cp1252\n{START}assert 'café' == 'caf\\xe9'\nboard.go('N')"
     write(tmp_path, {"a.py": source.encode("cp1252"), "w.world": "G\nS\n"})

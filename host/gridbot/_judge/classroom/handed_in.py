@@ -120,9 +120,16 @@ def handed_in(place: FilePath, exclude: Collection[FilePath] = ()) -> Folder:
 
 
 def beside(file: File) -> list[File]:
-    """The other files in its folder on the disk."""
-    paths = (path for path in children(file.path.parent) if path.name != file.path.name)
-    return [File(file.place.with_name(path.name), path) for path in paths if os.path.isfile(path)]
+    """The other files in its folder on the disk, and those in the folders there that it names."""
+    words = set(re.findall(r"[\w-]+", file.text))
+    found: list[Entry] = []
+    for path in children(file.path.parent):
+        place = file.place.with_name(path.name)
+        if os.path.isfile(path) and path.name != file.path.name:
+            found.append(File(place, path))
+        elif path.name in words and isinstance(folder := _read(place, path, ()), Folder):
+            found += folder.below()
+    return [each for each in found if isinstance(each, File)]
 
 
 def shown(name: str | PurePosixPath) -> str:

@@ -130,7 +130,8 @@ def _imports(user: File, file: File) -> bool:
 
 
 def _import_names(file: File) -> tuple[str, str]:
-    return file.place.stem, f"{file.place.parent.name}.{file.place.stem}"
+    module = file.place.parent if file.place.stem == "__init__" else file.place
+    return module.stem, f"{module.parent.name}.{module.stem}"
 
 
 def _uses(file: File, other: File) -> bool:
