@@ -25,7 +25,7 @@ _HERE = verbs.HERE.encode()
 _CHECK_MS = 250  # between two looks at the radio's state
 _STILL_MS = 500  # a robot that has stood for this long is not merely between two steps
 _IDLE_TO_READ_MS = 2  # a datagram is read if the drive has nothing to do for this long
-_LONGEST_DEAF_MS = 40  # or if none could be for this long
+_LONGEST_DEAF_MS = 20  # or if none could be for this long
 _EXPECT_MORE_MS = 100  # for this long after a datagram, a robot at rest hardly sleeps
 
 

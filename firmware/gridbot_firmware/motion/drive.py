@@ -31,7 +31,7 @@ class Drive:
     calibrates = False  # it is a MotorDrive
     estimated = False  # nothing counts steps or turns
     rolling = False  # the last move ended at speed, so the next must begin at once
-    is_slow = False  # its last two updates each came a whole period late
+    is_slow = False  # its updates keep coming a whole period late
     cell_mm = 0
     seen = False  # floor sensors have seen the cell that the robot last reached
     warning = ""  # why this run does without the robot's gyro

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _UPDATE_MS = 10
 LONGEST_UPDATE_MS = 100
+_LATE_IN_A_SLOW_LOOP = 3  # updates in a row. A collection on the way can delay two.
 _SPARE_MS = 100  # in each beat, for passes of the loop that come late
 _AFTER_A_BUMP_MM_S = 100  # from which wheels can halt within a bumper's give
 
@@ -51,7 +52,7 @@ class MotorDrive(Drive):
         self._outcome = MOVED
         self._legs_left = 0  # of those given to `begin_legs`
 
-        self._updated_at = self._next_update = 0
+        self._updated_at = self._next_update = self._late_updates = 0
         self._ms = 0  # since the last update, if this pass makes one
 
     def fit(self, profile: "dict[str, Any]", sensors: "dict[str, Any]") -> None:
@@ -91,7 +92,8 @@ class MotorDrive(Drive):
         # An update that comes late does not delay the next, unless that is all but due.
         self._next_update = (now - late if late < _UPDATE_MS - 2 else now) + _UPDATE_MS
         self._ms, self._updated_at = min(now - self._updated_at, LONGEST_UPDATE_MS) or 1, now
-        self.is_slow = self._ms >= 2 * _UPDATE_MS and self.motors.ms >= 2 * _UPDATE_MS
+        self._late_updates = self._late_updates + 1 if self._ms >= 2 * _UPDATE_MS else 0
+        self.is_slow = self._late_updates >= _LATE_IN_A_SLOW_LOOP
         if self._powered:
             self._place = self.ramp.at(now)
         self.motors.sense(self._place, self._ms)

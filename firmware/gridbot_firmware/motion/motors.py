@@ -17,7 +17,7 @@ class Motors:
     def __init__(self) -> None:
         # At the last `sense`.
         self.moved = [0, 0]  # Whoever uses these sets them back to 0.
-        self.odometer = self.ms = 0
+        self.odometer = 0
         self.travel = [0, 0]  # since `rebase`
         self.speeds = [0, 0]
         self.lags = [0, 0]  # behind where they should be
