@@ -39,6 +39,10 @@ def test_two_robots_that_are_not_calibrated_play_chips(name, cell_mm):
     assert walled.run(walled_trials.chips(name, cell_mm, 2)) == walled.FINISHED
 
 
+def test_another_robot_on_the_edge_of_the_blind_zone_is_not_pushed_along():
+    assert walled.run(walled_trials.chips("xrp", 300, 155)) != walled.WRONG
+
+
 @pytest.mark.parametrize("seed", range(12, 18))
 def test_a_robot_that_is_held_pushed_or_lifted_stops(seed):
     ends = (faults.SKID, faults.LIFTED, faults.GYRO_DISAGREES, faults.UNSURE)

@@ -53,7 +53,7 @@ class Sonar(Sensor):
         self.thing = _NOTHING  # the place at which it would touch what is ahead
         self.heard = False  # that has been settled
         self.agreed = False  # the latest echoes bear it out
-        self.silent = False  # most pings have had no echo at all, as from too near
+        self.silent = False  # many pings have had no echo at all, as from too near
         self.range = _NOTHING  # of the latest echo
         self.steady_range, self.steady_for = _NOTHING, 0  # the travel since that range changed
         self._count = self._missed = 0
@@ -91,7 +91,7 @@ class Sonar(Sensor):
         places[self._count % _KEPT] = place
         self._count += 1
         self._missed += self.range == _NOTHING
-        self.silent = 2 * self._missed > self._count
+        self.silent = 3 * self._missed > self._count
         agreeing = off = 0
         for index in range(min(self._count, _KEPT)):
             if abs(places[index] - place) < _SAME:

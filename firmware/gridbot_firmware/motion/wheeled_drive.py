@@ -281,7 +281,8 @@ class WheeledDrive(MotorDrive):
             if blocked and abs(estimate.along) > _WORTH_A_LEG:
                 yield None
                 yield self.kinematics.shift(-(estimate.along + self.motors.lag) / 1000)
-        if walls and not estimate.sure():
+        # A jolt, and a sonar that hears nothing, may be another robot that this one is pushing.
+        if walls and (not estimate.sure() or (estimate.jolted and sonar and sonar.silent)):
             walls.give_up()
 
     def _bump(self, odometer: int, side: int, now: int) -> None:
