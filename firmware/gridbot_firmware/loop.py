@@ -32,6 +32,7 @@ class Loop:
 
     usb: "StreamTransport"  # on a board, whatever the link is on
     heap: "Heap | None" = None
+    stack_margin: object = None  # only held, so that nothing else takes its place in the heap
 
     def __init__(
         self, robot: "Robot", transport: "Transport", clock: "Clock", boot_id: str, folder: str

@@ -6,7 +6,7 @@ import gc
 import sys
 
 import gridbot_core  # noqa: F401 - once it is loaded, its modules are found without sys.path
-from gridbot_firmware.loading import COLLECT_EVERY_BYTES, load
+from gridbot_firmware.loading import COLLECT_EVERY_BYTES, load, unload
 from gridbot_firmware.package import Package, name_at_the_repl
 from gridbot_firmware.users_modules import hide_users_modules
 
@@ -81,6 +81,8 @@ def assemble() -> "Loop":
     profile: dict[str, Any] = _profile() or PICO
     robot = Robot(profile, machine, time)
     # Loading the rest takes a board seconds, so it waits until the motor pins are safe.
+    stack_margin = load("stack_margin").reserve(getattr(sys.implementation, "_machine", ""))
+    unload("gridbot_firmware.stack_margin")
     load("activities.run")  # the largest first, while there is most room to compile it
     if robot.drive.calibrates:
         load("recorder")
@@ -96,6 +98,7 @@ def assemble() -> "Loop":
     parts = robot, transport, Clock(time), _boot_id(), data
     loop = _wifi_loop(data + "/wifi", parts) or Loop(*parts)
     loop.usb, loop.requests.on_a_board, loop.requests.link_is_usb = usb, True, transport is usb
+    loop.stack_margin = stack_margin
     gc.threshold(threshold)
     if not robot.simulated:
         loop.watch_heap()

@@ -4,6 +4,7 @@ import pytest
 
 import gridbot
 from gridbot_core.limits import MAX_SCRIPT_BYTES
+from gridbot_firmware.stack_margin import MARGIN_BYTES
 from support.emulator import XRP, flashed, trials
 from support.emulator.trials import CONNECT
 
@@ -110,6 +111,23 @@ for calls in range({calls + 1}, room + 2):
         assert_it_stands(emu)
         assert emu.world()["y"] > 100 and emu.resets == resets
         assert b"Error" not in b"".join(data for _, _, data in emu.transcript)
+
+
+def test_a_stack_that_is_used_to_its_limit_overwrites_no_object():
+    script = """
+import gridbot_firmware.start as start
+for calls in range(16, room + 2):
+    try:
+        deep(calls, lambda: board.go("N"))
+    except RuntimeError:
+        pass
+print(id(start._loops[0].stack_margin))
+"""
+    with flashed(XRP) as emu:
+        result, printed = run(emu, CONNECT + DEEP + script)
+        assert result.outcome == "finished", result.traceback
+        margin = int(printed)
+        assert margin + 16 < emu.trace().lowest_sp < margin + 2 * MARGIN_BYTES
 
 
 def test_a_script_sleeps_for_7_s_at_any_depth_and_then_drives():
