@@ -1,6 +1,7 @@
 """Collecting garbage while the robot stands, before MicroPython has to do so while it moves."""
 
 import gc
+import sys
 
 from gridbot_firmware.motion.drive import MOVING
 
@@ -11,11 +12,13 @@ if TYPE_CHECKING:
 # Asking how much is free takes a Pico 7 ms and an XRP 200, so the garbage is added up from these
 # upper bounds. The tests on the emulator hold the firmware to them.
 BYTES_A_MS = 6  # while the robot moves and a host polls
+BYTES_A_MS_BEFORE_1_27 = 9  # on an older MicroPython, such as an XRP's
 BYTES_A_STEP = 4000
 BYTES_A_REQUEST = 2500  # other than such a poll
 
 _LARGE_BYTES = 1_000_000
-_LEAST_MS_BETWEEN_HALTS = 4000
+_LEAST_MS_BETWEEN_HALTS = 1500
+_LEAST_BYTES_TO_HALT = 20_000  # that are left when it begins to brake
 _WIDE_GAP = 2048  # bytes
 _WIDE_GAP_ON_THE_WAY = 256
 _BYTES_BETWEEN_FILLS = 3000  # of garbage, on the way
@@ -37,6 +40,8 @@ class Heap:
         self._supervisor = supervisor
         self._activity = supervisor.activity
         self._garbage = 0  # bytes at most, since the last collection
+        is_old = sys.implementation.version[:2] < (1, 27)
+        self._bytes_a_ms = BYTES_A_MS_BEFORE_1_27 if is_old else BYTES_A_MS
         self._has_uncounted = False
         self.is_full = False  # It has to be collected on the way.
         self.has_gaps = False
@@ -64,10 +69,10 @@ class Heap:
             self._garbage += BYTES_A_STEP
 
         if robot.motion == MOVING or robot.drive.rolling:
-            self._garbage += ms * BYTES_A_MS
+            self._garbage += ms * self._bytes_a_ms
             if self._garbage >= self._next_fill and not self.has_gaps:
                 self.has_gaps, self._fill_by = True, now + _MS_A_FILL_MAY_WAIT
-            is_filling = self._garbage > self._free - self._free // 4
+            is_filling = self._garbage > self._free - max(self._free // 4, _LEAST_BYTES_TO_HALT)
             if is_filling and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
                 robot.brake(robot.clock.now())
             self.is_full = self._garbage >= self._free

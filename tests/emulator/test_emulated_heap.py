@@ -6,7 +6,7 @@ import pytest
 
 import gridbot
 from gridbot import read_recording
-from gridbot_firmware.heap import BYTES_A_MS, BYTES_A_STEP
+from gridbot_firmware.heap import BYTES_A_MS, BYTES_A_MS_BEFORE_1_27, BYTES_A_STEP
 from support.cli import EXAMPLES
 from support.emulator import XRP, flashed, image, memory, trials
 from support.emulator.profiler import watch_functions
@@ -17,6 +17,12 @@ def is_large():
     return image().chip == "RP2350"
 
 
+def bytes_a_ms(emu):
+    is_old = emu.python("import sys; print(sys.implementation.version[:2] < (1, 27))").strip()
+    emu.serve()
+    return BYTES_A_MS_BEFORE_1_27 if is_old == "True" else BYTES_A_MS
+
+
 @pytest.fixture
 def small_heap():
     if is_large():
@@ -25,9 +31,9 @@ def small_heap():
 
 def test_a_drive_leaves_no_more_garbage_than_the_firmware_counts_on(small_heap):
     with flashed(XRP, **trials.OPEN_FLOOR) as emu:
-        assert trials.garbage(emu, 600, 1) <= BYTES_A_MS
+        assert trials.garbage(emu, 600, 1) <= bytes_a_ms(emu)
         cells_a_ms = emu.profile["drive"]["speed_mm_s"] / 60 / 1000
-        assert trials.garbage(emu, 60, 10) <= BYTES_A_MS + BYTES_A_STEP * cells_a_ms
+        assert trials.garbage(emu, 60, 10) <= bytes_a_ms(emu) + BYTES_A_STEP * cells_a_ms
 
 
 def test_a_long_straight_is_never_collected_on_the_way_and_an_xrp_does_not_halt():
@@ -36,7 +42,7 @@ def test_a_long_straight_is_never_collected_on_the_way_and_an_xrp_does_not_halt(
         driving = trials.driving(emu, lambda board: board.go("N", 40), cell=75)
         assert emu.world()["y"] == pytest.approx(3000, abs=20)
     assert not driving.collections
-    assert driving.halts == 0 if is_large() else 1 <= driving.halts <= 5
+    assert driving.halts == 0 if is_large() else 1 <= driving.halts <= 8  # an XRP Beta's
 
 
 def test_a_stop_that_comes_in_a_collection_finds_a_gantry_unpowered(small_heap):
@@ -65,7 +71,7 @@ def test_an_idle_board_does_not_collect():
 def test_a_recording_leaves_no_more_garbage_and_does_not_slow_a_stop(small_heap, tmp_path):
     with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         emu.connect = partial(emu.connect, record=tmp_path / "run.csv")
-        assert trials.garbage(emu, 600, 1) <= BYTES_A_MS
+        assert trials.garbage(emu, 600, 1) <= bytes_a_ms(emu)
         recording = read_recording(tmp_path / "run.csv")
         assert len(recording.samples) / recording.seconds >= 20
         watch_functions(emu, ("Sampler.pack", "encode_into"))
