@@ -1,4 +1,4 @@
-"""The firmware's memory on 64-bit MicroPython, in a 190 KB heap.
+"""The firmware's memory on 64-bit MicroPython, in the tests' heap.
 
 Memory is gc.mem_alloc() after a collection, asked of the running firmware through an added verb.
 """
@@ -7,11 +7,12 @@ import tempfile
 
 import gridbot
 from benchmarks.report import row
+from support import micropython
 from support.micropython_board import MicroPythonBoard
 from support.micropython_image import firmware_image, read_image, write_image
 from support.programs import to_and_fro
 
-HEAP = 190 * 1024
+HEAP = int(micropython.HEAP.removesuffix("K")) * 1024
 
 MEASURING_MAIN = """
 import gc, sys
@@ -48,7 +49,7 @@ def memory(folder: str) -> None:
     row(
         "Firmware heap with 50 radars and a full queue",
         f"{most / 1024:.0f} KB",
-        "the 190 KB heap",
+        f"the {HEAP // 1024} KB heap",
         f"{most / HEAP:.0%}",
         "under half",
         most < HEAP / 2,

@@ -3,6 +3,7 @@
 import gc
 import sys
 
+from gridbot_firmware.collector import Collector
 from gridbot_firmware.motion.drive import MOVING
 
 TYPE_CHECKING = False
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 # upper bounds. The tests on the emulator hold the firmware to them.
 BYTES_A_MS = 6  # while the robot moves and a host polls
 BYTES_A_MS_BEFORE_1_27 = 9  # on an older MicroPython, such as an XRP's
+BYTES_A_MS_ON_LINES = 26  # where the estimate is corrected all the time
 BYTES_A_STEP = 4000
 BYTES_A_REQUEST = 2500  # other than such a poll
 
@@ -31,18 +33,19 @@ _BYTES_A_GAP = 16
 class Heap:
     """If a straight outlasts the heap, the robot halts on a cell for a collection.
 
-    One that fills within a step, or every few seconds, has to be collected on the way.
+    One that fills within a step, or every few seconds as on lines, has to be collected on the way.
     """
 
-    _keeps_filler = False  # through a host's run, so that no collection opens the gaps again
+    keeps_filler = False  # through a host's run, so that no collection opens the gaps again
 
     def __init__(self, supervisor: "Supervisor", now: int) -> None:
         self._supervisor = supervisor
+        self._collector = Collector(supervisor)
         self._activity = supervisor.activity
         self._garbage = 0  # bytes at most, since the last collection
         is_old = sys.implementation.version[:2] < (1, 27)
         self._bytes_a_ms = BYTES_A_MS_BEFORE_1_27 if is_old else BYTES_A_MS
-        self._has_uncounted = False
+        self._on_lines = self._has_uncounted = False
         self.is_full = False  # It has to be collected on the way.
         self.has_gaps = False
         self._next_fill = self._fill_by = 0  # an amount of garbage, and a time
@@ -67,13 +70,15 @@ class Heap:
             self._activity, self._has_uncounted = activity, True  # It loads what it needs.
         if activity.about_to_move:
             self._garbage += BYTES_A_STEP
+            self._on_lines = "line" in robot.instruments and robot.instruments["line"].on_lines
 
         if robot.motion == MOVING or robot.drive.rolling:
-            self._garbage += ms * self._bytes_a_ms
+            self._garbage += ms * (BYTES_A_MS_ON_LINES if self._on_lines else self._bytes_a_ms)
             if self._garbage >= self._next_fill and not self.has_gaps:
                 self.has_gaps, self._fill_by = True, now + _MS_A_FILL_MAY_WAIT
             is_filling = self._garbage > self._free - max(self._free // 4, _LEAST_BYTES_TO_HALT)
-            if is_filling and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
+            may_halt = self.large or not self._on_lines
+            if is_filling and may_halt and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
                 robot.brake(robot.clock.now())
             self.is_full = self._garbage >= self._free
             return False
@@ -84,19 +89,21 @@ class Heap:
         if activity.about_to_move or self.large:
             robot.hardware.make_safe()  # No stop will be heard, so no motor may hold its place.
         self._filler = None
-        self.collect(True)
+        if not (self.large or robot.hardware.powered):
+            self._collector.find_the_way()
+        self.collect()
         self._has_uncounted = False
         free = self._free if self.large else gc.mem_free()
         count, filler = _fill_gaps(_WIDE_GAP, _MOST_GAPS)
         if not self.large:
             self._free = free - count * _BYTES_A_GAP
-            self._filler = filler if self._keeps_filler else None
+            self._filler = filler if self.keeps_filler else None
         return True
 
-    def collect(self, at_rest: bool) -> None:
+    def collect(self) -> None:
         self._garbage, self.is_full, self.has_gaps = 0, False, True
         self._collected_at = self._fill_by = self._counted_at
-        self._run_collector(at_rest)
+        self._collector.collect()
 
     def fill_gaps(self, has_time: bool) -> None:
         """Use up the gaps that the passes' own frames have left. This is for between two passes."""
@@ -108,9 +115,6 @@ class Heap:
         if about_to_move:
             return self._has_uncounted or self._garbage > self._free // 8
         return self._garbage > self._free // 2
-
-    def _run_collector(self, at_rest: bool) -> None:
-        gc.collect()
 
 
 def _fill_gaps(wide: int, most: int) -> tuple[int, object]:

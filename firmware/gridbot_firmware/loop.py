@@ -106,7 +106,7 @@ class Loop:
         if not hardware.cut and robot.control():
             listen()
             if self.heap and self.heap.is_full and robot.motion == MOVING and not hardware.cut:
-                self.heap.collect(False)
+                self.heap.collect()
                 return  # The motors' next update is overdue.
             if inbox and robot.motion == MOVING and receiver.take_expected(now, False):
                 self._transport.write(self._link.answer_expected(now))

@@ -5,9 +5,9 @@ from gridbot_core.protocol.envelope import BoardEnvelope
 from gridbot_core.protocol.wifi_messages import FAILED, READY, WIFI, WifiSettings, WifiStatus
 from gridbot_firmware.drivers.radio import Radio
 from gridbot_firmware.drivers.radio_watchdog import allow_for_stalls
+from gridbot_firmware.loading import load
 from gridbot_firmware.loop import Loop
 from gridbot_firmware.transports.udp import UdpTransport
-from gridbot_firmware.wifi_heap import WifiHeap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ class WifiLoop(Loop):
         self.verbs[WIFI] = self.requests.for_onlookers[WIFI] = self._wifi_status
 
     def watch_heap(self) -> None:
-        self.heap = WifiHeap(self.supervisor, self._clock.now())
+        self.heap = load("heap").Heap(self.supervisor, self._clock.now())
+        self.heap.keeps_filler = True  # Signatures fill the heap in a second or two.
 
     def end_pass(self) -> None:
         now = self._clock.now()

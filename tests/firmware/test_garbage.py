@@ -41,11 +41,11 @@ print(max(garbage_of_a_pass("poll") for _ in range(20)))
 
 NO_ROOM_FOR_THE_CHAIN = """
 import micropython
-from gridbot_firmware import wifi_heap
+from gridbot_firmware import collector
 objects = ([], [])
-print(wifi_heap._chain(objects) is None)
+print(collector._chain(objects) is None)
 micropython.heap_lock()
-chain = wifi_heap._chain(objects)
+chain = collector._chain(objects)
 micropython.heap_unlock()
 print(chain is None)
 """

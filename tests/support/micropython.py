@@ -8,10 +8,11 @@ from support.cli import ROOT
 from support.installing import TOOLS, install_from_conda, needs_posix
 
 VERSION = "1.29"
-# A word is twice as long here, so this leaves less room than an XRP Beta has with Wi-Fi on.
-HEAP = "210K"
+# A word is twice as long here, so this leaves less room than a Pico has. The emulator's tests hold
+# the firmware to the boards' true heaps.
+HEAP = "250K"
 # For the whole firmware compiled on the board.
-HEAP_FOR_SOURCE = "280K"
+HEAP_FOR_SOURCE = "300K"
 PACKAGES = (ROOT / "shared", ROOT / "firmware")
 
 

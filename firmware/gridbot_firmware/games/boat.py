@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from gridbot_core.rules.grid import Cell
 
 # Radars are kept in groups. One is checked in each pass of the loop, and a single long list
-# would double the time of a garbage collection (see wifi_heap.py).
+# would double the time of a garbage collection (see collector.py).
 _GROUP = 8
 
 

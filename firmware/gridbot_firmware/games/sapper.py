@@ -20,7 +20,7 @@ class SapperGame(Game):
 
     def __init__(self) -> None:
         # As text, such as " 3,4 5,6 ". So many objects would double the time of a garbage
-        # collection (see wifi_heap.py).
+        # collection (see collector.py).
         self._mines = bytearray(b" ")
         self._count = 0
 

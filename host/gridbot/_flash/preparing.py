@@ -10,7 +10,7 @@ from gridbot._flash.shortening import shorten_names
 
 # In a module with no constant object, MicroPython's pointer to the table of them points at whatever
 # lies next in the heap. The garbage collector follows it, out of the order that the firmware's
-# wifi_heap.py lays down, and may take twice as long. This line adds one that takes no heap.
+# collector.py lays down, and may take twice as long. This line adds one that takes no heap.
 _CONSTANT_OBJECT = "[...]\n"
 
 

@@ -104,7 +104,7 @@ def test_a_bad_profile_is_refused_before_the_board_is_touched(real_board, tmp_pa
     assert (real_board.boots, real_board.output) == (1, b"")
 
 
-def test_source_goes_to_an_interpreter_with_other_bytecode_and_starts_in_190_kb(real_board):
+def test_source_goes_to_an_interpreter_with_other_bytecode_and_starts(real_board):
     real_board.setup = posing_as(_mpy=7)
     assert not flash(real_board.port)[0].compiled
     assert not [name for name in slot_of(real_board) if name.endswith(".mpy")]

@@ -70,7 +70,7 @@ def test_a_flash_pairs_and_later_ones_keep_rename_and_remove(pico_w, config, mon
 def test_a_board_without_settings_is_sent_none_of_the_code():
     extra = sources(PICO, wifi=True).keys() - sources(PICO).keys()
     stems = {Path(name).stem for name in extra}
-    firmware = {"wifi", "wifi_heap", "radio", "radio_watchdog", "udp"}
+    firmware = {"wifi", "radio", "radio_watchdog", "udp"}
     assert stems == firmware | {"envelope", "wifi_messages"}
 
 

@@ -1,12 +1,7 @@
-"""The small heap of a board with Wi-Fi, whose signatures fill it in a second or two.
-
-It has to be collected while the robot moves, so the collector is led the quickest way.
-"""
+"""Leading the garbage collector the quickest way, since no stop is heard while it runs."""
 
 import gc
 import sys
-
-from gridbot_firmware.heap import Heap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,21 +13,22 @@ if TYPE_CHECKING:
 _HOLD_THE_LOOP = ("__main__", "gridbot", "gridbot_firmware", "gridbot_firmware.start")
 
 
-class WifiHeap(Heap):
-    _keeps_filler = True
-
-    def __init__(self, supervisor: "Supervisor", now: int) -> None:
-        super().__init__(supervisor, now)
+class Collector:
+    def __init__(self, supervisor: "Supervisor") -> None:
+        self._supervisor = supervisor
         self._call = compile("collect()", "heap", "exec")
         self._names: dict[str, Any] = {"collect": gc.collect}
         self._module_count = 0
 
-    def _run_collector(self, at_rest: bool) -> None:
-        if at_rest and not self.large and len(sys.modules) != self._module_count:
+    def find_the_way(self) -> None:
+        """This is slow if code has been loaded since the last call."""
+        if len(sys.modules) != self._module_count:
             robot = self._supervisor.robot
             self._names["chain"] = None  # The new one may need its room.
             self._names["chain"] = _chain((robot.drive, robot))
             self._module_count = len(sys.modules)
+
+    def collect(self) -> None:
         # The collector starts from the local names of the code that calls it, and goes on with the
         # global ones. So it takes the chain first, and then the activity with an empty stack.
         exec(self._call, {"activity": self._supervisor.activity}, self._names)  # noqa: S102
