@@ -1,4 +1,4 @@
-"""Collecting garbage while the robot stands, before MicroPython has to do so while it moves."""
+"""Collecting garbage at moments of the firmware's choosing, before MicroPython has to."""
 
 import gc
 import sys
@@ -19,8 +19,7 @@ BYTES_A_STEP = 4000
 BYTES_A_REQUEST = 2500  # other than such a poll
 
 _LARGE_BYTES = 1_000_000
-_LEAST_MS_BETWEEN_HALTS = 1500
-_LEAST_BYTES_TO_HALT = 20_000  # that are left when it begins to brake
+_QUICK_UPDATE_MS = 3
 _WIDE_GAP = 2048  # bytes
 _WIDE_GAP_ON_THE_WAY = 256
 _BYTES_BETWEEN_FILLS = 3000  # of garbage, on the way
@@ -31,9 +30,9 @@ _BYTES_A_GAP = 16
 
 
 class Heap:
-    """If a straight outlasts the heap, the robot halts on a cell for a collection.
+    """A small heap that fills before the robot rests is collected on the way.
 
-    One that fills within a step, or every few seconds as on lines, has to be collected on the way.
+    A large one would take too long. It lasts for minutes, and then the robot halts on a cell.
     """
 
     keeps_filler = False  # through a host's run, so that no collection opens the gaps again
@@ -50,7 +49,7 @@ class Heap:
         self.has_gaps = False
         self._next_fill = self._fill_by = 0  # an amount of garbage, and a time
         self._filler: object = None
-        self._collected_at = self._counted_at = now
+        self._counted_at = now
         gc.collect()
         self._free = gc.mem_free()
         self.large = self._free > _LARGE_BYTES  # as an XRP's PSRAM is
@@ -76,11 +75,9 @@ class Heap:
             self._garbage += ms * (BYTES_A_MS_ON_LINES if self._on_lines else self._bytes_a_ms)
             if self._garbage >= self._next_fill and not self.has_gaps:
                 self.has_gaps, self._fill_by = True, now + _MS_A_FILL_MAY_WAIT
-            is_filling = self._garbage > self._free - max(self._free // 4, _LEAST_BYTES_TO_HALT)
-            may_halt = self.large or not self._on_lines
-            if is_filling and may_halt and now - self._collected_at >= _LEAST_MS_BETWEEN_HALTS:
+            if self.large and self._garbage > self._free - self._free // 4:
                 robot.brake(robot.clock.now())
-            self.is_full = self._garbage >= self._free
+            self.is_full = self._garbage >= self._free - self._free // 8
             return False
         if activity.over or not activity.hosted:
             self._filler = None
@@ -91,7 +88,7 @@ class Heap:
         self._filler = None
         if not (self.large or robot.hardware.powered):
             self._collector.find_the_way()
-        self.collect()
+        self._collect()
         self._has_uncounted = False
         free = self._free if self.large else gc.mem_free()
         count, filler = _fill_gaps(_WIDE_GAP, _MOST_GAPS)
@@ -100,9 +97,16 @@ class Heap:
             self._filler = filler if self.keeps_filler else None
         return True
 
-    def collect(self) -> None:
+    def collect_on_the_way(self, update_ms: int) -> bool:
+        """For a full heap, after an update of the motors. It waits a little for a quick one."""
+        if update_ms > _QUICK_UPDATE_MS and self._garbage < self._free:
+            return False
+        self._collect()
+        return True
+
+    def _collect(self) -> None:
         self._garbage, self.is_full, self.has_gaps = 0, False, True
-        self._collected_at = self._fill_by = self._counted_at
+        self._fill_by = self._counted_at
         self._collector.collect()
 
     def fill_gaps(self, has_time: bool) -> None:

@@ -105,8 +105,13 @@ class Loop:
             hardware.watchdog.feed()
         if not hardware.cut and robot.control():
             listen()
-            if self.heap and self.heap.is_full and robot.motion == MOVING and not hardware.cut:
-                self.heap.collect()
+            if (
+                self.heap
+                and self.heap.is_full
+                and robot.motion == MOVING
+                and not hardware.cut
+                and self.heap.collect_on_the_way(self._clock.now() - now)
+            ):
                 return  # The motors' next update is overdue.
             if inbox and robot.motion == MOVING and receiver.take_expected(now, False):
                 self._transport.write(self._link.answer_expected(now))

@@ -36,13 +36,14 @@ def test_a_drive_leaves_no_more_garbage_than_the_firmware_counts_on(small_heap):
         assert trials.garbage(emu, 60, 10) <= bytes_a_ms(emu) + BYTES_A_STEP * cells_a_ms
 
 
-def test_a_long_straight_is_never_collected_on_the_way_and_an_xrp_does_not_halt():
+def test_a_long_straight_has_no_halt_and_few_collections(keeps_time):
     with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         trials.watch(emu)
         driving = trials.driving(emu, lambda board: board.go("N", 40), cell=75)
         assert emu.world()["y"] == pytest.approx(3000, abs=20)
-    assert not driving.collections
-    assert driving.halts == 0 if is_large() else 1 <= driving.halts <= 8  # an XRP Beta's
+    assert not driving.halts
+    assert len(driving.collections) <= (0 if is_large() else 8)
+    keeps_time(driving.periods)
 
 
 def test_a_stop_that_comes_in_a_collection_finds_a_gantry_unpowered(small_heap):
@@ -51,13 +52,12 @@ def test_a_stop_that_comes_in_a_collection_finds_a_gantry_unpowered(small_heap):
         assert trials.stop_times(emu, "host", moments=["gc"]) == [0]
 
 
-def test_over_wifi_a_small_heap_is_collected_on_the_way(small_heap):
+def test_over_wifi_a_small_heap_is_collected_on_the_way(small_heap, keeps_time):
     with flashed_with_wifi(XRP) as emu:
         trials.watch(emu)
         driving = trials.driving(emu, lambda board: board.go("N", 4))
     assert driving.collections and not driving.halts
-    if max(driving.periods) > 20:
-        pytest.xfail("the period misses its 20 ms, as docs/performance.md says")
+    keeps_time(driving.periods)
 
 
 def test_an_idle_board_does_not_collect():
