@@ -79,6 +79,10 @@ def test_an_xrp_as_a_release_left_it_is_upgraded_and_loses_nothing(release):
             assert emu.python(f"print(open({name!r}, 'rb').read().hex())").strip() == data.hex()
 
 
+@pytest.mark.xfail(
+    bool(image()) and "Beta" in image().board,
+    reason="waiting for its absent radio too, it starts later than a flash waits",
+)
 def test_a_board_that_is_still_in_a_slow_boot_py_is_waited_for():
     with flashed("pico") as emu:
         emu.python("with open('boot.py', 'w') as file: file.write('import time; time.sleep(13)')")

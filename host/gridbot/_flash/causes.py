@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from gridbot._errors import BoardError
-from gridbot._flash.errors import LinkLostError, PrintingError
+from gridbot._flash.errors import CodeFailedError, LinkLostError, PrintingError
 from gridbot._flash.handshake import Running
 from gridbot._flash.repl import sample
 from gridbot._flash.target import Target, how_to_install
@@ -60,8 +60,9 @@ def no_repl(heard: str) -> str:
     )
 
 
-def refused_step(error: str) -> str:
-    if "ENOSPC" in error or error == "OSError: 28":
+def refused_step(failure: CodeFailedError) -> str:
+    error = str(failure)
+    if failure.is_flash_full:
         return "the board's flash is full. Remove some files (mpremote ls, rm), then flash again."
     if "EROFS" in error or error == "OSError: 30":
         return (

@@ -111,7 +111,7 @@ def pair(
     except NoReplError as error:
         raise BoardError(f"{usb.device}: {causes.no_repl(error.heard)}") from None
     except CodeFailedError as error:
-        raise BoardError(f"{usb.device}: {causes.refused_step(str(error))}") from None
+        raise BoardError(f"{usb.device}: {causes.refused_step(error)}") from None
     except LinkLostError as error:
         raise BoardError(
             f"{usb.device}: lost the board while pairing ({error}). Check the cable, and retry."

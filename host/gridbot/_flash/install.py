@@ -101,7 +101,7 @@ class Installer:
             except LinkLostError as error:
                 lost = error
             except CodeFailedError as error:
-                raise FlashError(causes.refused_step(str(error))) from None
+                raise FlashError(causes.refused_step(error)) from None
             except NoReplError as error:
                 if attempt == 1:
                     raise FlashError(causes.no_repl(error.heard)) from None

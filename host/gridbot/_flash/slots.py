@@ -1,9 +1,11 @@
 """Changing a board's files so that, cut off anywhere, it boots the old firmware or the new.
 
-The idle slot is filled and checked first. One rename of the pointer then switches to it.
+The idle slot is filled and checked first. One rename of the pointer then switches to it. Only if
+the flash cannot hold both does the old firmware go before the new one is whole.
 """
 
 import hashlib
+import math
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -20,11 +22,14 @@ from gridbot._flash.bundle import (
     main_script,
     package_init,
 )
+from gridbot._flash.errors import CodeFailedError
 from gridbot._flash.repl import Repl
 
 DRAFT = "gridbot/draft"
 DIGEST_BYTES = 8  # enough to tell versions and damage apart, and quick to send
 BATCH = 8  # files to a call, so that no call outlasts its deadline or a watchdog's
+BLOCK = 4096  # of littlefs, which gives whole ones to each file of over an eighth of that
+SPARE_BLOCKS = 4
 
 
 class Slots:
@@ -57,7 +62,12 @@ class Slots:
         wanted = {name: _digest(data) for name, data in files.items()}
         if self.active == LIB or self._held[self.active] != wanted:
             idle = SLOTS[1] if self.active == SLOTS[0] else SLOTS[0]
-            self._fill(idle, files, wanted)
+            try:
+                self._fill(idle, files, wanted)
+            except CodeFailedError as error:
+                if not (error.is_flash_full and self._make_room(idle, files, wanted)):
+                    raise
+                self._fill(idle, files, wanted)
             self._replace(POINTER, idle.encode())
             self.active = idle
         self._install_main()
@@ -90,6 +100,25 @@ class Slots:
             self.sent.append(name)
         if self._survey(slot) != wanted:
             raise self._repl.garbled("a file arrived damaged")
+
+    def _make_room(self, idle: str, files: Mapping[str, bytes], wanted: dict[str, str]) -> bool:
+        """Remove the old firmware, if the rest of the new one will then fit."""
+        held = self._held[idle] = self._survey(idle)
+        old = self._held[self.active].keys() - {PROFILE}
+        needed = _blocks(data for name, data in files.items() if held.get(name) != wanted[name])
+        # An old module is about as large as the new one of its name.
+        if needed + SPARE_BLOCKS > _blocks(files[name] for name in old & files.keys()):
+            return False
+        self._say(
+            "The board has no room for two firmwares, so the old one goes first. If this is cut"
+            " short, flash again."
+        )
+        # Without its start, no part of the old one can run.
+        start = {name for name in old if PurePosixPath(name).stem == "start"}
+        self._remove(self.active, start)
+        self._remove(self.active, old - start)
+        self._held[self.active] = {}
+        return True
 
     def _install_main(self) -> None:
         if self._repl.main_is_gridbots:
@@ -149,6 +178,10 @@ class Slots:
 
     def _call(self, function: str, *arguments: object) -> Any:
         return self._repl.value(f"{function}({', '.join(map(repr, arguments))})")
+
+
+def _blocks(contents: Iterable[bytes]) -> int:
+    return sum(math.ceil(len(data) / BLOCK) for data in contents if len(data) > BLOCK // 8)
 
 
 def _digest(data: bytes) -> str:

@@ -232,6 +232,17 @@ def test_a_full_flash_leaves_the_old_program_running(make_board, tmp_path):
     board.wait_for(b"mine", since=seen)
 
 
+def test_a_flash_with_room_for_one_firmware_takes_the_next_and_keeps_all_else(make_board, tmp_path):
+    hers = {"notes.txt": b"hers" * 2000, "gridbot/data/other": b"kept"}
+    (tmp_path / "small").write_bytes(b"\xff" * 4096 * 212)  # a Pico W's
+    board = make_board(image=write_image(tmp_path / "small", hers))
+    assert "no room" not in flash(board.port)[1]
+    (tmp_path / "club.toml").write_text('extends = "pico"\n')
+    assert "no room for two firmwares" in flash(board.port, board=tmp_path / "club.toml")[1]
+    assert info(board.port).profile == "club"
+    assert read_image(board.image).items() >= hers.items()
+
+
 def test_a_main_py_that_swallows_ctrl_c_can_be_flashed_over(board_with):
     swallowing = (
         "import time\nprint('up')\nwhile True:\n"
