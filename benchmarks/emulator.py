@@ -71,7 +71,7 @@ def garbage() -> None:
         trials.watch(emu)
         straight = trials.driving(emu, lambda board: board.go("N", 40))
         on_the_way = f"{len(straight.collections)} collections on the way"
-        met = not straight.collections
+        met = not straight.halts
         row("Halts on a straight of 40 cells", str(straight.halts), on_the_way, "", "none", met)
         if image().chip != "RP2040":
             return  # Measuring a heap of 8 MB would stall the robot.

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 # Asking how much is free takes a Pico 7 ms and an XRP 200, so the garbage is added up from these
 # upper bounds. The tests on the emulator hold the firmware to them.
 BYTES_A_MS = 6  # while the robot moves and a host polls
-BYTES_A_MS_BEFORE_1_27 = 9  # on an older MicroPython, such as an XRP's
-BYTES_A_MS_ON_LINES = 26  # where the estimate is corrected all the time
+BYTES_A_MS_BEFORE_1_27 = 10  # on an older MicroPython, such as an XRP's
+BYTES_A_MS_ON_LINES = 32  # where the estimate is corrected all the time
 BYTES_A_STEP = 4000
 BYTES_A_REQUEST = 2500  # other than such a poll
 

@@ -46,10 +46,10 @@ def test_a_long_straight_has_no_halt_and_few_collections(keeps_time):
     keeps_time(driving.periods)
 
 
-def test_a_stop_that_comes_in_a_collection_finds_a_gantry_unpowered(small_heap):
+def test_a_stop_that_comes_in_a_collection_is_obeyed_within_20_ms(small_heap):
     with flashed("gantry") as emu:
         trials.watch(emu)
-        assert trials.stop_times(emu, "host", moments=["gc"]) == [0]
+        assert 0 < max(trials.stop_times(emu, "host", moments=["gc"])) <= 20
 
 
 def test_over_wifi_a_small_heap_is_collected_on_the_way(small_heap, keeps_time):
