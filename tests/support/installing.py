@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
@@ -82,7 +83,9 @@ def install_from_conda(package: str, prefix: Path, platform: str | None = None) 
     """
     with install_lock(prefix.name):
         if not (prefix / "installed").exists():
-            asyncio.run(_solve_and_install(package, prefix, platform))
+            # In a thread, since Playwright may be running its own event loop in this one.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, _solve_and_install(package, prefix, platform)).result()
             (prefix / "installed").touch()
 
 
