@@ -19,6 +19,7 @@ from gridbot._flash.bundle import (
     POINTER,
     PROFILE,
     SLOTS,
+    compiled_name,
     main_script,
     package_init,
 )
@@ -106,8 +107,9 @@ class Slots:
         held = self._held[idle] = self._survey(idle)
         old = self._held[self.active].keys() - {PROFILE}
         needed = _blocks(data for name, data in files.items() if held.get(name) != wanted[name])
-        # An old module is about as large as the new one of its name.
-        if needed + SPARE_BLOCKS > _blocks(files[name] for name in old & files.keys()):
+        # An old module is about as large as the new one of its name, or larger if it is source.
+        names = old | {compiled_name(name) for name in old}
+        if needed + SPARE_BLOCKS > _blocks(files[name] for name in names & files.keys()):
             return False
         self._say(
             "The board has no room for two firmwares, so the old one goes first. If this is cut"
