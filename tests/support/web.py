@@ -188,6 +188,7 @@ class App:
 
     def save_file(self, label):
         """The name and the text of the file that a button saves."""
+        self.page.wait_for_timeout(120)  # Chromium drops a page's 11th download in a second.
         with self.page.expect_download() as download:
             self.press(label)
         return download.value.suggested_filename, Path(download.value.path()).read_text()
