@@ -10,6 +10,7 @@ import gridbot
 from gridbot import InputError, Limits
 from gridbot._judge.judged_script import CALLS
 from support.cli import EXAMPLES, invoke
+from support.installing import UNDER_WINE
 from support.mice import ASK, FORGETFUL, HARD_CODED, LEFT_HAND, MMS_SEARCH
 from support.pupils import SAPPER_PY, write, zipped
 
@@ -81,6 +82,7 @@ def test_verdicts(judge, source, verdict, reason):
     assert (judgement.verdict, reason in judgement.reason) == (verdict, True), judgement.reason
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Wine does not tell a busy program from an idle one")
 @pytest.mark.parametrize(
     "source", [START + "while True: board.at_goal()", "print('wallFront\\n' * 10**6); input()"]
 )
