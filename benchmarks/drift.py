@@ -19,6 +19,8 @@ import math
 import random
 import statistics
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import gridbot
 from benchmarks.report import row
@@ -67,7 +69,8 @@ def calibrate(cable: RigCable) -> None:
 def main() -> None:
     for name in PROFILES:
         for slip in (0, 0.01):
-            robots = [misses(name, seed, slip) for seed in range(ROBOTS)]
+            with ProcessPoolExecutor() as pool:
+                robots = list(pool.map(partial(misses, name, slip=slip), range(ROBOTS)))
             before, once, twice = zip(*robots, strict=True)
             gain = statistics.median(before) / statistics.median(once)
             row(

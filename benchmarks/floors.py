@@ -1,12 +1,12 @@
 """How far robots with a gyro, or on lines, truly are from the cells that they report.
 
-All on the rig, through the real host code and firmware, for the robots of `seeded_flaws`. On lines
-the miss is taken at every cell, at the moment when the firmware reaches it. With a gyro alone it is
-taken at the goal. ROBOTS in the environment gives another number of robots than 50. The last row
-is on the emulator, and needs an image.
+All on the rig, for the robots of `seeded_flaws`, through the real host code and firmware. Only the
+long routes on lines have no host once the robot is calibrated, and run on PyPy. On lines the miss
+is taken at every cell, at the moment when the firmware reaches it. With a gyro alone it is taken at
+the goal. ROBOTS in the environment gives another number of robots than 50. The last row is on the
+emulator, and needs an image.
 """
 
-import math
 import os
 import statistics
 import tempfile
@@ -14,12 +14,14 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from typing import Any
 
-import gridbot
 from benchmarks.report import row
-from support import floors
+from support import floors, lined
+from support.driving import BOAT_EXAMPLE
 from support.emulator import NO_IMAGE, XRP, image
 from support.emulator.trials import drift
+from support.pypy import pypy_map
 
 SEEDS = range(int(os.environ.get("ROBOTS", "50")))
 # In the sapper's commands, which go 19 cells at most.
@@ -27,17 +29,12 @@ BOATS_ROUTE = (("N", 10), ("N", 10), ("E", 15), ("E", 15), ("N", 19), ("E", 9))
 WITH_GYRO = ("xrp", "3pi-2040")
 
 
-def on_lines(name: str, route: str, seed: int) -> float:
-    """A robot that stops with a fault has missed."""
-    with floors.on_lines(name, seed, 10 if route == "random" else 40) as robot:
-        try:
-            if route == "random":
-                robot.drive(floors.random_route(seed, 500), lines=True)
-            else:
-                robot.sail(lines=True)
-        except gridbot.RunError:
-            return math.inf
-        return robot.worst
+def boat_on_lines(name: str, seed: int) -> dict[str, Any]:
+    return floors.trial_on_lines(name, seed, 40, BOAT_EXAMPLE, paced=True)
+
+
+def at_random_on_lines(name: str, seed: int) -> dict[str, Any]:
+    return floors.trial_on_lines(name, seed, 10, floors.random_route(seed, 500))
 
 
 def by_gyro(name: str, seed: int) -> tuple[float, float, float]:
@@ -64,7 +61,8 @@ def misses(
 
 
 def main() -> None:
-    with ProcessPoolExecutor() as pool:
+    # A forked worker would hold the pipe to PyPy open, so the pool ends first.
+    with pypy_map() as on_pypy, ProcessPoolExecutor() as pool:
         for name in WITH_GYRO:
             short, paced, unpaced = map(
                 list, zip(*pool.map(partial(by_gyro, name), SEEDS), strict=True)
@@ -73,8 +71,11 @@ def main() -> None:
             misses(f"`{name}`, gyro alone, the boat's 78 cells", paced, statistics.median, 0.5)
             misses(f"`{name}`, gyro alone, the same with no beat", unpaced, statistics.median, 0.5)
         for name in floors.ON_LINES:
-            for route, words in (("boat", "the boat's 78 cells"), ("random", "500 random cells")):
-                cells = list(pool.map(partial(on_lines, name, route), SEEDS))
+            for trial, words in (
+                (boat_on_lines, "the boat's 78 cells"),
+                (at_random_on_lines, "500 random cells"),
+            ):
+                cells = on_pypy(lined.worst_miss, pool.map(partial(trial, name), SEEDS))
                 misses(f"`{name}`, on lines, {words}", cells, max, 0.25)
         for kind in floors.DISTURBANCES:
             trials = [(name, seed, kind) for name in floors.ON_LINES for seed in SEEDS]

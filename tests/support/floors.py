@@ -137,6 +137,21 @@ def on_lines(name, seed, size, extra=None):
         yield robot
 
 
+def trial_on_lines(name, seed, size, route, paced=False):
+    """The same robot and its route as plain data, for support/lined.py."""
+    with on_lines(name, seed, size) as robot:
+        return {
+            "profile": robot.profile,
+            "seed": seed,
+            "slip": robot.flaws.slip,
+            "line": robot.cable.robot.instruments["line"].learnt,
+            "pose": robot.rig.pose,
+            "size": size,
+            "route": route,
+            "paced": paced,
+        }
+
+
 def disturbed(name, seed, kind):
     """Drive a route with a disturbance on it. The seed chooses both, and its size and place.
 
