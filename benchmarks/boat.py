@@ -29,8 +29,8 @@ from statistics import median
 
 from benchmarks.report import row
 from gridbot import Field, UndecidedError, check_boat, plan_boat
-from gridbot._games.boat.planner import beams, bits
-from gridbot._games.boat.planner.timetable import Timetable
+from gridbot._games.boat.planner import bits
+from gridbot._games.boat.planner.sweep import Timetable
 from gridbot_core.rules.boat import GOAL, START
 from gridbot_core.rules.grid import DIRECTIONS, OPPOSITE, moved
 from gridbot_core.rules.radar import SIZE
@@ -45,8 +45,8 @@ def timed(work: Callable, *args: object) -> tuple[float, object]:
 
 
 def cold_arrival(field: Field) -> int | None:
-    beams._turn.cache_clear()
-    beams._snapshots.cache_clear()
+    bits._turn.cache_clear()
+    bits._snapshots.cache_clear()
     return plan_boat(field).seconds
 
 

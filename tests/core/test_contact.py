@@ -5,7 +5,7 @@ from math import ceil, sqrt
 import pytest
 
 from gridbot._games.boat.planner import bits
-from gridbot._games.boat.planner.beams import cut_edges
+from gridbot._games.boat.planner.bits import cut_edges
 from gridbot_core.rules.boat import SECOND, wreck_on_step
 from gridbot_core.rules.grid import STEP
 from gridbot_core.rules.radar import SIZE, Radar, on_field

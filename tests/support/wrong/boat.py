@@ -5,7 +5,7 @@ from itertools import islice
 
 from gridbot import Field, Radar, plan_boat
 from gridbot._games.boat.planner.bits import START, advance
-from gridbot._games.boat.planner.timetable import Timetable
+from gridbot._games.boat.planner.sweep import Timetable
 from gridbot_core.rules.grid import OPPOSITE, STEP
 from support.wrong.boat_contact import SIDES, WRONG_CONTACT, kinds, reach, slip, touches
 

@@ -12,8 +12,7 @@ from gridbot._errors import InputError
 from gridbot._games.arguments import field_size, whole_number
 from gridbot._games.boat.model import Field
 from gridbot._games.boat.planner.bits import START, advance
-from gridbot._games.boat.planner.sweep import Sweep, spread
-from gridbot._games.boat.planner.timetable import Timetable
+from gridbot._games.boat.planner.sweep import Timetable, spread, swept
 from gridbot._games.seeded_random import SeededRandom
 from gridbot._text.quoting import described
 from gridbot._text.wording import count_of
@@ -134,7 +133,7 @@ class _Corner:
             trial = self._changed(wall)
             timetable = Timetable.of(trial, self._size)
             merit = _room(timetable), sum(radar.radius > 0 for radar in trial)
-            if merit >= best and _is_closed(timetable):
+            if merit >= best and swept(timetable).closed:
                 wall, best = trial, merit
         return list(dict.fromkeys(wall))
 
@@ -171,13 +170,6 @@ def _arrival(timetable: Timetable) -> int:
     latest = min(LATEST_ARRIVAL, 4 * _direct_arrival(timetable.size))
     cells, second = spread(START, timetable.starting(0), latest, timetable.goal)
     return second if cells >= timetable.goal else 0
-
-
-def _is_closed(timetable: Timetable) -> bool:
-    sweep = Sweep(timetable)
-    while not sweep.done:
-        sweep.run_stride()
-    return sweep.closed
 
 
 def _room(timetable: Timetable) -> int:

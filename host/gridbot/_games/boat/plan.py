@@ -8,10 +8,9 @@ from gridbot._games.boat.arguments import as_field
 from gridbot._games.boat.formats import solution_text
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.boat.planner.budget import Budget, Progress
-from gridbot._games.boat.planner.fewest import fewest_commands
 from gridbot._games.boat.planner.search import decide
-from gridbot._games.boat.planner.straights import long_straights
 from gridbot._games.boat.planner.sweep import Sweep
+from gridbot._games.boat.planner.trace import fewest_commands, long_straights
 from gridbot._games.notebook import Drawable
 from gridbot._text.files import FilePath
 from gridbot_core.rules.radar import Radar

@@ -7,18 +7,18 @@ from typing import cast
 
 from gridbot._client.board import Board
 from gridbot._games.arguments import require_kind
-from gridbot._games.chips import faults
 from gridbot._games.chips.game import ChipsGame, explain
 from gridbot._games.chips.generate import generate_chips
 from gridbot._games.chips.knowledge import Placement
 from gridbot._games.chips.transcript import Transcript, parse_transcript
-from gridbot._games.verdicts import RejectedError
+from gridbot._games.verdicts import PRESENTATION_ERROR, RejectedError
 from gridbot._judge.case_files import built_in_rows, case_files
 from gridbot._judge.program import Program, readable
 from gridbot._judge.suite import Case, Outcome, Problem, Suite
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture
 from gridbot._text.files import FilePath
+from gridbot._text.quoting import quoted
 from gridbot._text.reader import MAX_LINE, Row, Text
 from gridbot_core.rules import chips as rules
 
@@ -105,21 +105,36 @@ def _referee(game: ChipsGame, program: Program, dialogue: list[str]) -> None:
         line = program.read_line()
         done = len(game.transcript.moves)
         if line is None:
-            raise faults.no_answer(done)
+            raise no_answer(done)
         dialogue.append(f"program: {line.rstrip()}")
         if move := rules.parse_move(line.split()):
             tell(game.move(*move))
         elif answer := rules.parse_answer(line.split()):
             game.answer(*answer)
         else:
-            raise faults.bad_line(done + 1, line)
+            raise bad_line(done + 1, line)
 
     if game.transcript.verdict != rules.ACCEPTED:
         raise RejectedError(rules.WRONG_ANSWER, explain(game.transcript))
     program.finish()
     if extra := readable(program.output.strip()[:MAX_LINE]).strip():
         dialogue.append(f"program: {extra}")
-        raise faults.text_after_answer(extra)
+        raise text_after_answer(extra)
+
+
+# The ways in which a program can break the protocol, here and in an exported interactor.
+def no_answer(moves: int) -> RejectedError:
+    reason = f"its output ended after {rules.moves_text(moves)}, with no answer"
+    return RejectedError(PRESENTATION_ERROR, reason)
+
+
+def bad_line(number: int, line: str) -> RejectedError:
+    reason = f"line {number} is {quoted(line.strip())}, not '0 id c' or '1 x1 y1 x2 y2'"
+    return RejectedError(PRESENTATION_ERROR, reason)
+
+
+def text_after_answer(text: str) -> RejectedError:
+    return RejectedError(PRESENTATION_ERROR, f"{quoted(text.strip())} follows its answer")
 
 
 def _random_case(seed: int) -> ChipsCase:

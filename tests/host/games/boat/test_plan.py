@@ -8,8 +8,8 @@ from itertools import count, pairwise
 import pytest
 
 from gridbot import Field, InputError, Radar, UndecidedError, check_boat, plan_boat
-from gridbot._games.boat.planner import budget, proof, sweep
-from gridbot._games.boat.planner.timetable import Timetable
+from gridbot._games.boat.planner import budget, search, sweep
+from gridbot._games.boat.planner.sweep import Timetable
 from support import plain_search
 from support.boat_cases import cases, reversed_in_time
 from support.cli import HOST, host
@@ -60,10 +60,7 @@ def test_closed_fields_are_proved_and_the_radars_named_close_the_way_alone(case)
     assert (plan.commands, plan.seconds, str(plan)) == (None, None, "No solution\n")
     named_radars = blocking_radars(plan)
     assert len(named_radars) <= max(1, len(case.field.radars) // 2)
-    alone = sweep.Sweep(Timetable.of(named_radars))
-    while not alone.done:
-        alone.run_stride()
-    assert alone.closed
+    assert sweep.swept(Timetable.of(named_radars)).closed
 
 
 def test_the_plain_search_agrees_that_no_named_radar_is_spare():
@@ -75,7 +72,7 @@ def test_the_plain_search_agrees_that_no_named_radar_is_spare():
 
 @pytest.mark.parametrize("mirrored", [False, True], ids=["by the start", "by the goal"])
 def test_a_field_that_no_short_subset_closes_is_proved(monkeypatch, mirrored):
-    monkeypatch.setattr(proof, "SHORT_PERIOD", 20_000)  # only to reach the sieve sooner
+    monkeypatch.setattr(search, "SHORT_PERIOD", 20_000)  # only to reach the sieve sooner
     field = cases("open")[-1].field
     plan = plan_boat(reversed_in_time(field, 1000) if mirrored else field)
     assert plan.reason == "There is no route: radars 1 to 50 together close the way."

@@ -7,13 +7,11 @@ from random import Random
 import pytest
 
 from gridbot import Field, Radar, check_boat, plan_boat
-from gridbot._games.boat.planner import proof, straights
+from gridbot._games.boat.planner import search, trace
 from gridbot._games.boat.planner.bits import GOAL, START, advance, index
-from gridbot._games.boat.planner.blocking import blocking_radars
 from gridbot._games.boat.planner.budget import Budget
-from gridbot._games.boat.planner.sieve import _sift, _stages, sieve
-from gridbot._games.boat.planner.sweep import Sweep, spread
-from gridbot._games.boat.planner.timetable import Timetable
+from gridbot._games.boat.planner.search import _sift, _stages, blocking_radars, sieve
+from gridbot._games.boat.planner.sweep import Timetable, spread, swept
 from support import plain_search
 from support.boat_cases import cases
 
@@ -22,13 +20,6 @@ def random_radar(random, radii, reach):
     r = random.choice(radii)
     x, y = (random.randint(r, min(max(r, reach), 39 - r)) for _ in "xy")
     return Radar(x, y, *Radar(x, y, x, y + r).tip(random.randrange(999)))
-
-
-def swept(timetable):
-    sweep = Sweep(timetable)
-    while not sweep.done:
-        sweep.run_stride()
-    return sweep
 
 
 def outcome(work):
@@ -86,7 +77,7 @@ def test_a_timetable_entered_late_is_that_of_the_field_as_it_then_stands():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_shortcut_agrees_with_the_plain_search(seed, monkeypatch):
-    monkeypatch.setattr(straights, "BLOCK", 1)
+    monkeypatch.setattr(trace, "BLOCK", 1)
     monkeypatch.setattr("gridbot._games.boat.planner.sweep.LONGEST_STRIDE", 16)
     for radars, arrival in near_misses(seed):
         field, timetable = Field(radars), Timetable.of(radars)
@@ -97,9 +88,9 @@ def test_every_shortcut_agrees_with_the_plain_search(seed, monkeypatch):
             assert plain_search.earliest_arrival(blocking_radars(radars, Budget(60))) is None
         else:
             assert not any(outcome(sieve(timetable, base)) for base in BASES)
-            assert outcome(proof.seek_proof(timetable)) is None
+            assert outcome(search.seek_proof(timetable)) is None
             assert len(plan.commands) == plain_search.fewest_commands(radars, arrival)
-            traced = straights.long_straights(swept(timetable), Budget(60))
+            traced = trace.long_straights(swept(timetable), Budget(60))
             for commands in (plan.commands, traced):
                 check = check_boat(field, commands)
                 assert (check.valid, check.seconds) == (True, arrival)

@@ -1,4 +1,4 @@
-"""Sets of cells and sets of edges, each held in one integer.
+"""Sets of cells and sets of edges, each held in one integer, and the edges that a beam cuts.
 
 The cell (x, y) is bit 40 y + x. An edge joins two neighbours, and has the bit of its east end
 or, VERTICAL bits higher, of its north end. It needs no direction: the boat changes colour on a
@@ -8,12 +8,15 @@ A smaller field is the south-west part of the same 40 x 40 bits, with no edge th
 """
 
 from functools import cache
+from itertools import pairwise
 
 from gridbot_core.rules import boat
-from gridbot_core.rules.radar import FULL_SIZE, SIZE
+from gridbot_core.rules.grid import DIRECTIONS, STEP
+from gridbot_core.rules.radar import FULL_SIZE, SIZE, Radar
 
 Cells = int
 Edges = int
+Snapshot = tuple[Cells, Cells, Cells]  # the cells behind a beam, on it, and ahead of it
 
 VERTICAL = SIZE * (SIZE + 1)  # with a spare row, so that no shift carries from one kind to the next
 
@@ -79,3 +82,64 @@ START: Cells = 1 << index(*boat.START)
 GOAL: Cells = goal_of(FULL_SIZE)
 ALL_EDGES: Edges = all_edges(FULL_SIZE)
 EVEN_CELLS: Cells = sum(int("01" * (SIZE // 2), 2) << index(y % 2, y) for y in range(SIZE))
+
+
+def cut_edges(radar: Radar) -> list[Edges]:
+    """What the radar cuts in each second of one period, from time 0.
+
+    This is `Radar.touches` for all cells at once, and a test holds the two equal on every radius,
+    phase, cell and direction: a step is cut if either end is on the beam, or its ends are on
+    opposite sides of it.
+    """
+    r = radar.radius
+    if r == 0:
+        return [edges_at(1 << index(radar.x, radar.y))]
+    turn = _turn(r, (radar.x + radar.y + radar.phase) % 2)
+    corner = index(radar.x - r, radar.y - r)
+    return [edges << corner for edges in turn[radar.phase :] + turn[: radar.phase]]
+
+
+@cache
+def _turn(r: int, colour: int) -> list[Edges]:
+    """What a radar at (r, r) cuts at each phase, if at phase 0 the boat is on `colour`."""
+    leaving = ~EVEN_CELLS if colour else EVEN_CELLS
+    turn = []
+    for side in DIRECTIONS:
+        for before, after in pairwise(_snapshots(r, side)):
+            # The cells that the boat leaves see the beam now; the others, a second later.
+            behind, on, ahead = (
+                (now & leaving) | (later & ~leaving)
+                for now, later in zip(before, after, strict=True)
+            )
+            turn.append(edges_at(on) | edges_between(behind, ahead))
+            leaving = ~leaving
+    return turn
+
+
+@cache
+def _snapshots(r: int, side: str) -> list[Snapshot]:
+    """The half of the square toward `side`, at each whole second as the tip runs along it."""
+    out_x, out_y = STEP[side]
+    outward, onward = index(out_x, out_y), index(out_y, -out_x)
+    centre = index(r, r)
+    on = [1 << centre] * (2 * r + 1)
+    passed = [0] * (2 * r + 2)  # the cells that fall behind just before each second
+    half = 1 << centre
+    for y in range(r + 1):
+        for x in range(-r, r + 1):
+            cell = 1 << (centre + y * outward + x * onward)
+            half |= cell
+            if x < -y:
+                passed[0] |= cell
+            elif x <= y and y:
+                # The beam is on (x, y) when its tip is at x r / y.
+                tip, fraction = divmod(x * r, y)
+                passed[tip + r + 1] |= cell
+                if not fraction:
+                    on[tip + r] |= cell
+    snapshots = []
+    behind = 0
+    for second, beam in enumerate(on):
+        behind |= passed[second]
+        snapshots.append((behind, beam, half ^ behind ^ beam))
+    return snapshots

@@ -6,9 +6,8 @@ import sys
 from gridbot._games.boat.formats import parse_field, parse_solution, solution_text
 from gridbot._games.boat.model import NO_SOLUTION, Field
 from gridbot._games.boat.planner.budget import Budget
-from gridbot._games.boat.planner.straights import long_straights
-from gridbot._games.boat.planner.sweep import Sweep
-from gridbot._games.boat.planner.timetable import Timetable
+from gridbot._games.boat.planner.sweep import Timetable, swept
+from gridbot._games.boat.planner.trace import long_straights
 from gridbot._games.boat.voyage import sail
 from gridbot._games.verdicts import PRESENTATION_ERROR, WRONG_ANSWER, RejectedError
 from gridbot._judge.problems.boat import LONG_VOYAGE_SECONDS, voyage_seconds
@@ -54,9 +53,7 @@ def check(test: bytes, output: bytes, answer: bytes) -> str:
 
 def answer_to(test: bytes, horizon: int = LATEST_ARRIVAL) -> str:
     """Follow every cell that the boat can be on, as a bit mask, second by second."""
-    sweep = Sweep(Timetable.of(_field(test).radars))
-    while not sweep.done and sweep.second < horizon:
-        sweep.run_stride()
+    sweep = swept(Timetable.of(_field(test).radars), horizon)
     return solution_text(long_straights(sweep, Budget(math.inf)) if sweep.arrived else None)
 
 

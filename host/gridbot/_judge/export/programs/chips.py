@@ -3,8 +3,8 @@
 import os
 import sys
 
-from gridbot._games.chips import faults
 from gridbot._games.verdicts import RejectedError
+from gridbot._judge.problems.chips import bad_line, no_answer, text_after_answer
 from gridbot._text.reader import MAX_LINE
 from gridbot_core.rules import chips as rules
 from gridbot_core.rules.chips_solver import solve
@@ -21,7 +21,7 @@ def interact(test: bytes) -> str:
     while True:
         line = sys.stdin.buffer.readline(MAX_LINE + 1).decode("utf-8-sig", "replace")
         if not line:
-            raise faults.no_answer(game.moves)
+            raise no_answer(game.moves)
         move = rules.parse_move(line.split()) if len(line) <= MAX_LINE else None
         if move is None:
             break
@@ -34,7 +34,7 @@ def interact(test: bytes) -> str:
     os.close(sys.stdout.fileno())  # a player may read until its input ends
     for extra in iter(lambda: sys.stdin.buffer.readline(MAX_LINE), b""):
         if extra.strip():
-            raise faults.text_after_answer(extra.decode("utf-8", "replace"))
+            raise text_after_answer(extra.decode("utf-8", "replace"))
     return answer
 
 
@@ -84,7 +84,7 @@ def _game(test: bytes) -> rules.Game:
 def _right_answer(game: rules.Game, line: str) -> str:
     claim = rules.parse_answer(line.split()) if len(line) <= MAX_LINE else None
     if claim is None:
-        raise faults.bad_line(game.moves + 1, line)
+        raise bad_line(game.moves + 1, line)
     if game.answer(claim) != rules.ACCEPTED:
         truth = rules.placement_text(game.reveal())
         reason = f"the chips started at {truth}, not at {rules.placement_text(claim)}"
