@@ -5,7 +5,7 @@ import math
 import pytest
 
 import gridbot
-from gridbot._client.robot_chips import ChipRobot
+from gridbot._client.robot_chips import require_fit
 from support.cli import ROOT, command
 from support.emulator import PORT, XRP, booted, flashed, trials
 
@@ -78,4 +78,4 @@ def test_a_robot_tells_its_size_for_a_game_of_chips(profile, smallest_mm):
         emu.connect() as board,
         pytest.raises(gridbot.InputError, match=f"at least {smallest_mm} mm"),
     ):
-        ChipRobot(board).require_fit()
+        require_fit(board)

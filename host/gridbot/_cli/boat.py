@@ -221,7 +221,6 @@ def _send(
     picture: str | None,
 ) -> None:
     from gridbot._render.live.boat import BoatView
-    from gridbot._render.live.watch import watching
 
     outcome = None
     with open_board(settings) as board:
@@ -229,7 +228,7 @@ def _send(
             board.store_boat(program, field)
             report_stored(board, settings)
         else:
-            with attended(board, watching(BoatView(field, program, board.world))) as watch:
+            with attended(board, BoatView(field, program, board.world)) as watch:
                 outcome = board.run_boat(program, field, watch=watch, resume=settings.resume)
     with concluding(outcome):
         if picture:

@@ -44,6 +44,7 @@ from gridbot._games.chips.entry import play_as_entry
 from gridbot._games.chips.game import ChipsGame, chosen_placement, explain
 from gridbot._games.chips.knowledge import Placement
 from gridbot._games.chips.transcript import Transcript
+from gridbot._render.live.watch import watching
 from gridbot._text.typed import typed_line
 from gridbot._text.wording import place_text
 from gridbot_core.rules.chips import (
@@ -230,10 +231,9 @@ def solve(settings: GameSettings) -> None:
         return
 
     from gridbot._render.live.chips import ChipsView
-    from gridbot._render.live.watch import watching
 
-    with settings.open_game() as game, _keys(game, settings), watching(ChipsView(game.n)) as view:
-        played = gridbot.solve_chips(game, watch=lambda so_far: view.update(so_far.moves))
+    with settings.open_game() as game, _keys(game, settings), watching(ChipsView(game.n)) as show:
+        played = gridbot.solve_chips(game, watch=lambda so_far: show(so_far.moves))
     _conclude(played, settings)
 
 

@@ -13,6 +13,9 @@ from gridbot._cli.running import RunSettings, attended, conclude, move_options, 
 from gridbot._cli.signals import on_ctrl_z
 from gridbot._games.chips.game import explain
 from gridbot._render.live import on_terminal
+from gridbot._render.live.boat import BoatView
+from gridbot._render.live.chips import ChipsView
+from gridbot._render.live.watch import watching
 
 _MINE = (12, 6)  # on the last command of sapper-mine.txt
 _READING = 3.0  # seconds to read what comes next
@@ -35,16 +38,13 @@ def demo(settings: RunSettings) -> None:
 
 
 def _boat(board: "gridbot.Board", paced: bool) -> None:
-    from gridbot._render.live.boat import BoatView
-    from gridbot._render.live.watch import watching
-
     _introduce("1 of 3: the boat", "It must sail from 0 0 to 39 39 and touch no radar's beam.")
     plan = gridbot.plan_boat(gridbot.read_field(examples_folder() / "boat-wait.dat"))
     assert plan.commands
     say(f"It cannot stand still, so it waits by turning back.\n{plan.reason}")
     result(str(plan))
     _pause(_READING, paced)
-    with attended(board, watching(BoatView(plan.field, plan.commands))) as watch:
+    with attended(board, BoatView(plan.field, plan.commands)) as watch:
         run = board.run_boat(plan.commands, plan.field, watch=watch)
     conclude(run)
 
@@ -68,16 +68,13 @@ def _sapper(board: "gridbot.Board", paced: bool) -> None:
 
 
 def _chips(board: "gridbot.Board", paced: bool) -> None:
-    from gridbot._render.live.chips import ChipsView
-    from gridbot._render.live.watch import watching
-
     _introduce("3 of 3: the chips", "The board hides two chips, and says only if a push moved one.")
     _pause(_READING, paced)
     game = gridbot.ChipsGame(12, chips=((9, 7), (4, 10)), board=board)
-    with on_ctrl_z(), watching(ChipsView(game.n)) as view:
+    with on_ctrl_z(), watching(ChipsView(game.n)) as show:
 
         def watch(so_far: "gridbot.Transcript") -> None:
-            view.update(so_far.moves)
+            show(so_far.moves)
             _pause(_CHIPS_MOVE, paced)
 
         played = gridbot.solve_chips(game, watch=watch)

@@ -6,8 +6,8 @@ import click
 
 from gridbot._cli.output import json_option
 from gridbot._cli.running import (
+    Attendant,
     RunSettings,
-    attended,
     conclude,
     move_options,
     open_board,
@@ -27,7 +27,7 @@ def jog(direction: str, cells: int, settings: RunSettings) -> None:
     Wherever the robot stands counts as the start, and the way that it faces as north.
     """
     with open_board(settings) as board:
-        with attended(board, world_view(board)) as watch:
+        with Attendant(board, lambda: world_view(board)) as watch:
             clear = board.go(direction.upper(), cells, watch=watch)
         board.stop()  # which ends the run, so that it has a result
         ended = board.last_result

@@ -78,6 +78,13 @@ def connect(port: str, **settings: Any) -> "gridbot.Board":
     return gridbot.connect(port, baud=baud(), tell=say, take_over=take_over, **settings)
 
 
+def open_port(port: str) -> "gridbot.Transport":
+    """For an onlooker, who takes the robot from nobody."""
+    from gridbot._transports import open_transport, port_name
+
+    return open_transport(port_name(port), baud())
+
+
 def baud() -> int:
     from gridbot._transports.base import BAUD
 

@@ -8,11 +8,13 @@ from typing import TypeVar
 import click
 
 import gridbot
-from gridbot._cli.link_options import baud, connect, link_options
+from gridbot._cli.link_options import connect, link_options, open_port
 from gridbot._cli.options import output_option, port_option
 from gridbot._cli.output import deliver, json_option, result, say
 from gridbot._cli.recording import record_option, saved
-from gridbot._games.sapper.formats import sapper_text
+from gridbot._client.errors import RefusedError
+from gridbot._client.log import notes
+from gridbot._client.onlooker import looking_on
 from gridbot_core.protocol import refusals
 
 Read = TypeVar("Read")
@@ -53,15 +55,11 @@ def log(port: str, output: str | None, record: str | None) -> None:
     say(f"Stored {entry.game} run: {entry.result}")
     if "drive fault" in entry.result.reason:
         say("`host log --record FILE.csv` saves the last seconds before the robot's last fault.")
-    if entry.warning:
-        say(f"Warning: in that run, {entry.warning}")
-    if entry.replaced:
-        say("Note: that was an earlier program. The one that is stored now has not run.")
-    if info.button_trouble:
-        say(f"Note: the last press of the button started nothing, since {info.button_trouble}")
+    for note in notes(entry, info):
+        say(note)
     result(reports=[str(report) for report in entry.reports])
     if entry.has_reports:
-        result(deliver(sapper_text(entry.reports), output))
+        result(deliver(entry.reports_text, output))
     elif not is_script and (output or not sys.stdout.isatty()):  # A terminal shows it already.
         result(deliver(f"{entry.result}\n", output))
 
@@ -77,15 +75,11 @@ def _save_last_fault(port: str, path: str) -> None:
 
 def _read(port: str, read: Callable[["gridbot.Board"], Read]) -> Read:
     """As the robot's host, which holds a run that has lost its own, or else as an onlooker."""
-    from gridbot._client.errors import RefusedError
-    from gridbot._client.onlooker import looking_on
-    from gridbot._transports import open_transport
-
     try:
         with connect(port) as board:
             return read(board)
     except RefusedError as refusal:
         if refusal.reason != refusals.OWNED:
             raise
-    with looking_on(port, open_transport(port, baud())) as board:
+    with looking_on(port, open_port(port)) as board:
         return read(board)

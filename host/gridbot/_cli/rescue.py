@@ -3,13 +3,13 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 import gridbot
 from gridbot._cli.output import result, say
 from gridbot._cli.recording import second_robots
-from gridbot._cli.running import RunSettings, attend, connect_for_run, report
+from gridbot._cli.running import RunSettings, attended, connect_for_run, report
 from gridbot._errors import InputError
 from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.model import SapperCommand
@@ -63,7 +63,6 @@ class ShownRescue:
         planned: Callable[["gridbot.SapperPlan"], None] | None = None,
     ) -> None:
         from gridbot._render.live.sapper import SapperView
-        from gridbot._render.live.watch import watching
 
         self._board = board  # the one whose robot's turn it is
         self._program = program
@@ -73,15 +72,14 @@ class ShownRescue:
         self._planned = planned
         self._started = False
         self._first: gridbot.RunResult | None = None  # once it is known to be lost
-        self._on_screen = ExitStack()
-        view = watching(SapperView(program, mines=mines, world=board.world))
-        self._show = attend(self._on_screen, lambda: board, view)
+        self._view = SapperView(program, mines=mines, world=board.world)
+        self._show = attended(board, self._view)
 
     def run(
         self, *, trail: str = "edges", resume: bool = False, send: bool = True
     ) -> "gridbot.Rescue":
         try:
-            with self._on_screen:
+            try:
                 ended = gridbot.rescue(
                     self._board,
                     self._program,
@@ -94,6 +92,8 @@ class ShownRescue:
                     planned=lambda first, plan: self._show_plan(first, plan, send),
                     watch_rescue=lambda progress: self._show(progress),
                 )
+            finally:
+                self._show.close()
             self._finish_reports()
         except gridbot.RunError:
             if self._first:
@@ -130,27 +130,23 @@ class ShownRescue:
         self, first: "gridbot.RunResult", plan: "gridbot.SapperPlan", send: bool
     ) -> None:
         from gridbot._render.live.sapper import SapperView
-        from gridbot._render.live.watch import watching
 
-        self._on_screen.close()
+        self._show.close()
         self._first = first
         report(first)
         result(str(plan), rescue=[str(command) for command in plan.commands])
         self._finish_reports()
         if send:
             result(first=asdict(first))
-            view = watching(
-                SapperView(
-                    plan.program, mines=self._mines, rescue=plan.commands, world=self._board.world
-                )
-            )
-            self._show = attend(self._on_screen, lambda: self._board, view)
+            self._view = SapperView(plan.program, self._mines, plan.commands, self._board.world)
+            self._show = attended(self._board, self._view)
         if self._planned:
             self._planned(plan)
 
     def _open_rescuer(self) -> "gridbot.Board":
         assert self._rescuer
         self._board = connect_for_run(self._rescuer)
+        self._show = attended(self._board, self._view)
         return self._board
 
 

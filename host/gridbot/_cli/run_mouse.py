@@ -89,7 +89,7 @@ def _drive(
     board.face("N")  # Any question comes now, before the program and the keys begin.
     limits = Limits(seconds, idle_seconds=seconds * 0.9)  # so that it is told about flushing
     with fresh_folder() as folder, running(words, folder, limits) as program:
-        robot = ScriptRobot(*internals(board), lambda _: _require_in_control(program))
+        robot = ScriptRobot(internals(board), lambda _: _require_in_control(program))
         program.on_sample = robot.ready  # which raises after a stop
         looks = bool(board.info.cell_mm) and robot.has("sonar")
         if board.info.cell_mm and not looks:
@@ -98,9 +98,9 @@ def _drive(
         try:
             with (
                 control_keys(board, {_RESET_KEY: mouse.press_reset}),
-                watching(WorldView(trip.world)) as view,
+                watching(WorldView(trip.world)) as show,
             ):
-                _serve(program, mouse, trip, lambda: view.update(tuple(trip.steps)))
+                _serve(program, mouse, trip, lambda: show(tuple(trip.steps)))
         except (RejectedError, RunError) as ending:
             if stopped := ending.result if isinstance(ending, RunError) else board.last_result:
                 report(stopped)

@@ -6,7 +6,6 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import click
 
@@ -16,7 +15,6 @@ from gridbot._cli.paths import FILE, SCRIPT
 from gridbot._cli.picture import picture_option, save_picture
 from gridbot._cli.running import (
     RunSettings,
-    View,
     open_board,
     report,
     report_stored,
@@ -24,6 +22,7 @@ from gridbot._cli.running import (
     world_view,
 )
 from gridbot._cli.script_terminal import ScriptTerminal
+from gridbot._games.runs import Watch
 from gridbot._render.live import on_terminal
 from gridbot_core.protocol import states
 from gridbot_core.protocol.messages import SCRIPTS_ON_HOST
@@ -91,23 +90,23 @@ def _track(board: "gridbot.Board") -> Sequence["gridbot.TrackStep"]:
     """By the robot's own word, which it gives in a world or without one."""
     from gridbot._client.board import internals
 
-    return internals(board).runner.track.steps()
+    return internals(board).track.steps()
 
 
 @contextmanager
-def _voyage_view(board: "gridbot.Board", field: "gridbot.Field") -> Iterator[View]:
+def _voyage_view(board: "gridbot.Board", field: "gridbot.Field") -> Iterator[Watch]:
     from gridbot._client.board import internals
     from gridbot._client.results import progress_of
     from gridbot._render.live.boat import VoyageView
     from gridbot._render.live.watch import watching
 
-    with watching(VoyageView(field, board.world)) as watcher:
+    with watching(VoyageView(field, board.world)) as show:
         try:
-            yield SimpleNamespace(update=lambda progress: watcher.update((progress, _track(board))))
+            yield lambda progress: show((progress, _track(board)))
         finally:
-            status = internals(board).runner.last_status()
+            status = internals(board).last_status()
             if status.state in (states.HIT, states.LOST):
-                watcher.update((progress_of(status), _track(board)))
+                show((progress_of(status), _track(board)))
 
 
 def _draw(

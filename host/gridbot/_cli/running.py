@@ -6,8 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar
 
 import click
 
@@ -17,6 +16,7 @@ from gridbot._cli.options import PORT_HELP, bundled, port_option, positive_numbe
 from gridbot._cli.output import result, say
 from gridbot._cli.recording import record_option, saved
 from gridbot._cli.signals import signals_stop_the_robot
+from gridbot._render.live.watch import View, watching
 from gridbot_core.protocol import states
 
 if TYPE_CHECKING:
@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 
 WATCHABLE_SPEED = 10
 
-
-class View(Protocol):
-    def update(self, progress: "gridbot.Progress", /) -> None: ...
+OpenView = Callable[[], AbstractContextManager["Watch | None"]]
 
 
 @dataclass(frozen=True)
@@ -185,52 +183,59 @@ def open_board(settings: RunSettings) -> Iterator["gridbot.Board"]:
             raise
 
 
+class Attendant(AbstractContextManager["Attendant"]):
+    """A run's `watch`. The keys and the view begin with its first call, after any question.
+
+    `close` ends them, until it is called again.
+    """
+
+    def __init__(self, board: "gridbot.Board", open_view: OpenView) -> None:
+        self._board, self._open_view = board, open_view
+        self._opened: ExitStack | None = None
+        self._show: Watch | None = None
+
+    def __call__(self, progress: "gridbot.Progress") -> None:
+        if self._opened is None:
+            from gridbot._cli.keys import control_keys
+
+            self._opened = ExitStack()
+            self._opened.enter_context(control_keys(self._board))
+            self._show = self._opened.enter_context(self._open_view())
+        if self._show:
+            self._show(progress)
+        if progress.state == states.SILENT:
+            from gridbot._client.rescue import may_be_lost_unheard
+
+            if may_be_lost_unheard(self._board):
+                self.close()  # A question may follow, whose answer the keys would swallow.
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        opened, self._opened, self._show = self._opened, None, None
+        if opened:
+            opened.close()
+
+
+def attended(board: "gridbot.Board", view: View["gridbot.Progress"]) -> Attendant:
+    """For a program, whose view needs only the progress."""
+    return Attendant(board, lambda: watching(view))
+
+
 @contextmanager
-def attended(
-    board: "gridbot.Board", view: AbstractContextManager[View | None]
-) -> Iterator["Watch"]:
-    """A run's `watch`. The view and the keys begin with its first call, after any question."""
-    with ExitStack() as stack:
-        yield attend(stack, lambda: board, view)
-
-
-def attend(
-    stack: ExitStack,
-    board: Callable[[], "gridbot.Board"],
-    view: AbstractContextManager[View | None],
-) -> "Watch":
-    """As `attended`, for a board that is not yet open. It all ends when `stack` is closed."""
-    from gridbot._cli.keys import control_keys
-    from gridbot._client.rescue import may_be_lost_unheard
-
-    @functools.cache
-    def opened() -> View | None:
-        stack.enter_context(control_keys(board()))
-        return stack.enter_context(view)
-
-    def watch(progress: "gridbot.Progress") -> None:
-        if shown := opened():
-            shown.update(progress)
-        if progress.state == states.SILENT and may_be_lost_unheard(board()):
-            stack.close()  # A question may follow, whose answer the keys would swallow.
-
-    return watch
-
-
-@contextmanager
-def world_view(board: "gridbot.Board") -> Iterator[View | None]:
+def world_view(board: "gridbot.Board") -> Iterator["Watch | None"]:
     """The view of a robot with no route to show: its world and its track, if it has a world."""
     if board.world is None:
         yield None
         return
-    from gridbot._render.live.watch import watching
     from gridbot._render.live.world import WorldView
 
-    with watching(WorldView(board.world, painted=lambda: board.painted)) as watcher:
+    with watching(WorldView(board.world, painted=lambda: board.painted)) as show:
         try:
-            yield SimpleNamespace(update=lambda _: watcher.update(board.track))
+            yield lambda _: show(board.track)
         finally:
-            watcher.update(board.track)
+            show(board.track)
 
 
 def report(run: "gridbot.RunResult") -> None:

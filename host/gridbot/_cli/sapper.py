@@ -261,14 +261,13 @@ def _send_sapper(
     """Store a program, or run it as the rescue of a first robot that drove `along`."""
     from gridbot._client.rescue import require_lost
     from gridbot._render.live.sapper import SapperView
-    from gridbot._render.live.watch import watching
 
     with open_board(settings) as board:
         if settings.store:
             board.store_sapper(program, mines=mines)
             report_stored(board, settings)
             return None
-        view = watching(SapperView(along or [], mines=mines, rescue=program, world=board.world))
+        view = SapperView(along or [], mines=mines, rescue=program, world=board.world)
         with attended(board, view) as watch:
             run = board.run_sapper(program, mines=mines, watch=watch, resume=settings.resume)
             require_lost(board, run)

@@ -6,14 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import NoReturn, TextIO
 
 import gridbot
 from gridbot._cli.main import INTERRUPTED
 from gridbot._cli.output import result, say, wants_json
-from gridbot._cli.running import View, attend
+from gridbot._cli.running import Attendant, OpenView
 
 _KEPT_OUTPUT = 10_000_000  # characters, so that an endless loop cannot fill the memory
 _SECONDS_TO_END = 4.0
@@ -25,17 +25,10 @@ class ScriptTerminal:
     If the view or the JSON has standard output, what the script prints is kept for the end.
     """
 
-    def __init__(
-        self,
-        board: "gridbot.Board",
-        view: Callable[[], AbstractContextManager[View | None]],
-        *,
-        keeps_output: bool,
-    ) -> None:
-        self._board, self._view, self._keeps_output = board, view, keeps_output
+    def __init__(self, board: "gridbot.Board", view: OpenView, *, keeps_output: bool) -> None:
+        self._board, self._keeps_output = board, keeps_output
         self._stdout = sys.stdout
-        self._attending = ExitStack()
-        self._watch = attend(self._attending, lambda: board, view())
+        self.watch = Attendant(board, view)
         self._kept = io.StringIO()
         self._printed = self._echoed = 0  # characters
 
@@ -48,11 +41,8 @@ class ScriptTerminal:
             yield
         finally:
             sys.stdin = stdin
-            self._attending.close()
+            self.watch.close()
             self._show_kept()
-
-    def watch(self, progress: "gridbot.Progress") -> None:
-        self._watch(progress)
 
     def output(self, text: str) -> None:
         if not self._keeps_output:
@@ -71,7 +61,7 @@ class ScriptTerminal:
 
         def give_up() -> NoReturn:
             with suppress(Exception):  # Only the main thread can put all of it back.
-                self._attending.close()
+                self.watch.close()
             say("Error: the script did not end when it was interrupted. The robot has stopped.")
             os._exit(INTERRUPTED)
 
@@ -98,8 +88,7 @@ class ScriptTerminal:
                 signal.signal(number, handler)
 
     def _give_way(self) -> None:
-        self._attending.close()
-        self._watch = attend(self._attending, lambda: self._board, self._view())
+        self.watch.close()
         if unseen := self._printed - self._echoed:  # The question is in there.
             sys.stderr.write(self._kept.getvalue()[-unseen:])
             sys.stderr.flush()

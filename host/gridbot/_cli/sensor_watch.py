@@ -8,14 +8,13 @@ from dataclasses import asdict
 
 import click
 
-from gridbot._cli.link_options import baud
+from gridbot._cli.link_options import open_port
 from gridbot._cli.output import result, say, wants_json
 from gridbot._client.board import Board
 from gridbot._client.errors import RefusedError
 from gridbot._client.onlooker import looking_on
 from gridbot._client.recording import Readings, sensor_rows
 from gridbot._render.live import on_terminal
-from gridbot._transports import open_transport, port_name
 from gridbot_core.protocol import refusals
 
 _TERMINAL_S = 0.1  # between two readings
@@ -24,7 +23,7 @@ _PIPE_S = 0.5
 
 def watch(port: str) -> None:
     """Until Ctrl-C. --json gives one reading."""
-    with looking_on(port, open_transport(port_name(port), baud())) as board:
+    with looking_on(port, open_port(port)) as board:
         if wants_json():
             readings = _read(board)
             result(sensors=readings and {k: _finite(v) for k, v in asdict(readings).items()})

@@ -94,8 +94,8 @@ def _showing(
     from gridbot._render.live.world import WorldView
 
     try:
-        with watching(WorldView(world, f"Port: {port}")) as view:
-            track.on_step = lambda _: view.update(track.steps())
+        with watching(WorldView(world, f"Port: {port}")) as show:
+            track.on_step = lambda _: show(track.steps())
             yield
     finally:
         if picture:

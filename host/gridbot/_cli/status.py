@@ -1,20 +1,18 @@
 """host status, stop and ports: the commands that take no robot from its host."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
 import gridbot
 from gridbot._cli.command_name import as_typed
-from gridbot._cli.link_options import baud, onlooker_options
+from gridbot._cli.link_options import baud, onlooker_options, open_port
 from gridbot._cli.options import port_option, refuse_with_all
 from gridbot._cli.output import json_option, result, say
+from gridbot._client.onlooker import RobotStatus, look_at
+from gridbot._games.runs import Progress
 from gridbot._text.wording import count_of
 from gridbot_core.protocol import states, wifi_messages
-
-if TYPE_CHECKING:
-    from gridbot import Progress, RobotStatus
 
 _STATES = {
     states.IDLE: "no run since the board started",
@@ -58,7 +56,7 @@ def status(port: str, everyone: bool, watch: bool) -> None:
 
         sensor_watch.watch(port)
         return
-    robot = _look_at(port, stop=False)
+    robot = look_at(port, open_port(port), stop=False)
     info, progress = robot.info, robot.progress
     assert info and progress
     kind = "simulated" if info.simulated else "physical"
@@ -93,7 +91,7 @@ def stop(port: str, everyone: bool) -> None:
         refuse_with_all("port")
         _show_all(gridbot.stop_all(baud=baud()), "did not confirm the stop")
         return
-    robot = _look_at(port, stop=True)
+    robot = look_at(port, open_port(port), stop=True)
     if robot.info and robot.progress:
         say(f"The motors are off. Position: {_position(robot.progress)}.")
         result(simulated=robot.info.simulated, **_facts(robot.progress))
@@ -102,14 +100,7 @@ def stop(port: str, everyone: bool) -> None:
         result(state=states.STOPPED, position_known=False)
 
 
-def _look_at(port: str, *, stop: bool) -> "RobotStatus":
-    from gridbot._client.onlooker import look_at
-    from gridbot._transports import open_transport, port_name
-
-    return look_at(port, open_transport(port_name(port), baud()), stop=stop)
-
-
-def _show_all(robots: "list[RobotStatus]", failed: str) -> None:
+def _show_all(robots: list[RobotStatus], failed: str) -> None:
     rows = [_row(robot) for robot in robots]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
@@ -123,13 +114,13 @@ def _show_all(robots: "list[RobotStatus]", failed: str) -> None:
         raise gridbot.BoardError("\n".join([f"{len(errors)} of {len(robots)} {failed}:", *errors]))
 
 
-def _row(robot: "RobotStatus") -> tuple[str, str, str, str]:
+def _row(robot: RobotStatus) -> tuple[str, str, str, str]:
     if not (robot.info and robot.progress):
         return robot.port, "", robot.progress.state if robot.progress else "not reached", ""
     return robot.port, robot.info.profile, robot.progress.state, _position(robot.progress)
 
 
-def _position(progress: "Progress") -> str:
+def _position(progress: Progress) -> str:
     x, y = progress.position
     steps = count_of(progress.steps, "step")
     if progress.on_cell:
@@ -141,13 +132,13 @@ def _position(progress: "Progress") -> str:
     return f"unknown; the last known cell was {x} {y}, after {steps}"
 
 
-def _facts(progress: "Progress") -> dict[str, object]:
+def _facts(progress: Progress) -> dict[str, object]:
     facts = progress._asdict()
     facts["position_known"] = facts.pop("on_cell")
     return facts
 
 
-def _all_facts(robot: "RobotStatus") -> dict[str, object]:
+def _all_facts(robot: RobotStatus) -> dict[str, object]:
     if not (robot.info and robot.progress):
         return {"error": robot.error}
     wifi = {"name": robot.name, "wifi": robot.wifi, "address": robot.address} if robot.name else {}

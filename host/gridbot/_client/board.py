@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from copy import copy
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Self
 
 from gridbot._client.board_jury import BoardJury
 from gridbot._client.connection import Connection
@@ -60,12 +60,13 @@ class Board(script.Board):
 
     def __init__(self, link: Connection, beat_us: int, preflight: Preflight) -> None:
         self._link = link
-        self._preflight = preflight
+        self._runner = Runner(link, beat_us, preflight)
         self._jury: BoardJury | None = None
-        self.info = self._introduce()
-        self._runner = Runner(link, self.info, beat_us, preflight)
-        self._runner.check_watchdog()
-        super().__init__(LinkRobot(link, self._runner, preflight))
+        super().__init__(LinkRobot(self._runner))
+
+    @property
+    def info(self) -> BoardInfo:
+        return self._runner.info
 
     @property
     def port(self) -> str:
@@ -161,12 +162,11 @@ class Board(script.Board):
         require_callback(output, "output")
         require_callback(watch, "watch")
         self._require_parts(source, has_goal=field is not None)
-        parts = self._link, self._runner, self._preflight
         if on_board and (is_wifi(self.port) or not self.supports(SCRIPTS_ON_HOST)):
             if field is not None:
                 raise InputError("a script can have a field only if it runs on the PC.")
-            return Scripts(*parts).run_on_board(source, output, watch)
-        run = PcRun(*parts, None if field is None else as_field(field))
+            return Scripts(self._runner).run_on_board(source, output, watch)
+        run = PcRun(self._runner, None if field is None else as_field(field))
         return run.run(partial(execute, source, output=output), self._with_robot, watch)
 
     def store_script(
@@ -175,12 +175,12 @@ class Board(script.Board):
         """Save a script on the board, for its button to start, in place of any stored program."""
         source = Source.check(text, name, folder)
         self._require_parts(source)
-        Scripts(self._link, self._runner, self._preflight).store(source)
+        Scripts(self._runner).store(source)
 
     def log(self) -> Log:
         """What happened when the stored program last ran."""
         self._link.wait_for_rest()
-        return read_log(self._link, [BoatJob, SapperJob])
+        return read_log(self._link, self.info, [BoatJob, SapperJob])
 
     def record(self, path: FilePath | None = None) -> AbstractContextManager[Recording]:
         """Record the runs of a `with` block. However it ends, they are then saved to `path`."""
@@ -222,15 +222,8 @@ class Board(script.Board):
 
     def carry_back(self) -> None:
         """Have a physical robot put back at its start. Meanwhile it may be unplugged."""
-        if self.info.simulated:
-            return
-        with self._runner.use():
-            self._runner.forget_position()
-            with self._link.released():
-                self._preflight.tell("Carry the robot back to the start.")
-                self._preflight.ask_if_at_start()
-            self.info = self._runner.info = self._introduce()
-            self._preflight.at_start = True
+        if not self.info.simulated:
+            self._runner.carry_back()
 
     # The next four are for a program that uses the wire protocol itself.
 
@@ -259,7 +252,7 @@ class Board(script.Board):
         return self._jury
 
     def _require_parts(self, source: Source, *, has_goal: bool = False) -> None:
-        if not self._preflight.force:
+        if not self._runner.preflight.force:
             has_goal |= bool(self.world and self.world.goals)
             require_parts(source, self._robot.has, has_goal=has_goal)
 
@@ -269,21 +262,10 @@ class Board(script.Board):
         board._robot, board._closed = robot, False
         return board
 
-    def _introduce(self) -> BoardInfo:
-        about = self._link.request(verbs.ABOUT)
-        greeting = self._link.session.greeting
-        return BoardInfo.parse(greeting.version, greeting.boot_id, about)
 
-
-class Internals(NamedTuple):
-    link: Connection
-    runner: Runner
-    preflight: Preflight
-
-
-def internals(board: Board) -> Internals:
+def internals(board: Board) -> Runner:
     """What a Board is made of, for the rescue, the calibration and the chips that build on it."""
-    return Internals(board._link, board._runner, board._preflight)
+    return board._runner
 
 
 def are_one_robot(first: Board, second: Board) -> bool:

@@ -77,7 +77,7 @@ def connect(
     try:
         board = Board(link, beat_us, preflight)
         if world and port != "sim":
-            internals(board).runner.bring(world)
+            internals(board).bring(world)
         if record is not None:
             Recorder(link, record)
         link.stay_present()

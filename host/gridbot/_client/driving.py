@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from gridbot._client.connection import POLL_MS, Connection
-from gridbot._client.preflight import Preflight
+from gridbot._client.connection import POLL_MS
 from gridbot._client.results import progress_of, result_of, run_error
 from gridbot._client.runner import Runner
 from gridbot._client.session import StopToken
@@ -24,13 +23,10 @@ _FRESH_MS = 50
 class LinkRobot:
     """See gridbot_core.script.robot. `watch` sees every move, turn and look."""
 
-    def __init__(
-        self, link: Connection, runner: Runner, preflight: Preflight, watch: Watch | None = None
-    ) -> None:
+    def __init__(self, runner: Runner, watch: Watch | None = None) -> None:
         self._watch = watch
-        self._link = link
+        self._link = runner.link
         self._runner = runner
-        self._preflight = preflight
 
     def position(self) -> Cell | None:
         return self._runner.position()
@@ -42,17 +38,14 @@ class LinkRobot:
         return self._runner.next_start()
 
     def limits(self) -> tuple[int, Sequence[int]]:
-        preflight, info = self._preflight, self._runner.info
-        return preflight.cell_mm or info.cell_mm, () if preflight.force else info.travel_mm or ()
+        runner = self._runner
+        return runner.cell_mm, () if runner.preflight.force else runner.info.travel_mm or ()
 
     def has(self, part: str) -> bool:
         return part in self._parts
 
     def do(self, command: str, cells: int, watch: Watch | None = None) -> bool:
-        watch = self._watch if watch is None else watch
-        if cells:
-            return self._runner.go(command, cells, watch)
-        return self._runner.act_on_the_spot(command, watch)
+        return self._runner.drive(command, cells, self._watch if watch is None else watch)
 
     def read(self, part: str) -> list[int]:
         if self._runner.info.simulated and not self._runner.has_run:
@@ -110,20 +103,18 @@ class LinkRobot:
 
     def _stopped(self, reason: str) -> RunError:
         """The error for a stop that came between two moves."""
-        cell, info = self._runner.position(), self._runner.info
+        cell = self._runner.position()
         status = Status(0, states.STOPPED, *(cell or (0, 0)), cell is not None, detail=[reason])
-        return run_error(result_of(status, simulated=info.simulated, estimated=info.estimated))
+        return run_error(result_of(status, self._runner.info))
 
 
 class ScriptRobot(LinkRobot):
     """For a script that `run_script` runs. After a stop or a fault, it moves no more."""
 
-    def __init__(
-        self, link: Connection, runner: Runner, preflight: Preflight, watch: Watch | None
-    ) -> None:
-        super().__init__(link, runner, preflight, watch)
-        self._token: StopToken = link.session.stop_token
-        self._heard_at = link.now()
+    def __init__(self, runner: Runner, watch: Watch | None) -> None:
+        super().__init__(runner, watch)
+        self._token: StopToken = runner.link.session.stop_token
+        self._heard_at = runner.link.now()
 
     def show(self) -> None:
         if self._watch:

@@ -1,14 +1,13 @@
 """Reading the board's log of the last run of its stored program."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gridbot._client.connection import Connection
 from gridbot._client.errors import RefusedError, decode_reply
 from gridbot._client.messages import UNFINISHED, UNLOGGED, WARNINGS
-from gridbot._client.results import is_over, result_of, script_result
-from gridbot._client.run import silent_status
+from gridbot._client.results import BoardInfo, is_over, result_of, script_result, silent_status
 from gridbot._games.job import Job
 from gridbot._games.runs import RunResult
 from gridbot_core.protocol import refusals, states, verbs
@@ -35,12 +34,24 @@ class Log:
     warning: str | None = None  # what the robot set out in spite of
     has_reports: bool = False  # it is of a game whose robot reports each command
     battery_v: float | None = None  # as it started, if the robot could measure that
+    reports_text: str = field(default="", repr=False)  # in the format of the game's program
 
 
-def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
+def notes(entry: Log, info: BoardInfo) -> list[str]:
+    """What a person should know besides the log's result."""
+    found = []
+    if entry.warning:
+        found.append(f"Warning: in that run, {entry.warning}")
+    if entry.replaced:
+        found.append("Note: that was an earlier program. The one that is stored now has not run.")
+    if trouble := info.button_trouble:
+        found.append(f"Note: the last press of the button started nothing, since {trouble}")
+    return found
+
+
+def read_log(link: Connection, info: BoardInfo, games: Iterable[type[Job]]) -> Log:
     """A game whose robot reports is looked up in `games`, which know how to read the reports."""
-    about = link.ask(verbs.ABOUT, About.decode)
-    flash_failed = about.trouble == refusals.STORAGE
+    flash_failed = link.ask(verbs.ABOUT, About.decode).trouble == refusals.STORAGE
     head = _read_head(link, flash_failed)
     lines: list[list[str]] = []
     while line := link.request(f"{verbs.LOG} {len(lines) + 1}"):
@@ -58,14 +69,21 @@ def read_log(link: Connection, games: Iterable[type[Job]]) -> Log:
         reports, route = decode_reply(reporting.read_reports, words)
         if status.state == states.SILENT:
             status = silent_status(status, route)
-    result, output = result_of(status, simulated=head.simulated, estimated=about.estimated), ""
+    result, output = result_of(status, replace(info, simulated=head.simulated)), ""
     if head.game == verbs.SCRIPT:
         output, traceback = _output_and_traceback(lines)
         result = script_result(result, traceback)
-    replaced, warning = _is_replaced(link, head), WARNINGS.get(head.status.warning)
-    volts = None if head.battery_mv is None else head.battery_mv / 1000
     return Log(
-        head.game, result, reports, replaced, complete, output, warning, bool(reporting), volts
+        head.game,
+        result,
+        reports,
+        _is_replaced(link, head),
+        complete,
+        output,
+        warning=WARNINGS.get(head.status.warning),
+        has_reports=reporting is not None,
+        battery_v=None if head.battery_mv is None else head.battery_mv / 1000,
+        reports_text=reporting.write_reports(reports) if reporting else "",
     )
 
 

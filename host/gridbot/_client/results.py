@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from gridbot._client.errors import decode_reply
-from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, UNFINISHED, UNLOGGED
+from gridbot._client.messages import DRIVE_FAULTS, FAULTS, UNFINISHED, UNLOGGED
 from gridbot._errors import RunError
-from gridbot._games.route import Cell
+from gridbot._games.route import Cell, Route
 from gridbot._games.runs import Progress, RunResult
 from gridbot._text.wording import place_text
 from gridbot_core.protocol import states
-from gridbot_core.protocol.messages import About, Status
+from gridbot_core.protocol.messages import Status
 from gridbot_core.rules.grid import WHOLE_STEP
 from gridbot_core.script.stops import STOPS, after_steps, stop_text
 
@@ -27,22 +26,6 @@ class BoardInfo:
     cell_mm: int  # 0 for an unwired board
     travel_mm: tuple[int, ...] | None  # room north, east, south and west of the start
     button_trouble: str | None  # why the button last failed to run the stored program
-
-    @classmethod
-    def parse(cls, version: str, boot_id: str, words: list[str]) -> "BoardInfo":
-        """From the greeting's facts, and the reply to `about`."""
-        about = decode_reply(About.decode, words)
-        return cls(
-            version,
-            boot_id,
-            about.profile,
-            simulated=about.simulated,
-            estimated=about.estimated,
-            has_button=about.has_button,
-            cell_mm=about.cell_mm,
-            travel_mm=tuple(about.travel_mm) or None,
-            button_trouble=REFUSALS.get(about.trouble),
-        )
 
 
 @dataclass(frozen=True)
@@ -81,9 +64,15 @@ def is_fault(status: Status) -> bool:
     return status.state == states.STOPPED and status.stop_reason() not in STOPS
 
 
-def result_of(
-    status: Status, *, simulated: bool, estimated: bool, goal: Cell | None = None
-) -> RunResult:
+def silent_status(status: Status, route: Route) -> Status:
+    """Only a report makes a trail safe, so progress within a command is dropped."""
+    reported = route.legs[: status.done]
+    cell = reported[-1].end if reported else (0, 0)
+    steps = sum(leg.cells for leg in reported)
+    return Status(status.run, states.SILENT, *cell, False, steps, status.done)
+
+
+def result_of(status: Status, info: BoardInfo, goal: Cell | None = None) -> RunResult:
     """The result of a run that is over. `goal` is where it should have ended, if that is known."""
     seconds: float | None = None
     radar = None
@@ -94,13 +83,13 @@ def result_of(
         seconds = status.steps
     return RunResult(
         status.state,
-        simulated,
+        info.simulated,
         status.cell,
         status.steps,
         status.done,
         _reason(status, goal, seconds, radar),
         status.on_cell and not status.unsure,
-        estimated and not status.seen,
+        info.estimated and not status.seen,
         seconds,
         radar,
         status.seen,

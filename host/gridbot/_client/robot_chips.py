@@ -11,7 +11,7 @@ from gridbot._errors import BoardError, InputError, RunError
 from gridbot._games.arguments import require_kind
 from gridbot._games.chips.game import ChipsGame
 from gridbot._games.chips.knowledge import Knowledge, Placement
-from gridbot._games.runs import Progress, Watch
+from gridbot._games.runs import Progress
 from gridbot._games.world.model import World
 from gridbot_core.limits import CLEARANCE_MM
 from gridbot_core.protocol import verbs
@@ -77,22 +77,28 @@ class RobotJury:
 
     def __init__(self, boards: tuple[Board, Board]) -> None:
         self._boards = boards
-        self._robots = [ChipRobot(board) for board in boards]
+        self._runners = [internals(board) for board in boards]
+        self._tokens = [board.stop_token() for board in boards]
         self._replies: list[tuple[int, str, bool]] = []
         self._stopped = False
         self._cut_short = False
 
     def _chips_jury(self, n: int, chips: Placement | None) -> "RobotJury":
-        """Check both robots, ask whether they stand ready, and begin their runs."""
+        """Check both robots, ask whether they stand ready, and begin their runs.
+
+        Those stay open, so that a robot's button is a stop even while it waits.
+        """
         self._knowledge = Knowledge(n)
         self._chips = self._place_simulated(n, chips)
-        for robot in self._robots:
-            robot.require_fit()
+        for board in self._boards:
+            require_fit(board)
         self._confirm(n)
         with self._stopping_both():
-            for number, robot in enumerate(self._robots, 1):
+            for number, runner in enumerate(self._runners, 1):
                 with _blaming(number):
-                    robot.begin()
+                    runner.end_plain_driving()
+                    with runner.preflight.confirmed():
+                        runner.drive("N", 0)
         return self
 
     def move(self, chip: int, direction: str) -> bool | None:
@@ -109,7 +115,7 @@ class RobotJury:
             self._require_not_stopped(chip)
             self._require_not_stopped(waiting)
             with _blaming(chip):
-                moved = self._robots[chip - 1].go(_COMPASS[direction], watch_the_other)
+                moved = self._runners[chip - 1].drive(_COMPASS[direction], 1, watch_the_other)
             self._require_not_stopped(waiting)
             self._learn(chip, direction, moved)
         return moved
@@ -127,14 +133,14 @@ class RobotJury:
     def stop(self) -> None:
         self._stopped = True
         # The moving robot must not wait behind a board that is slow to answer.
-        for robot in self._robots:
-            robot.stop_at_once()
+        for runner in self._runners:
+            runner.link.send_stop()
         for board in self._boards:
             with suppress(BoardError):  # Out of touch, a robot holds by itself.
                 board.stop()
 
     def _place_simulated(self, n: int, chips: Placement | None) -> Placement | None:
-        first, second = (robot.transport for robot in self._robots)
+        first, second = (runner.link.transport for runner in self._runners)
         if not (isinstance(first, _Placeable) or isinstance(second, _Placeable)):
             return chips
         if not (isinstance(first, _Placeable) and isinstance(second, _Placeable)):
@@ -144,18 +150,19 @@ class RobotJury:
         return chips
 
     def _confirm(self, n: int) -> None:
-        first, second = self._robots
-        if first.cell_mm != second.cell_mm:
+        first, second = self._runners
+        cell_mm, other_mm = (runner.info.cell_mm and runner.cell_mm for runner in self._runners)
+        if cell_mm != other_mm:
             raise InputError(
-                f"the robots' cells differ: {first.cell_mm} mm and {second.cell_mm} mm. Give both"
-                " the same cell size."
+                f"the robots' cells differ: {cell_mm} mm and {other_mm} mm. Give both the same"
+                " cell size."
             )
-        if first.simulated and second.simulated:
+        if first.info.simulated and second.info.simulated:
             return
         first.preflight.tell(
-            f"The arena has {n} x {n} cells of {first.cell_mm} mm, so its walls are"
-            f" {n * first.cell_mm} mm apart. Robot 1 is on {first.port}, and robot 2 on"
-            f" {second.port}.\nThe cell 1 1 is in the south-west corner."
+            f"The arena has {n} x {n} cells of {cell_mm} mm, so its walls are {n * cell_mm} mm"
+            f" apart. Robot 1 is on {first.link.port}, and robot 2 on {second.link.port}.\n"
+            "The cell 1 1 is in the south-west corner."
         )
         place = "on a crossing" if first.preflight.lines else "in the middle of a cell"
         question = f"Does each robot stand {place}, facing north?"
@@ -164,8 +171,14 @@ class RobotJury:
             raise InputError("no robot has moved. Put both in the arena, and run this again.")
 
     def _require_not_stopped(self, number: int) -> None:
+        """Ask the board. It raises after a stop, a fault or the loss of the link."""
+        runner = self._runners[number - 1]
         with _blaming(number):
-            self._robots[number - 1].require_not_stopped()
+            runner.require_not_stopped()
+            if ended := runner.last_result():
+                raise run_error(ended)
+            if self._tokens[number - 1].stopped:
+                raise BoardError("It was told to stop.")
 
     def _learn(self, chip: int, direction: str, moved: bool) -> None:
         self._replies.append((chip, direction, moved))
@@ -212,61 +225,27 @@ def _blaming(number: int) -> Iterator[None]:
         raise _BlamedError(number, error) from None
 
 
-class ChipRobot:
-    """From `begin` on its run stays open, so that its button is a stop even while it waits."""
-
-    def __init__(self, board: Board) -> None:
-        link, runner, preflight = internals(board)
-        self.port = link.port
-        self.transport = link.transport
-        self.simulated = runner.info.simulated
-        self.cell_mm = runner.info.cell_mm and (preflight.cell_mm or runner.info.cell_mm)
-        self.preflight = preflight
-        self._link = link
-        self._runner = runner
-        self._token = link.session.stop_token
-
-    def require_fit(self) -> None:
-        """Refuse a robot that would not notice a wall, or could not turn beside one."""
-        info, senses = self._runner.info, self._link.ask(verbs.SENSE, Senses.decode)
-        if not senses.senses_obstacles:
-            raise InputError(
-                f"{self.port}: the profile {info.profile} has nothing to sense a wall or the other"
-                " robot with, so no robot has moved. Add a [bumper] or a [sonar] table to the"
-                " profile, and flash the board again."
-            )
-        if not info.cell_mm:
-            return
-        if not senses.turning_circle_mm:
-            raise InputError(
-                f"{self.port}: the profile {info.profile} does not give the robot's size, so no"
-                " robot has moved. Add a [body] table with turning_circle_mm to the profile, and"
-                " flash the board again."
-            )
-        if self.cell_mm < (smallest := senses.turning_circle_mm + CLEARANCE_MM):
-            raise InputError(
-                f"{self.port}: cells of {self.cell_mm} mm are too small for this robot, whose"
-                f" turning circle is {senses.turning_circle_mm} mm, so no robot has moved. Use a"
-                f" cell size of at least {smallest} mm."
-            )
-
-    def begin(self) -> None:
-        """Somebody has said that it stands ready."""
-        self._runner.end_plain_driving()
-        with self.preflight.confirmed():
-            self._runner.act_on_the_spot("N", None)
-
-    def go(self, direction: str, watch: Watch) -> bool:
-        return self._runner.go(direction, 1, watch)
-
-    def stop_at_once(self) -> None:
-        """Send a stop, and do not wait for the board."""
-        self._link.send_stop()
-
-    def require_not_stopped(self) -> None:
-        """Ask the board. It raises a BoardError after a stop, a fault or the loss of the link."""
-        self._runner.require_not_stopped()
-        if ended := self._runner.last_result():
-            raise run_error(ended)
-        if self._token.stopped:
-            raise BoardError("It was told to stop.")
+def require_fit(board: Board) -> None:
+    """Refuse a robot that would not notice a wall, or could not turn beside one."""
+    runner, info = internals(board), board.info
+    senses = runner.link.ask(verbs.SENSE, Senses.decode)
+    if not senses.senses_obstacles:
+        raise InputError(
+            f"{board.port}: the profile {info.profile} has nothing to sense a wall or the other"
+            " robot with, so no robot has moved. Add a [bumper] or a [sonar] table to the"
+            " profile, and flash the board again."
+        )
+    if not info.cell_mm:
+        return
+    if not senses.turning_circle_mm:
+        raise InputError(
+            f"{board.port}: the profile {info.profile} does not give the robot's size, so no"
+            " robot has moved. Add a [body] table with turning_circle_mm to the profile, and"
+            " flash the board again."
+        )
+    if runner.cell_mm < (smallest := senses.turning_circle_mm + CLEARANCE_MM):
+        raise InputError(
+            f"{board.port}: cells of {runner.cell_mm} mm are too small for this robot, whose"
+            f" turning circle is {senses.turning_circle_mm} mm, so no robot has moved. Use a"
+            f" cell size of at least {smallest} mm."
+        )

@@ -1,6 +1,6 @@
 """The host's side of one run: it feeds the board's queue and follows the robot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from gridbot._client.connection import POLL_MS, Connection, pack
@@ -20,11 +20,11 @@ from gridbot._client.results import (
     progress_of,
     result_of,
     run_error,
+    silent_status,
 )
 from gridbot._client.session import StopToken
 from gridbot._errors import BoardError, RunError
 from gridbot._games.job import FreeJob, Job
-from gridbot._games.route import Route
 from gridbot._games.runs import Progress, RunResult, Watch
 from gridbot._text import hints
 from gridbot_core.protocol import states, verbs
@@ -61,7 +61,6 @@ class Run:
         self._sent = sent
         self._under_way = False
         self._noted_at = 0  # when the latest reply came
-        self._steps_after_move: int | None = None  # in an endless run
 
     @property
     def progress(self) -> Progress:
@@ -75,8 +74,7 @@ class Run:
         """How it ended, or the little that is known if the board has not said."""
         if not self.over:
             return self._unconfirmed("did not confirm the stop")
-        simulated, estimated = self._info.simulated, self._info.estimated
-        return result_of(self.status, simulated=simulated, estimated=estimated, goal=self.job.goal)
+        return result_of(self.status, self._info, self.job.goal)
 
     def finish(self, watch: Watch) -> RunResult:
         """Set the robot going, and see the run through."""
@@ -84,15 +82,15 @@ class Run:
             watch(self.progress._replace(state=states.RUNNING))
             if not self.over:
                 self._exchange(verbs.POLL)
-                self._feed_or_poll(self.job.commands)  # so that the second step need not wait
+                self._feed_or_poll()  # so that the second step need not wait
                 # A long request would hold up the control loop of a robot that is moving.
-                while not (self._info.simulated or self.over) and self._can_feed(self.job.commands):
-                    self._feed_or_poll(self.job.commands)
+                while not (self._info.simulated or self.over) and self._can_feed():
+                    self._feed_or_poll()
                 self._under_way = True
                 self._set_going()
             while not self.over:
                 watch(self.progress)
-                self._feed_or_poll(self.job.commands)
+                self._feed_or_poll()
         watch(self.progress)
         if is_fault(self.status):
             raise run_error(self.result())
@@ -104,19 +102,18 @@ class Run:
             if self.status.state != states.RUNNING:
                 self._set_going()
             watch(self.progress)
-            self._steps_after_move = self.status.steps + cells
+            last_step = self.status.steps + cells
             self._exchange(f"{verbs.QUEUE} {word}")
             self._sent += 1
             if self.status.state == states.HELD:  # as it is after a new greeting
                 self._set_going()
             while self._is_moving():
                 watch(self.progress)
-                before, before_ms = self.progress, self._noted_at
-                if not self.over:  # `watch` may have stopped it
-                    self._exchange(verbs.POLL)
+                if self.over:  # `watch` has stopped it
+                    break
+                ms = self._poll(last_step)
                 if self._is_moving():
-                    ms = self._time_to_next_poll(before, self._noted_at - before_ms)
-                    is_last = self._steps_after_move - self.status.steps <= 1
+                    is_last = last_step - self.status.steps <= 1
                     self._link.wait(min(ms, _LAST_CELL_POLL_MS) if is_last else ms)
         if self.over:
             raise run_error(self.result())
@@ -130,12 +127,9 @@ class Run:
 
     def note(self, status: Status) -> None:
         # A stop from another thread may be noted before an older reply is.
-        if status.run != self.status.run or self.over:
-            return
-        if status.state == states.SILENT:
-            self._end_in_silence()
-        else:
-            self.status = status
+        if status.run == self.status.run and not self.over:
+            is_silent = status.state == states.SILENT
+            self.status = silent_status(self.status, self.job.route) if is_silent else status
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -144,7 +138,7 @@ class Run:
             yield
         except SilenceError:
             if not self.over:
-                self._end_in_silence()
+                self.status = silent_status(self.status, self.job.route)
         except LinkError as error:
             if not self.over:  # else another thread has stopped it, and closed the port
                 self._abandon()
@@ -169,32 +163,33 @@ class Run:
         # In this session any request would be a heartbeat, and set the robot going again.
         self._link.lapse()
 
-    def _feed_or_poll(self, commands: Sequence[str]) -> None:
+    def _feed_or_poll(self) -> None:
         if self.over:  # `watch` has stopped it
             return
-        request, count = pack(verbs.QUEUE, commands, self._sent, self.status.room)
+        request, count = pack(verbs.QUEUE, self.job.commands, self._sent, self.status.room)
         if count:
             self._exchange(request)
             self._sent += count
             return
+        route = self.job.route
+        ms = self._poll(route.begins[self._sent] if self._sent < len(route.legs) else route.length)
+        if not (self.over or self._can_feed()):
+            self._link.wait(ms)
+
+    def _can_feed(self) -> bool:
+        return self.status.room > 0 and self._sent < len(self.job.commands)
+
+    def _poll(self, last_step: int) -> int:
+        """Returns the time until the next poll. The board's queue runs out at `last_step`.
+
+        Each poll takes time from a board at full speed, so there it comes only then.
+        """
         before, before_ms = self.progress, self._noted_at
         self._exchange(verbs.POLL)
-        if not (self.over or self._can_feed(commands)):
-            self._link.wait(self._time_to_next_poll(before, self._noted_at - before_ms))
-
-    def _can_feed(self, commands: Sequence[str]) -> bool:
-        return self.status.room > 0 and self._sent < len(commands)
-
-    def _time_to_next_poll(self, before: Progress, since_ms: int) -> int:
-        """Each poll takes time from a board at full speed, so it comes as the queue runs out."""
         if self._beat_us or self.progress == before:
             return POLL_MS
-        goal = self._steps_after_move
-        if goal is None:
-            route = self.job.route
-            goal = route.begins[self._sent] if self._sent < len(route.begins) else route.length
-        made, left = self.status.steps - before.steps, goal - self.status.steps
-        return min(POLL_MS, since_ms * left // made) if made else 0
+        made, left = self.status.steps - before.steps, last_step - self.status.steps
+        return min(POLL_MS, (self._noted_at - before_ms) * left // made) if made else 0
 
     def _exchange(self, request: str) -> None:
         reply = self._link.request(request, report_due=self._report_due(), token=self.token)
@@ -215,9 +210,6 @@ class Run:
         route = self.job.route
         cells = route.begins[done] + route.legs[done].cells - self.status.steps
         return self._link.now() + cells * self._beat_us // 1000
-
-    def _end_in_silence(self) -> None:
-        self.status = silent_status(self.status, self.job.route)
 
     def _stop_at_all_costs(self) -> None:
         try:
@@ -250,14 +242,6 @@ class Run:
             position_known=False,
             estimated=info.estimated,
         )
-
-
-def silent_status(status: Status, route: Route) -> Status:
-    """Only a report makes a trail safe, so progress within a command is dropped."""
-    reported = route.legs[: status.done]
-    cell = reported[-1].end if reported else (0, 0)
-    steps = sum(leg.cells for leg in reported)
-    return Status(status.run, states.SILENT, *cell, False, steps, status.done)
 
 
 def watchdog_has_fired(link: Connection) -> bool:

@@ -3,11 +3,10 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import NoReturn
 
 from gridbot._client.connection import Connection
 from gridbot._client.errors import RefusedError
-from gridbot._client.messages import RESTARTED_BY_WATCHDOG
+from gridbot._client.messages import REFUSALS, RESTARTED_BY_WATCHDOG
 from gridbot._client.preflight import Preflight
 from gridbot._client.results import BoardInfo, is_over, result_of, run_error
 from gridbot._client.run import Run, watchdog_has_fired
@@ -22,7 +21,8 @@ from gridbot._games.world.model import World
 from gridbot._games.world.track import START, Track, TrackStep
 from gridbot_core.protocol import states, verbs
 from gridbot_core.protocol.driving_messages import CLOSED, LOOK
-from gridbot_core.protocol.messages import SENSORS, NewRun, RunCreated, RunInfo, Status
+from gridbot_core.protocol.fields import encode_command
+from gridbot_core.protocol.messages import SENSORS, About, NewRun, RunCreated, RunInfo, Status
 from gridbot_core.protocol.sensor_report import SensorReport
 from gridbot_core.rules.grid import moved
 from gridbot_core.script.task import Tally, Task
@@ -34,13 +34,11 @@ MAX_STORED_COMMANDS = 20_000
 class Runner:
     """It serves any game's job. `Board` explains each call."""
 
-    def __init__(
-        self, link: Connection, info: BoardInfo, beat_us: int, preflight: Preflight
-    ) -> None:
-        self.info = info
-        self._link = link
+    def __init__(self, link: Connection, beat_us: int, preflight: Preflight) -> None:
+        self.link = link
         self.beat_us = beat_us
-        self._preflight = preflight
+        self.preflight = preflight
+        self.info = self._ask_for_info()
         self._run: Run | None = None
         self._position_lost = False
         self.heading: str | None = "N"  # None if only the board knows
@@ -52,6 +50,30 @@ class Runner:
         self.track = Track()  # of plain driving, by the robot's own word
         self.chosen_light: bool | None = None
         self.enter(getattr(link.transport, "world", None))
+        # The restart took a USB port away from the last host, so this one says so.
+        if not self.info.simulated and watchdog_has_fired(link):
+            self._position_lost = True
+            preflight.tell(f"Note: {RESTARTED_BY_WATCHDOG} The robot's position is unknown.")
+
+    def _ask_for_info(self) -> BoardInfo:
+        about = self.link.ask(verbs.ABOUT, About.decode)
+        greeting = self.link.session.greeting
+        return BoardInfo(
+            greeting.version,
+            greeting.boot_id,
+            about.profile,
+            simulated=about.simulated,
+            estimated=about.estimated,
+            has_button=about.has_button,
+            cell_mm=about.cell_mm,
+            travel_mm=tuple(about.travel_mm) or None,
+            button_trouble=REFUSALS.get(about.trouble),
+        )
+
+    @property
+    def cell_mm(self) -> int:
+        """The size that was asked for, or else the profile's."""
+        return self.preflight.cell_mm or self.info.cell_mm
 
     def enter(self, world: World | None) -> None:
         """Take the goals and the paint from this world."""
@@ -63,7 +85,7 @@ class Runner:
         self.enter(world)
         self._sends_walls = not self.info.cell_mm
         if not self._sends_walls:
-            self._preflight.tell(
+            self.preflight.tell(
                 "Note: only the goals and the paint of the world apply. This robot meets the walls"
                 " and mines that are around it, and not those of the map."
             )
@@ -78,32 +100,32 @@ class Runner:
     @contextmanager
     def use(self, *, keep_hold: bool = False) -> Iterator[StopToken]:
         """Take the robot for one call. A stop from now on is for that call, and an earlier not."""
-        token = self._link.session.stop_token
+        token = self.link.session.stop_token
         if not self._in_use.acquire(blocking=False):
             raise BoardError(
-                f"{self._link.port}: the robot is busy with a call from another thread, or with"
+                f"{self.link.port}: the robot is busy with a call from another thread, or with"
                 " the call that `watch` belongs to. Wait for that call to return, or call stop()."
             )
         try:
             if self._closing:
-                raise BoardError(f"{self._link.port}: {CLOSED}")
+                raise BoardError(f"{self.link.port}: {CLOSED}")
             if not keep_hold:
-                self._link.session.holding = False
+                self.link.session.holding = False
             yield token
         finally:
             self._in_use.release()
 
     def control(self, verb: str) -> None:
-        (self._run or self._link).control(verb)
+        (self._run or self.link).control(verb)
 
     def run_job(self, job: Job, token: StopToken, watch: Watch | None, resume: bool) -> RunResult:
         require_callback(watch, "watch")
         run = self._rejoin(job, token) if resume else self._load(job, token)
         self.heading = None
-        return run.finish(watch or _unwatched)
+        return run.finish(watch or (lambda _: None))
 
     def _load(self, job: Job, token: StopToken) -> Run:
-        link, preflight = self._link, self._preflight
+        link, preflight = self.link, self.preflight
         preflight.check(job, self.info)
         if not self._standing_by:
             self.end_plain_driving()
@@ -129,27 +151,25 @@ class Runner:
 
     def _rejoin(self, job: Job, token: StopToken) -> Run:
         """Take over the run of this job that the board holds."""
-        link, info = self._link, self.info
+        link = self.link
         status = link.wait_for_rest()
         if status.state == states.IDLE:
-            self._refuse_resume("it has restarted or never ran it")
-        if status.stop_reason() == states.BY_CALIBRATION:
-            self._refuse_resume("the robot has been moved by a calibration since then")
-        held = link.ask(verbs.RUN, RunInfo.decode)
-        if held.label != job.label:
-            self._refuse_resume("its last run had another program or field")
-        if status.state == states.READY:
-            self._refuse_resume("that run never started")
-        if status.state == states.STOPPED:
-            ended = result_of(status, simulated=info.simulated, estimated=info.estimated)
-            self._refuse_resume(f"the robot {ended.reason}")
-        self._run = Run(link, info, job, token, status, self._beat(held.beat_us), held.taken)
-        return self._run
-
-    def _refuse_resume(self, why: str) -> NoReturn:
+            why = "it has restarted or never ran it"
+        elif status.stop_reason() == states.BY_CALIBRATION:
+            why = "the robot has been moved by a calibration since then"
+        elif (held := link.ask(verbs.RUN, RunInfo.decode)).label != job.label:
+            why = "its last run had another program or field"
+        elif status.state == states.READY:
+            why = "that run never started"
+        elif status.state == states.STOPPED:
+            why = f"the robot {result_of(status, self.info).reason}"
+        else:
+            beat_us = self._beat(held.beat_us)
+            self._run = Run(link, self.info, job, token, status, beat_us, held.taken)
+            return self._run
         raise BoardError(
-            f"{self._link.port}: the board cannot resume this run: {why}. Put the robot at the"
-            " start, and run the program from the beginning."
+            f"{link.port}: the board cannot resume this run: {why}. Put the robot at the start,"
+            " and run the program from the beginning."
         )
 
     def _beat(self, boards_us: int) -> int:
@@ -162,12 +182,12 @@ class Runner:
                 f"{count} commands are past the limit of {MAX_STORED_COMMANDS} for a stored"
                 " program. Run it with the board connected instead."
             )
-        link = self._link
+        link = self.link
         with self.use():
-            self._preflight.check(job, self.info, storing=True)
+            self.preflight.check(job, self.info, storing=True)
             self.end_plain_driving()
             # The floor was checked for this cell, whatever a later profile's may be.
-            request = job.request(self.beat_us, self._preflight.cell_mm or self.info.cell_mm)
+            request = job.request(self.beat_us, self.cell_mm)
             request = self.for_this_floor(request, storing=True)
             link.request(f"{verbs.STORE} {verbs.NEW} {request.encode()}")
             link.send_words(f"{verbs.STORE} {verbs.ADD}", job.things)
@@ -179,31 +199,33 @@ class Runner:
 
         This comes after the question, since the battery may be switched on while that is open.
         """
-        self._link.wait_for_rest()
+        self.link.wait_for_rest()
         if self._sends_walls and self.world:
             if storing:
                 raise InputError(
                     "an unwired board cannot store a world's walls, so nothing was stored."
                 )
             for words in wall_requests(self.world):
-                self._link.request(f"{verbs.WORLD} {words}")
+                self.link.request(f"{verbs.WORLD} {words}")
         forced = False
-        if self._link.supports(SENSORS):
-            report = self._link.ask(verbs.SENSORS, SensorReport.decode)
-            self._preflight.check_sensors(report, storing=storing)
-            forced = storing and self._preflight.force and report.battery_mv is not None
-        return request.replace(lines=self._preflight.lines, forced=forced)
+        if self.link.supports(SENSORS):
+            report = self.link.ask(verbs.SENSORS, SensorReport.decode)
+            self.preflight.check_sensors(report, storing=storing)
+            forced = storing and self.preflight.force and report.battery_mv is not None
+        return request.replace(lines=self.preflight.lines, forced=forced)
 
-    def go(self, direction: str, cells: int, watch: Watch | None) -> bool:
+    def drive(self, command: str, cells: int, watch: Watch | None = None) -> bool:
+        """Go on with plain driving, or begin it. False if the way is blocked.
+
+        `command` is a direction, which with no cells is a turn on the spot, or LOOK.
+        """
         require_callback(watch, "watch")
-        job = FreeJob(direction, cells)
-        with self._plain_driving(direction, cells) as run:
-            self._preflight.check_travel([moved(run.status.cell, direction, cells)], self.info)
-            return self._move(run, job.commands[0], job.route.length, direction, watch)
-
-    def act_on_the_spot(self, command: str, watch: Watch | None) -> bool:
-        """Turn or look, in plain driving. False if the way is blocked."""
-        with self._plain_driving("N", 0) as run:
+        run = self._run if self.is_driving_plainly else None
+        with self.use(keep_hold=run is not None or self._standing_by) as token:
+            run = run or self._load(self.free_job(command if cells else "N", cells), token)
+            if cells:
+                self.preflight.check_travel([moved(run.status.cell, command, cells)], self.info)
+                return self._move(run, encode_command(command, [cells]), cells, command, watch)
             heading = self.heading or "N" if command == LOOK else command
             free = self._move(run, command, 0, heading, watch)
             return free and run.job.has_cell(moved(run.status.cell, heading))
@@ -241,14 +263,14 @@ class Runner:
     def require_not_stopped(self) -> None:
         """Raise RunError if plain driving has been ended since its last command."""
         if run := self._open_run():
-            run.note(self._link.status())
+            run.note(self.link.status())
             if run.over:
                 raise run_error(run.result())
 
     def ask_if_over(self) -> None:
         """Any thread may, since it notes nothing else."""
         run = self._open_run()
-        if run and is_over(status := self._link.status()):
+        if run and is_over(status := self.link.status()):
             run.note(status)
 
     @property
@@ -269,22 +291,25 @@ class Runner:
     def last_result(self) -> RunResult | None:
         return self._run.result() if self._run and not self._open_run() else None
 
-    def check_watchdog(self) -> None:
-        """Say so if it has fired. The restart took a USB port away from the last host."""
-        if not self.info.simulated and watchdog_has_fired(self._link):
-            self._position_lost = True
-            self._preflight.tell(f"Note: {RESTARTED_BY_WATCHDOG} The robot's position is unknown.")
-
     def forget_position(self) -> None:
         """Something other than a run is about to move the robot."""
         self.end_plain_driving()
         self._run, self._position_lost = None, True
 
+    def carry_back(self) -> None:
+        with self.use():
+            self.forget_position()
+            with self.link.released():
+                self.preflight.tell("Carry the robot back to the start.")
+                self.preflight.ask_if_at_start()
+            self.info = self._ask_for_info()
+            self.preflight.at_start = True
+
     def begin_afresh(self, token: StopToken) -> None:
         """Ask whether the robot stands at its start, and then be as a new connection is."""
         self.end_plain_driving()
-        self._preflight.require_start(self.info)
-        self._link.wait_for_rest()
+        self.preflight.require_start(self.info)
+        self.link.wait_for_rest()
         self._stand_by(token)
         self._position_lost, self.heading = False, "N"
         self.track.begin(START)
@@ -293,26 +318,19 @@ class Runner:
     def _stand_by(self, token: StopToken) -> None:
         """A board remembers a stop only during a run, so it is given one that never starts."""
         job = FreeJob("N", 0)
-        created = self._link.ask(f"{verbs.NEW} {job.request(0, 0).encode()}", RunCreated.decode)
+        created = self.link.ask(f"{verbs.NEW} {job.request(0, 0).encode()}", RunCreated.decode)
         status = Status(created.run, states.READY, on_cell=True)
-        self._run, self._standing_by = Run(self._link, self.info, job, token, status, 0), True
+        self._run, self._standing_by = Run(self.link, self.info, job, token, status, 0), True
 
     def last_status(self) -> Status:
         return self._run.status if self._run else Status(0, states.IDLE, on_cell=True)
 
     def close(self) -> None:
         self._closing = True
-        self._link.session.note_stop()  # for a rescue, which may be about to send another robot
+        self.link.session.note_stop()  # for a rescue, which may be about to send another robot
         if self.in_use or self._open_run():
             with suppress(BoardError):  # Out of touch, the robot holds by itself.
                 self.control(verbs.STOP)
-
-    @contextmanager
-    def _plain_driving(self, direction: str, cells: int) -> Iterator[Run]:
-        """Go on with plain driving, or begin it with this move."""
-        run = self._run if self.is_driving_plainly else None
-        with self.use(keep_hold=run is not None or self._standing_by) as token:
-            yield run or self._load(self.free_job(direction, cells), token)
 
     def _open_run(self) -> Run | None:
         run = self._run
@@ -320,8 +338,4 @@ class Runner:
 
     def end_plain_driving(self) -> None:
         if run := self._open_run():
-            run.note(self._link.ask(verbs.STOP, Status.decode))
-
-
-def _unwatched(progress: Progress) -> None:
-    pass
+            run.note(self.link.ask(verbs.STOP, Status.decode))

@@ -46,6 +46,11 @@ class Job:
         """For a game that `reports`: the commands that a log lists, and the route they make."""
         raise NotImplementedError
 
+    @staticmethod
+    def write_reports(reports: list[Any]) -> str:
+        """Those commands as a program's file."""
+        raise NotImplementedError
+
     def _trace(self) -> Route:
         raise NotImplementedError
 

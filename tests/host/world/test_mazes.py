@@ -163,7 +163,7 @@ def test_the_calls_answer_for_the_cell_where_a_run_ended_and_not_for_an_unknown_
     with gridbot.connect("sim", world=World.parse("S.G")) as board:
         board.run_sapper([("O", 2)])
         assert board.at_goal()
-        internals(board).runner.forget_position()
+        internals(board).forget_position()
         with pytest.raises(gridbot.BoardError, match="position is unknown"):
             board.paint()
 

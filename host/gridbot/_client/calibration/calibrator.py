@@ -54,7 +54,8 @@ class Calibrator:
                 f" calibrate. Flash the board with your robot's profile. {hints.LIST_PROFILES}"
             )
         self.board = board
-        self._link, self._runner, preflight = internals(board)
+        self._runner = internals(board)
+        self._link = self._runner.link
         info = self._link.ask(verbs.CALIBRATION, messages.CalibrationInfo.decode)
         self.scales = Scales(*info.scales)
         self._track_mm, cell_mm, longest_mm = info.track_mm, info.cell_mm, info.longest_mm
@@ -69,7 +70,7 @@ class Calibrator:
         self.alone_mm = min(_ALONE_MM if self.wheeled else cell_mm, longest_mm)
         self.survey_mm = min(max(cell_mm, _SHORTEST_SURVEY_MM), longest_mm)
         self.sights = [*(WHEEL_SIGHTS if self.wheeled else AXIS_SIGHTS), NOTHING]
-        self._sensors = Sensors(self._link, preflight.tell)
+        self._sensors = Sensors(self._link, self._runner.preflight.tell)
 
     @property
     def has_floor_sensors(self) -> bool:

@@ -127,8 +127,7 @@ class RunningScript:
         elif not is_over(status):
             status = status.replace(state=states.STOPPED, on_cell=False, detail=[OUT_OF_TOUCH])
         traceback = self._traceback.decode(errors="replace")
-        result = result_of(status, simulated=self._info.simulated, estimated=self._info.estimated)
-        return script_result(result, traceback)
+        return script_result(result_of(status, self._info), traceback)
 
 
 def _output_and_status(words: list[str]) -> tuple[tuple[str, bytes], Status]:

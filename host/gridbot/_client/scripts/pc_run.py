@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from gridbot._client.connection import Connection
 from gridbot._client.driving import ScriptRobot
 from gridbot._client.errors import LinkError
 from gridbot._client.preflight import Preflight
@@ -28,14 +27,10 @@ _INTERRUPT_S = 0.3  # after a stop, and again after each interrupt, as on a boar
 
 
 class PcRun:
-    def __init__(
-        self, link: Connection, runner: Runner, preflight: Preflight, field: Field | None
-    ) -> None:
-        self._link = link
+    def __init__(self, runner: Runner, field: Field | None) -> None:
         self._runner = runner
-        self._preflight = preflight
         self._field = field
-        self._token = link.session.stop_token
+        self._token = runner.link.session.stop_token
         self._has_interrupted = False
 
     def run(
@@ -45,9 +40,9 @@ class PcRun:
         watch: Watch | None,
     ) -> ScriptResult:
         """`script` runs it, as `on_pc.execute` does."""
-        preflight, runner = self._preflight, self._runner
+        preflight, runner = self._runner.preflight, self._runner
         watch = watch and on_pc.with_present_stdout(watch)
-        robot = ScriptRobot(self._link, runner, preflight, watch)
+        robot = ScriptRobot(runner, watch)
 
         def connect(port: str, world: object, beat_us: int, wanted: Preflight) -> object:
             if port == "sim" and world is not None and runner.info.simulated:
@@ -80,7 +75,7 @@ class PcRun:
     @contextmanager
     def _own_settings(self) -> Iterator[None]:
         """What the script chooses holds only until it ends."""
-        preflight, runner = self._preflight, self._runner
+        preflight, runner = self._runner.preflight, self._runner
         earlier = preflight.cell_mm, preflight.force, preflight.lines, preflight.tell
         earlier_beat_us = runner.beat_us
         preflight.tell = on_pc.with_present_stdout(preflight.tell)
@@ -111,7 +106,7 @@ class PcRun:
         while runner.in_use or not self.was_stopped():
             if ended.wait(_LOOK_S):
                 return
-            if not (runner.in_use or getattr(self._link.transport, "lockstep", False)):
+            if not (runner.in_use or getattr(runner.link.transport, "lockstep", False)):
                 with suppress(BoardError):  # The script's next call meets it too.
                     runner.ask_if_over()
         while not ended.wait(_INTERRUPT_S):
@@ -144,5 +139,4 @@ class PcRun:
         else:
             state = final_outcome(status.cell, field.size) if field else states.FINISHED
             status = status.replace(state=state, detail=())
-        info, goal = runner.info, field.goal if field else None
-        return result_of(status, simulated=info.simulated, estimated=info.estimated, goal=goal)
+        return result_of(status, runner.info, field.goal if field else None)

@@ -3,9 +3,7 @@
 from contextlib import suppress
 
 from gridbot._client.bytecode import CompileError
-from gridbot._client.connection import Connection
 from gridbot._client.messages import REFUSALS
-from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output, show_on_terminal
 from gridbot._client.results import ScriptResult
 from gridbot._client.runner import Runner
@@ -30,10 +28,10 @@ _MOST_PROBLEMS = 10
 class Scripts:
     """`Board` explains each call."""
 
-    def __init__(self, link: Connection, runner: Runner, preflight: Preflight) -> None:
-        self._link = link
+    def __init__(self, runner: Runner) -> None:
+        self._link = runner.link
         self._runner = runner
-        self._preflight = preflight
+        self._preflight = runner.preflight
 
     def run_on_board(
         self, source: Source, output: Output | None, watch: Watch | None

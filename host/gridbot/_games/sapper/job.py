@@ -3,6 +3,7 @@
 from gridbot._games.job import Job
 from gridbot._games.route import Route
 from gridbot._games.sapper.arguments import mine_cells, sapper_commands
+from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.model import SapperCommand, sapper_route
 from gridbot_core.protocol.fields import decode_command, encode_command, encode_numbers
 
@@ -21,6 +22,10 @@ class SapperJob(Job):
         decoded = (decode_command(word, 1) for word in words)
         commands = [SapperCommand(direction, cells) for direction, (cells,) in decoded]
         return commands, sapper_route(commands)
+
+    @staticmethod
+    def write_reports(reports: list[SapperCommand]) -> str:
+        return sapper_text(reports)
 
     def _trace(self) -> Route:
         return sapper_route(self.program)

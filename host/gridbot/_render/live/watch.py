@@ -3,9 +3,8 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import partial
-from typing import Generic, Protocol, TypeVar
+from contextlib import contextmanager
+from typing import Protocol, TypeVar
 
 from gridbot._render.live import on_terminal
 from gridbot._render.live.rows import Room, Row
@@ -23,56 +22,43 @@ class View(Protocol[State]):
     def line(self, state: State, /) -> tuple[object, str] | None: ...
 
 
-class Watcher(Generic[State]):
-    """`update` only stores, and another thread draws, so a slow terminal never slows the link."""
+@contextmanager
+def watching(view: View[State]) -> Iterator[Callable[[State], None]]:
+    """Gives a function that takes each new state.
 
-    def __init__(self, start: State) -> None:
-        self.latest = start
+    That only stores it, and another thread draws, so a slow terminal never slows the link.
+    """
+    latest, finished = view.start, threading.Event()
 
-    def update(self, state: State) -> None:
-        self.latest = state
-
-
-def watching(view: View[State]) -> AbstractContextManager[Watcher[State]]:
-    """Does the slow part at once: the result may be entered when the robot is already moving."""
-    watcher = Watcher(view.start)
-    if not on_terminal():
-        return _in_thread(watcher, partial(_print_lines, view, watcher))
-
-    from gridbot._render.live.screen import animate, print_frame
+    def update(state: State) -> None:
+        nonlocal latest
+        latest = state
 
     def frame(room: Room) -> list[Row]:
-        return view.frame(watcher.latest, room)
+        return view.frame(latest, room)
 
-    def show(finished: threading.Event) -> None:
-        animate(frame, finished)
-        if watcher.latest is not view.start:
-            print_frame(frame, spare_rows=2)
+    def draw() -> None:
+        screen.animate(frame, finished)
+        if latest is not view.start:
+            screen.print_frame(frame, spare_rows=2)
 
-    return _in_thread(watcher, show)
+    def print_lines() -> None:
+        printed, state = None, view.start
+        while True:
+            news = view.line(state)
+            if news and news[0] != printed:
+                printed = news[0]
+                print(news[1], file=sys.stderr, flush=True)
+            if finished.wait(_LOOK_EVERY):
+                return
+            state = latest
 
-
-@contextmanager
-def _in_thread(
-    watcher: Watcher[State], show: Callable[[threading.Event], None]
-) -> Iterator[Watcher[State]]:
-    finished = threading.Event()
-    thread = threading.Thread(target=show, args=[finished], name="view", daemon=True)
+    if terminal := on_terminal():
+        from gridbot._render.live import screen  # slow, so not once the robot is moving
+    thread = threading.Thread(target=draw if terminal else print_lines, name="view", daemon=True)
     thread.start()
     try:
-        yield watcher
+        yield update
     finally:
         finished.set()
         thread.join()
-
-
-def _print_lines(view: View[State], watcher: Watcher[State], finished: threading.Event) -> None:
-    printed, state = None, view.start
-    while True:
-        news = view.line(state)
-        if news and news[0] != printed:
-            printed = news[0]
-            print(news[1], file=sys.stderr, flush=True)
-        if finished.wait(_LOOK_EVERY):
-            return
-        state = watcher.latest

@@ -6,13 +6,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from gridbot._client.board import Board, internals
+from gridbot._client.log import notes
 from gridbot._client.rescue import rescue
 from gridbot._client.results import ScriptResult
 from gridbot._errors import InputError, RunError
 from gridbot._games.boat.model import BoatCommand
 from gridbot._games.chips.game import ChipsGame
 from gridbot._games.runs import Progress, RunResult
-from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.plan import SapperPlan
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture, revised, scene_of
@@ -44,20 +44,17 @@ def describe(board: Board) -> str:
 
 def log(request: Request) -> Reply:
     with connected(request) as board:
-        entry, trouble = board.log(), board.info.button_trouble
+        entry = board.log()
     lines = [f"The stored {entry.game} run: {entry.result}"]
     if entry.battery_v is not None:
         lines.append(f"The battery measured {entry.battery_v:.1f} V at the start.")
-    if entry.replaced:
-        lines.append("That was an earlier program. The one that is stored now has not run.")
-    if trouble:
-        lines.append(f"The last press of the button started nothing, since {trouble}")
+    lines += notes(entry, board.info)
     if entry.output:
         lines.append(f"It printed:\n{entry.output.rstrip()}")
     if isinstance(entry.result, ScriptResult) and entry.result.traceback:
         lines.append(entry.result.traceback.rstrip())
     if entry.has_reports and entry.complete:
-        lines.append(f"Its reports, for the Sapper page:\n{sapper_text(entry.reports)}")
+        lines.append(f"Its reports, for the Sapper page:\n{entry.reports_text}")
     return Reply(summary="\n".join(lines))
 
 
@@ -136,7 +133,7 @@ def store_script(request: Request) -> Reply:
     with TemporaryDirectory() as folder, connected(request) as board:
         write_files(request.work, folder)
         if board.info.cell_mm:
-            internals(board).runner.bring(world_of(request.work))
+            internals(board).bring(world_of(request.work))
         else:
             request.told.append("Note: a bare board stores no world, so its robot meets no walls.")
         board.store_script(request.work["script"], SCRIPT_NAME, folder=folder)

@@ -40,10 +40,10 @@ def run(request: Request) -> Reply:
     except InputError as error:
         return Reply(traceback=str(error))
     with connected(request) as board:
-        link, runner, preflight = internals(board)
-        pc_run = PcRun(link, runner, preflight, None)  # It hears of any stop from here on.
-        if not preflight.force:
-            robot = ScriptRobot(link, runner, preflight, None)
+        runner = internals(board)
+        pc_run = PcRun(runner, None)  # It hears of any stop from here on.
+        if not runner.preflight.force:
+            robot = ScriptRobot(runner, None)
             require_parts(source, robot.has, has_goal=bool(world.goals))
         if pc_run.was_stopped():
             raise InputError("stopped before the script had begun.")
@@ -61,7 +61,8 @@ def run(request: Request) -> Reply:
 class _Calls:
     def __init__(self, request: Request, board: Board, was_stopped: Callable[[], bool]) -> None:
         self._request = request
-        self._link, self._runner, self._preflight = internals(board)
+        self._runner = internals(board)
+        self._link = self._runner.link
         self._port = port_of(board)
         self._was_stopped = was_stopped
         self._robot: ScriptRobot | None = None
@@ -100,7 +101,7 @@ class _Calls:
     def _perform(self, call: Any, connect: Connect) -> object:
         match call:
             case ["connect", str(port), bool(has_world), beat_us, cell_mm, lines, force]:
-                wanted = replace(self._preflight, lines=bool(lines), force=bool(force))
+                wanted = replace(self._runner.preflight, lines=bool(lines), force=bool(force))
                 wanted.cell_mm = cell_mm_of(cell_mm or None)
                 beat_us = whole_number(beat_us, "a cell's time", 0, beat_us_of(0.01))
                 robot = cast(ScriptRobot | None, connect(port, has_world or None, beat_us, wanted))

@@ -53,8 +53,8 @@ from gridbot._render.live.watch import watching
 termios.tcflow(2, termios.TCOOFF)  # as Ctrl-S does
 plan = gridbot.plan_boat(gridbot.Field())
 boat = BoatView(plan.field, plan.commands)
-with gridbot.connect("sim", speed=150) as board, watching(boat) as view:
-    run = board.run_boat(plan.commands, watch=view.update)
+with gridbot.connect("sim", speed=150) as board, watching(boat) as show:
+    run = board.run_boat(plan.commands, watch=show)
     pathlib.Path({str(done)!r}).write_text(run.outcome)
     termios.tcflow(2, termios.TCOON)
 """
@@ -99,9 +99,9 @@ def test_without_a_terminal_a_line_comes_for_each_quarter_and_each_hold(monkeypa
             assert time.monotonic() < deadline
             time.sleep(0.02)
 
-    with watching(BoatView(gridbot.Field(), [gridbot.BoatCommand("N", 0, 20)])) as view:
+    with watching(BoatView(gridbot.Field(), [gridbot.BoatCommand("N", 0, 20)])) as show:
         for number, (state, steps) in enumerate([("running", 4), ("running", 5), ("held", 6)], 1):
-            view.update(gridbot.Progress(state, (0, steps), steps, 0))
+            show(gridbot.Progress(state, (0, steps), steps, 0))
             wait_for_line(number)
     assert stderr.getvalue().splitlines() == [
         "Boat: running 1 command, 20 steps.",
