@@ -39,14 +39,12 @@ def floor(
     title: str,
 ) -> None:
     """Draw a plan of the tape grid that --lines follows, and print its measurements."""
-    from gridbot._render.pictures.floor import floor_plan
-
     if (field is None) == (size is None):
         raise click.UsageError("Give a boat's FIELD or a --size such as 6x6, but not both.")
     profiles_cell = gridbot.load_profile(board).cell_mm if board else None
     if cell is None:
         cell = profiles_cell or _DEFAULT_CELL_MM
-    plan = floor_plan(size or gridbot.read_field(field or "").size, cell, title)
-    result("".join(f"{line}\n" for line in plan.measures()))
+    plan = gridbot.draw_floor(size or gridbot.read_field(field or "").size, cell, title=title)
+    result(plan.measures)
     if output:
         save_picture(output, plan)

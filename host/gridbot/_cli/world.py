@@ -102,10 +102,10 @@ def generate(
 
 
 def _show_plan(world: "gridbot.World", cell_mm: int, title: str, output: str | None) -> None:
-    from gridbot._render.pictures.building import BuildingPlan
+    from gridbot._render.pictures.building import building_plan
 
-    plan = BuildingPlan(world, cell_mm, title)
-    measures = "".join(f"{line}\n" for line in plan.measures())
+    plan = building_plan(world, cell_mm, title)
+    measures = plan.measures
     if output and output.lower().endswith(_PICTURES):
         result(measures)
         save_picture(output, plan)

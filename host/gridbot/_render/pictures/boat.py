@@ -120,7 +120,7 @@ def _draw_beams(
         if r == 0:
             continue
         colour, strength = (RED, 1.0) if index + 1 == hit else (AMBER, thinned)
-        squares.append(_reach(plot.box((x - r, y - r), (x + r, y + r)), colour, strength))
+        squares.append(_reach(plot.squares([(x, y)], r), colour, strength))
         behind = instant - GLOW * radar.period
         times = [behind, *range(math.ceil(behind), math.ceil(instant)), instant]
         tips = [tip_at(radar, time) for time in times]
@@ -174,8 +174,8 @@ def _draw_route(layers: Layers, plot: Plot, route: Route, seconds: float) -> Non
     width = 3 if len(sailed) < 100 else 1.5
     layers.add(stroke(line, BLUE, width, class_="route"), stroke(symbols.SAMPLE, BLUE, 3), "route")
     layers.add(stroke("", BLUE, 3, data_trail=0))
-    turns = (plot.put(cell, symbols.TURN) for cell in sorted(route.turns_back(seconds)))
-    layers.add("".join(turns), symbols.TURN, "turns back, to wait")
+    turns = plot.put_each(sorted(route.turns_back(seconds)), symbols.TURN)
+    layers.add(turns, symbols.TURN, "turns back, to wait")
 
     if len(route.legs) <= _MAX_TIMES:
         _draw_times(layers, plot, route, seconds)

@@ -122,7 +122,7 @@ def _draw_deductions(layers: Layers, plot: Plot, chip: int, history: list[set[Ce
     roomy = plot.scale >= _ROOMY
     for move in range(1, len(history)):
         cells = sorted(history[move - 1] - history[move])
-        if tiles := _tiles(plot, cells):
+        if tiles := plot.squares(cells):
             shade = 0.04 + 0.32 * move / len(history)
             ruled_out.append(tag("path", d=tiles, fill=MUTED, opacity=shade))
             if roomy:
@@ -131,7 +131,7 @@ def _draw_deductions(layers: Layers, plot: Plot, chip: int, history: list[set[Ce
             once_possible.append(tag("path", d=tiles, data_until=move, display="none"))
     meaning = "ruled out by that move" if roomy else "ruled out; darker is later"
     layers.add("".join(ruled_out), tag("path", d=_SAMPLE_TILE, fill=MUTED, opacity=0.2), meaning)
-    possible = tag("path", d=_tiles(plot, sorted(history[-1])))
+    possible = tag("path", d=plot.squares(sorted(history[-1])))
     layers.add(
         tag("g", *once_possible, possible, fill=_TINTS[chip]),
         tag("path", d=_SAMPLE_TILE, fill=_TINTS[chip]),
@@ -140,12 +140,7 @@ def _draw_deductions(layers: Layers, plot: Plot, chip: int, history: list[set[Ce
     if len(history[-1]) == 1 and not roomy:
         # One pale cell among hundreds is hard to find, so the last one gets the chip's colour.
         found = next(move for move, cells in enumerate(history) if len(cells) == 1)
-        last = _tiles(plot, list(history[-1]))
-        layers.add(tag("path", d=last, fill=_COLOURS[chip], data_from=found))
-
-
-def _tiles(plot: Plot, cells: list[Cell]) -> str:
-    return "".join(plot.box((x - 0.5, y - 0.5), (x + 0.5, y + 0.5)) for x, y in cells)
+        layers.add(tag("path", d=plot.squares(history[-1]), fill=_COLOURS[chip], data_from=found))
 
 
 def _draw_wrong_answer(

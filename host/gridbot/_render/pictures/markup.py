@@ -51,6 +51,13 @@ def svg(width: float, height: float, *children: str, **attributes: Value) -> str
     )
 
 
+def document(title: str, description: str, width: float, height: float, *parts: str) -> str:
+    """A whole file, on white paper."""
+    named = tag("title", escape(title)) + tag("desc", escape(description))
+    paper = tag("rect", width=width, height=height, fill=WHITE)
+    return svg(width, height, named, paper, *parts, role="img") + "\n"
+
+
 def text(x: float, y: float, words: str, **attributes: Value) -> str:
     return tag("text", escape(words), x=x, y=y, **attributes)
 

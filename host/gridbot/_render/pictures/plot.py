@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import count
-from typing import NamedTuple
 
 from gridbot._games.route import Cell, Line, Point, Route
 from gridbot._render.pictures.markup import MUTED, Value, shifted, stroke, tag, text
@@ -13,19 +12,11 @@ _LEFT, _TOP, _RIGHT, _BOTTOM = 50, 12, 12, 44  # room for the axes
 _MAX_ARROWS = 60
 
 
-class Frame(NamedTuple):
-    """Which cells a plot shows, and where. With this a page can tell what cell is clicked."""
-
-    low: Cell
-    high: Cell
-    origin: Point  # the pixel of the cell 0 0
-
-
 class Plot:
     """The cells from `low` to `high`, at most `size` pixels each way, at `offset` on the page."""
 
     def __init__(self, low: Cell, high: Cell, size: float = 600, offset: Point = (0, 0)) -> None:
-        self.high = high
+        self.low, self.high = low, high
         self._columns = range(low[0], high[0] + 1)
         self._rows = range(low[1], high[1] + 1)
         self.scale = size / max(len(self._columns), len(self._rows))
@@ -33,10 +24,6 @@ class Plot:
         self._right = self._left + len(self._columns) * self.scale
         self._bottom = self._top + len(self._rows) * self.scale
         self.width, self.height = self._right + _RIGHT, self._bottom + _BOTTOM
-
-    def frame(self) -> Frame:
-        low, high = (self._columns[0], self._rows[0]), (self._columns[-1], self._rows[-1])
-        return Frame(low, high, self.pixel((0, 0)))
 
     def pixel(self, point: Point) -> Point:
         return (
@@ -47,6 +34,9 @@ class Plot:
     def put(self, point: Point, symbol: str, /, **attributes: Value) -> str:
         return shifted(*self.pixel(point), symbol, data_mark="", **attributes)
 
+    def put_each(self, points: Iterable[Point], symbol: str) -> str:
+        return "".join(self.put(point, symbol) for point in points)
+
     def path(self, *points: Point) -> str:
         return "M" + "L".join(" ".join(map(decimal_text, self.pixel(point))) for point in points)
 
@@ -55,6 +45,9 @@ class Plot:
 
     def box(self, low: Point, high: Point) -> str:
         return self.path(low, (low[0], high[1]), high, (high[0], low[1])) + "Z"
+
+    def squares(self, cells: Iterable[Point], half: float = 0.5) -> str:
+        return "".join(self.box((x - half, y - half), (x + half, y + half)) for x, y in cells)
 
     def arrows(self, route: Route, steps: float, at: float = 0.5) -> str:
         """The path of an arrowhead on each leg that has room for one, on a short route."""
@@ -70,10 +63,10 @@ class Plot:
                 heads.append(self.path(wings[0], (x + dx / 2, y + dy / 2), wings[1]))
         return "".join(heads)
 
-    def ground(self, colour: str) -> str:
+    def ground(self, colour: str = "#f7f9f3") -> str:
         return tag("path", d=self._outline(), fill=colour)
 
-    def grid(self, colour: str, *, tiles: bool = False) -> str:
+    def grid(self, colour: str = "#dde3d3", *, tiles: bool = False) -> str:
         """Lines along the rows and columns or, for `tiles`, between them."""
         if tiles:
             return stroke(self._rules(1, shift=0.5), colour, 0.8)

@@ -29,7 +29,7 @@ def player(scene: Scene) -> dict[str, object]:
     """What a page that includes player.html gives it as `player`."""
     return {
         "title": scene.title,
-        "caption": scene.caption_at_start,
+        "caption": scene.captions[0] if scene.captions else scene.caption,
         "drawing": drawing(scene),
         "legend": legend(scene),
         "story": story(scene),

@@ -119,7 +119,7 @@ def _floor(
     plot: Plot, every: Sequence[Sample], shown: Sequence[Sample], world: World | None
 ) -> Layers:
     tiles = plot.scale * _MOST_RULED_CELLS >= plot.height
-    layers = Layers(plot.ground("#f7f9f3"), plot.grid("#dde3d3", tiles=tiles), plot.axes())
+    layers = Layers(plot.ground(), plot.grid(tiles=tiles), plot.axes())
     if world:
         add_walls(layers, plot, world)
     runs = [list(run) for _, run in groupby(shown, lambda sample: sample.run)]
@@ -128,9 +128,8 @@ def _floor(
     layers.add(stroke(path, BLUE, 2), stroke(symbols.SAMPLE, BLUE, 2), "estimated path")
     layers.add(plot.put((0, 0), symbols.START), symbols.START, "start")
     corrected = dict.fromkeys(_place(sample) for sample in every if sample.corrections)
-    marks = "".join(plot.put(place, _CORRECTION) for place in corrected)
-    layers.add(marks, _CORRECTION, "correction")
-    faults = "".join(plot.put(_place(sample), symbols.BLAST) for sample in every if sample.fault)
+    layers.add(plot.put_each(corrected, _CORRECTION), _CORRECTION, "correction")
+    faults = plot.put_each((_place(sample) for sample in every if sample.fault), symbols.BLAST)
     layers.add(faults, symbols.small(symbols.BLAST), "fault")
 
     last = shown[-1]

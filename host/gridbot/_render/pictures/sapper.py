@@ -84,7 +84,7 @@ def draw_sapper(
 
     corners = (planned or (second or first).route).corners()
     plot = Plot(*shown.frame([*corners, *cells_of(in_view, "cell")]))
-    layers = Layers(plot.ground("#f7f9f3"), plot.grid("#dde3d3"), plot.axes())
+    layers = Layers(plot.ground(), plot.grid(), plot.axes())
     if world:
         add_walls(layers, plot, world)
     _draw_trail(layers, plot, first, safe)
@@ -93,7 +93,7 @@ def draw_sapper(
     if planned and planned.legs:
         way = symbols.dashed(plot.path(*planned.corners()), BLUE)
         layers.add(way, symbols.dashed(colour=BLUE), "route planned for robot 2")
-    layers.add("".join(plot.put(mine, symbols.MINE) for mine in mines), symbols.MINE, "mine")
+    layers.add(plot.put_each(mines, symbols.MINE), symbols.MINE, "mine")
     target = plot.put(safe.place_at(safe.length), symbols.TARGET, data_from=safe.length)
     layers.add(target, symbols.small(symbols.TARGET), "last report")
     layers.add(plot.put(START, symbols.START), symbols.START, "start")

@@ -100,10 +100,6 @@ class Scene:
     def height(self) -> float:
         return self.plot.height
 
-    @property
-    def caption_at_start(self) -> str:
-        return self.captions[0] if self.captions else self.caption
-
 
 def check_labels(title: object, caption: object = None) -> None:
     require_kind(title, str, "the title")

@@ -2,18 +2,7 @@
 
 import textwrap
 
-from gridbot._render.pictures.markup import (
-    INK,
-    MONO,
-    MUTED,
-    RED,
-    WHITE,
-    escape,
-    shifted,
-    svg,
-    tag,
-    text,
-)
+from gridbot._render.pictures.markup import INK, MONO, MUTED, RED, document, shifted, text
 from gridbot._render.pictures.scene import Scene
 
 _MARGIN = 16
@@ -43,9 +32,7 @@ def still(scene: Scene) -> str:
     parts.append(shifted(_MARGIN + scene.width + 12, top, *side))
 
     height = top + max(scene.height, side_height) + 6
-    named = tag("title", escape(scene.title)) + tag("desc", escape(scene.caption))
-    paper = tag("rect", width=width, height=height, fill=WHITE)
-    return svg(width, height, named, paper, *parts, role="img") + "\n"
+    return document(scene.title, scene.caption, width, height, *parts)
 
 
 def _side(scene: Scene) -> tuple[list[str], float]:

@@ -8,7 +8,7 @@ from gridbot._games.boat.waits import Wait, sail_without, waits
 from gridbot._games.route import Route
 from gridbot._render.boat_scene import tip_at
 from gridbot._render.pictures import symbols
-from gridbot._render.pictures.markup import RED, WHITE, stroke, tag
+from gridbot._render.pictures.markup import RED, WHITE, shifted, stroke, tag
 from gridbot._render.pictures.plot import Plot
 from gridbot._render.pictures.scene import Layers, Remark
 from gridbot._text.wording import decimal_text
@@ -41,12 +41,12 @@ def _ghost(plot: Plot, field: Field, wait: Wait, voyage: Voyage, radar_number: i
     radar = field.radars[radar_number - 1]
     beam = plot.path((radar.x, radar.y), tip_at(radar, voyage.seconds))
     label = symbols.flag(f"{decimal_text(voyage.seconds)} s", RED)
-    in_east_half = voyage.place[0] > field.goal[0] / 2
+    inward = -50 if voyage.place[0] > field.goal[0] / 2 else 50
     contact = tag(
         "g",
         stroke(beam, RED, 2, stroke_dasharray="6 5"),
         plot.put(voyage.place, symbols.BLAST, opacity=0.6),
-        plot.put(voyage.place, tag("g", label, transform=_beside(in_east_half))),
+        plot.put(voyage.place, shifted(inward, 0, label)),
         data_from=voyage.seconds,
     )
     boat = plot.put(
@@ -57,7 +57,3 @@ def _ghost(plot: Plot, field: Field, wait: Wait, voyage: Voyage, radar_number: i
         data_from=wait.begin,
     )
     return contact + boat
-
-
-def _beside(to_the_west: bool) -> str:
-    return "translate(-50 0)" if to_the_west else "translate(50 0)"

@@ -75,9 +75,9 @@ def _draw(
     failed: bool = False,
 ) -> Picture:
     plot = Plot(*_bounds(world, steps))
-    layers = Layers(plot.ground("#f7f9f3"))
+    layers = Layers(plot.ground())
     _add_paint(layers, plot, world, painted, steps)
-    layers.add(plot.grid("#dde3d3", tiles=True) + plot.axes())
+    layers.add(plot.grid(tiles=True) + plot.axes())
     add_task(layers, plot, world)
     colours = "".join(_note(plot, note) for note in notes if note.kind == COLOUR)
     layers.add(colours and tag("g", colours, fill_opacity=0.45))
@@ -85,7 +85,7 @@ def _draw(
     found = "".join(_note(plot, note) for note in notes if note.kind == WALL)
     layers.add(found, stroke(symbols.SAMPLE, AMBER, 4), "wall it has set")
     _add_track(layers, plot, steps)
-    mines = "".join(plot.put(mine, fitted(plot, symbols.MINE)) for mine in sorted(world.mines))
+    mines = plot.put_each(sorted(world.mines), fitted(plot, symbols.MINE))
     layers.add(mines, symbols.MINE, "mine")
     layers.add(plot.put((0, 0), fitted(plot, symbols.START)), symbols.START, "start")
     words = "".join(_note(plot, note) for note in notes if note.kind == TEXT)
@@ -124,7 +124,7 @@ def _bounds(world: World, steps: Sequence[TrackStep]) -> tuple[Cell, Cell]:
 
 def add_walls(layers: Layers, plot: Plot, world: World) -> None:
     """The walls and obstacles that lie within the plot, and the wall round the world."""
-    (west, south), (east, north), _ = plot.frame()
+    (west, south), (east, north) = plot.low, plot.high
     kinds = (world.walls, 0.5, _WALL, "wall"), (world.obstacles, 0.3, _OBSTACLE, "obstacle")
     for cells, half, colour, meaning in kinds:
         if taken := sorted((x, y) for x, y in cells if west <= x <= east and south <= y <= north):
@@ -132,7 +132,7 @@ def add_walls(layers: Layers, plot: Plot, world: World) -> None:
     low = max(west, world.low[0]) - 0.5, max(south, world.low[1]) - 0.5
     high = min(east, world.high[0]) + 0.5, min(north, world.high[1]) + 0.5
     layers.add(stroke(plot.box(low, high), _WALL, 4))
-    if lines := wall_lines(world, (west, south), (east, north)):
+    if lines := wall_lines(world, plot.low, plot.high):
         thin = stroke(plot.lines(lines), _WALL, min(max(plot.scale / 8, 1.5), 4))
         layers.add(thin, stroke(symbols.SAMPLE, _WALL, 4), "thin wall" if world.walls else "wall")
 
@@ -152,7 +152,7 @@ def _add_paint(
 def _note(plot: Plot, note: Note) -> str:
     x, y = note.place
     if note.kind == COLOUR:
-        drawn = tag("path", d=plot.box((x - 0.5, y - 0.5), (x + 0.5, y + 0.5)), fill=note.value)
+        drawn = tag("path", d=plot.squares([(x, y)]), fill=note.value)
     elif note.kind == WALL:
         dx, dy = (0, 0.5) if note.value == "|" else (0.5, 0)
         drawn = stroke(plot.path((x - dx, y - dy), (x + dx, y + dy)), AMBER, min(plot.scale / 8, 4))
@@ -171,8 +171,8 @@ def add_task(layers: Layers, plot: Plot, world: World) -> None:
     goals = _squares(plot, world.goals, _GOAL, 0.33)
     layers.add(goals and tag("g", goals, **goal), tag("g", _swatch(_GOAL), **goal), "goal")
     mark = tag("circle", r=3.5, fill=WHITE, stroke=INK, stroke_width=1.5)
-    marks = (plot.put((x + 0.3, y - 0.3), fitted(plot, mark)) for x, y in sorted(world.marks))
-    layers.add("".join(marks), mark, "to paint")
+    corners = ((x + 0.3, y - 0.3) for x, y in sorted(world.marks))
+    layers.add(plot.put_each(corners, fitted(plot, mark)), mark, "to paint")
     size = min(plot.scale / 3, 18)
     for (x, y), label in sorted(world.labels):
         left, top = plot.pixel((x - 0.42, y + 0.45))
@@ -180,7 +180,7 @@ def add_task(layers: Layers, plot: Plot, world: World) -> None:
 
 
 def _squares(plot: Plot, cells: Iterable[Cell], colour: str, half: float = 0.5) -> str:
-    boxes = "".join(plot.box((x - half, y - half), (x + half, y + half)) for x, y in sorted(cells))
+    boxes = plot.squares(sorted(cells), half)
     return boxes and tag("path", d=boxes, fill=colour)
 
 

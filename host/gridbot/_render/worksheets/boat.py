@@ -4,7 +4,7 @@ from gridbot._games.boat.arguments import as_field
 from gridbot._games.boat.model import Field
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture, scene_of
-from gridbot._render.worksheets.sheet import Task, Worksheet
+from gridbot._render.worksheets.sheet import worksheet
 from gridbot._text.files import FilePath
 from gridbot_core.rules.radar import Radar
 
@@ -26,14 +26,14 @@ example, N 0 1 sails north until the cell 0 1.
 def boat_worksheet(field: Field | FilePath, *, title: str = "Boat") -> Picture:
     """A sheet to print, with the rules, the field and every radar's numbers."""
     field = as_field(field)
-    task = Task(
+    return worksheet(
+        scene_of(draw_boat(field, title=title)),
         rules=_RULES.format(*field.goal),
         data_heading="The radars at 0 s" if field.radars else "This field has no radars.",
         data=[_describe(rank, radar) for rank, radar in enumerate(field.radars, 1)],
         question='Write commands that take the boat safely to the goal, or "No solution".',
         blanks=["Commands:", "", "Seconds until it arrives:"],
     )
-    return Worksheet(scene_of(draw_boat(field, title=title)), task)
 
 
 def _describe(rank: int, radar: Radar) -> str:

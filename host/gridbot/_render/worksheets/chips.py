@@ -7,7 +7,7 @@ from gridbot._games.chips.knowledge import Knowledge
 from gridbot._games.chips.transcript import Transcript
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture, scene_of
-from gridbot._render.worksheets.sheet import Task, Worksheet
+from gridbot._render.worksheets.sheet import worksheet
 from gridbot._text.wording import large_count_of
 
 _RULES = """\
@@ -31,7 +31,9 @@ def chips_worksheet(transcript: Transcript, *, title: str = "Chips") -> Picture:
     else:
         question = "These moves do not settle it. Mark every cell where each chip may have started."
         blanks = ["The move that you would try next:"]
-    task = Task(
+    made = large_count_of(len(moves), "move")
+    return worksheet(
+        replace(empty, caption=f"{n} x {n} board, {made}: find where the chips started."),
         rules=_RULES.format(n=n),
         data_heading="The moves and their replies, in order" if moves else "No move was made.",
         data=[
@@ -41,7 +43,3 @@ def chips_worksheet(transcript: Transcript, *, title: str = "Chips") -> Picture:
         question=question,
         blanks=blanks,
     )
-    caption = (
-        f"{n} x {n} board, {large_count_of(len(moves), 'move')}: find where the chips started."
-    )
-    return Worksheet(replace(empty, caption=caption), task)

@@ -8,7 +8,7 @@ from gridbot._render.pictures import symbols
 from gridbot._render.pictures.picture import Picture, scene_of
 from gridbot._render.pictures.sapper import draw_sapper
 from gridbot._render.pictures.scene import Layers
-from gridbot._render.worksheets.sheet import Task, Worksheet
+from gridbot._render.worksheets.sheet import worksheet
 from gridbot._text.wording import large_count_of
 from gridbot_core.rules.sapper import MAX_CELLS, START
 
@@ -40,14 +40,13 @@ def sapper_worksheet(
     plot = solved.plot
     grid = Layers(plot.grid("#b8c2cc"), plot.axes())
     grid.add(plot.put(START, symbols.START), symbols.START, "start")
-    caption = (
-        f"{large_count_of(len(reports), 'command')}: find the shortest safe way to the last report."
-    )
-    task = Task(
+    commands = large_count_of(len(reports), "command")
+    caption = f"{commands}: find the shortest safe way to the last report."
+    return worksheet(
+        replace(solved, caption=caption, layers=grid),
         rules=_RULES.format(longest=MAX_CELLS, what_is_safe=_WHAT_IS_SAFE[trail]),
         data_heading="The reports, in order" if reports else "The robot made no report.",
         data=[f"{rank}. {command}" for rank, command in enumerate(reports, 1)],
         question="Draw the trail. Then write the second robot's commands for the shortest way.",
         blanks=["Commands:", "", "Length in cells:"],
     )
-    return Worksheet(replace(solved, caption=caption, layers=grid), task)

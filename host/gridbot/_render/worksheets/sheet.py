@@ -2,27 +2,14 @@
 
 import math
 import textwrap
-from dataclasses import dataclass
 
-from gridbot._render.pictures.markup import (
-    MONO,
-    MUTED,
-    WHITE,
-    escape,
-    shifted,
-    stroke,
-    svg,
-    tag,
-    text,
-)
-from gridbot._render.pictures.picture import Picture
+from gridbot._render.pictures.markup import MONO, MUTED, document, shifted, stroke, tag, text
+from gridbot._render.pictures.printout import A4_HEIGHT, A4_WIDTH, Printout
 from gridbot._render.pictures.scene import Scene
-from gridbot._render.templates import render
 from gridbot._text.wording import decimal_text
 
-_WIDTH, _HEIGHT = 794, 1123  # A4, at 96 pixels an inch
 _MARGIN = 48
-_INNER = _WIDTH - 2 * _MARGIN
+_INNER = A4_WIDTH - 2 * _MARGIN
 _LINE = 19
 _LETTERS_IN_LINE = 98
 _MONO_LETTER = 8  # pixels
@@ -30,52 +17,35 @@ _TALLEST_DRAWING = 440
 _LEGEND = 200  # its width
 _ANSWER_LINE = 30
 
-
-@dataclass(frozen=True, kw_only=True)
-class Task:
-    """What a worksheet says in words. `blanks` are the labels of the lines for the answer."""
-
-    rules: str
-    data_heading: str
-    data: list[str]
-    question: str
-    blanks: list[str]
-
-
-class Worksheet(Picture):
-    """A picture to print. Its scene must show nothing of the answer."""
-
-    def __init__(self, scene: Scene, task: Task) -> None:
-        super().__init__(scene)
-        self._task = task
-
-    def svg(self) -> str:
-        scene, task = self._scene, self._task
-        blocks = [
-            _heading(scene.title),
-            *(_paragraph(rule) for rule in task.rules.split("\n\n")),
-            _drawing(scene),
-            _paragraph(task.data_heading, font_weight="bold"),
-            _columns(task.data),
-            _paragraph(task.question, font_weight="bold"),
-            *(_blank(label) for label in task.blanks),
-        ]
-        parts = []
-        y: float = _MARGIN
-        for markup, block_height in blocks:
-            parts.append(shifted(_MARGIN, y, markup) + "\n")
-            y += block_height
-        height = max(y + _MARGIN, _HEIGHT)
-        named = tag("title", escape(scene.title)) + tag("desc", escape(scene.caption))
-        paper = tag("rect", width=_WIDTH, height=height, fill=WHITE)
-        return svg(_WIDTH, height, named, paper, *parts, role="img") + "\n"
-
-    def html(self) -> str:
-        """The same sheet, as a page to print from a browser."""
-        return render("_render/pictures/print.html", title=self._scene.title, drawing=self.svg())
-
-
 Block = tuple[str, float]  # markup, and its height
+
+
+def worksheet(
+    scene: Scene,
+    *,
+    rules: str,
+    data_heading: str,
+    data: list[str],
+    question: str,
+    blanks: list[str],
+) -> Printout:
+    """The scene must show nothing of the answer. `blanks` label the lines to write that on."""
+    blocks = [
+        _heading(scene.title),
+        *map(_paragraph, rules.split("\n\n")),
+        _drawing(scene),
+        _paragraph(data_heading, font_weight="bold"),
+        _columns(data),
+        _paragraph(question, font_weight="bold"),
+        *map(_blank, blanks),
+    ]
+    parts = []
+    y: float = _MARGIN
+    for markup, height in blocks:
+        parts.append(shifted(_MARGIN, y, markup) + "\n")
+        y += height
+    svg = document(scene.title, scene.caption, A4_WIDTH, max(y + _MARGIN, A4_HEIGHT), *parts)
+    return Printout(scene.title, scene.caption, svg)
 
 
 def _heading(title: str) -> Block:

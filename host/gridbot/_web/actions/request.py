@@ -93,12 +93,13 @@ def view_of(
     """
     scene = scene_of(picture)
     scene = replace(scene, caption=in_the_pages_words(scene.caption))
+    plot = scene.plot
     return {
         "title": scene.title,
         "drawing": drawing(scene),
         "legend": legend(scene),
         "story": story(scene),
-        "frame": scene.plot.frame()._asdict(),
+        "frame": {"low": plot.low, "high": plot.high, "origin": plot.pixel((0, 0))},
         "handles": [handle._asdict() for handle in handles],
         "summary": in_the_pages_words(summary),
         "valid": valid,
