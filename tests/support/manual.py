@@ -18,6 +18,7 @@ def typed_commands():
     """What users are told to type on any system, without the remarks."""
     text = "\n".join(map(read, PAGES + LESSONS))
     found = re.findall(r"^ *\$ (.*)", text, re.MULTILINE)
+    found += re.findall(r"`(host .*?)`", read("docs/first-xrp.md"))
     for block in re.findall(r"^ *```sh\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE):
         found += re.findall(r"^ *((?:host|mpremote|pip) .*)", block, re.MULTILINE)
     return sorted({line.partition("  #")[0].strip() for line in found})

@@ -1,4 +1,4 @@
-"""An emulated Pico or XRP that runs MicroPython's real build. docs/emulator.md describes it.
+"""An emulated Pico or XRP that runs MicroPython's real build. docs/architecture.md describes it.
 
 with flashed("hbridge") as emu, emu.connect() as board:
     board.go("N", 2)

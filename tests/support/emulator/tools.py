@@ -16,7 +16,7 @@ IMAGES = TOOLS / "images"
 
 NO_IMAGE = (
     "The emulator needs MicroPython: put a .uf2 file in .tools/images, or set GRIDBOT_UF2 to its"
-    " path. docs/emulator.md says where to get one."
+    " path. docs/architecture.md says where to get one."
 )
 
 

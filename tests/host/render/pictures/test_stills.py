@@ -48,11 +48,17 @@ def boat(*lines, field=FIELD):
     return Still(gridbot.draw_boat(field, program).svg())
 
 
-def test_the_readme_shows_what_the_product_draws_today(tmp_path):
-    command = ["show", "boat", "examples/boat-wait.dat", "examples/boat-wait.sol", "-o"]
-    assert host(*command, tmp_path / "boat.svg", cwd=ROOT).returncode == 0
-    drawn, kept = (folder / "boat.svg" for folder in (tmp_path, ROOT / "docs"))
-    assert drawn.read_text() == kept.read_text(), f"run: host {' '.join(command)} docs/boat.svg"
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("boat.svg", "show boat boat-wait.dat boat-wait.sol -o"),
+        ("maze.svg", "run script flood_fill.py --port sim --world loops.world --picture"),
+    ],
+)
+def test_the_readme_shows_what_the_product_draws_today(name, command, tmp_path):
+    assert host(*command.split(), tmp_path / name, cwd=ROOT / "examples").returncode == 0
+    drawn, kept = (folder / name for folder in (tmp_path, ROOT / "docs"))
+    assert drawn.read_text() == kept.read_text(), f"in examples: host {command} ../docs/{name}"
 
 
 def test_a_field_alone_has_its_beams_as_the_file_gives_them():
