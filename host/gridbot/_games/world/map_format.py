@@ -41,9 +41,9 @@ _KEY = (
 
 _SEPARATOR = re.compile(r"[,;\t]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_HEADING_MARK = re.compile(r"#+ +")
-# A wall but for a heading's or a number's #, or symbols in a run.
-_DRAWING = re.compile(r"[^#\s].*#(?![0-9])|[.*][,;\t ]?[.*#]|^#+[,;\t]|^###|^([Xx█])\W?\1\W?\1")
+_HEADING_MARK = re.compile(r"^#+ +(?!#| )")
+# A wall but for a number's #, or symbols in a run.
+_DRAWING = re.compile(r"[^#\s].*#(?![0-9])|[.*][,;\t ]?[.*#]|^#+[,;\t ]|^###|^([Xx█])\W?\1\W?\1")
 _NOT_A_NAME = re.compile(r"[#.*_].*[^0-9]|([^\W\d])\1\1")
 
 Line = tuple[int, str]  # its number, and its text
@@ -55,14 +55,23 @@ def is_map(lines: list[str]) -> bool:
 
 
 def read_map(text: Text) -> Layout:
-    rows = _parse(text)
-    layout = Layout(len(rows[0]), len(rows))
-    for y, row in enumerate(reversed(rows)):
-        for x, sign in enumerate(row):
-            if sign == START:
-                layout.start = x, y
+    drawn, empty, titles = _sort_lines(text)
+    rows = _rows(text, drawn, empty)
+    layout = Layout(len(rows[0].words), len(rows))
+    for title in titles:
+        if title.size() != (layout.width, layout.height):
+            title.refuse_setting("The map is as it is drawn. Put // before a comment")
+    start_line = None
+    for y, row in zip(reversed(range(layout.height)), rows, strict=True):
+        for x, cell in enumerate(row.words):
+            if (sign := _SIGNS[cell]) == START:
+                if start_line:
+                    raise row.error(f"a second start: line {start_line} has an S already")
+                layout.start, start_line = (x, y), row.line
             elif sign != FLOOR:
                 layout.signs[x, y] = sign
+    if not start_line:
+        raise rows[0].error("the map that begins here has no start. Put S where the robot starts")
     return layout
 
 
@@ -84,109 +93,83 @@ def map_text(layout: Layout) -> str:
     )
 
 
-def _parse(text: Text) -> list[str]:
-    """The rows from north to south, of equal length, in the plain signs, with one start."""
-    drawn, empty, titles = _sort_lines(text)
-    if not drawn:
-        raise MalformedError(f"{text.name}, line 1: there is no map in the file. {_KEY}.")
-    lines = [line for _, line in drawn]
-    rows = [
-        Row(text.name, number, cells)
-        for (number, _), cells in zip(drawn, _split(lines), strict=True)
-    ]
-    for row in rows:
-        _check_signs(row)
-    width = _width(rows)
-    _check_spacing(rows)
-    inside = (line for line in empty if drawn[0][0] < line[0] < drawn[-1][0])
-    floors = islice(_floor_rows(text, inside, lines, rows), MAX_SIDE)
-    rows += [Row(text.name, number, [FLOOR] * width) for number in floors]
-    rows.sort()
-    if len(rows) > MAX_SIDE:
-        raise rows[MAX_SIDE].error(f"the map is past the limit of {MAX_SIDE} rows")
-    for title in titles:
-        _check_title(title, (width, len(rows)))
-    signs = ["".join(_SIGNS[cell] for cell in row.words) for row in rows]
-    _check_start(rows, signs)
-    return signs
-
-
 def _sort_lines(text: Text) -> tuple[list[Line], list[Line], list[Row]]:
     """The lines with symbols, those with only spaces or separators, and the titles."""
-    drawn: list[Line] = []
+    said: list[Line] = []
     empty: list[Line] = []
-    titles: list[Row] = []
-    lines = [
-        (number, COMMENT.split(whole.removesuffix("\n").replace('"', "")))
-        for number, whole in text.plain_lines(with_spaces=True)
-    ]
-    surely_rows = _rows_like_words([line.strip() for _, (line, *_) in lines])
-    for number, (line, *comment) in lines:
-        if is_version(Row(text.name, number, []), line):
-            continue
+    for number, whole in text.plain_lines(with_spaces=True):
+        line, *comment = COMMENT.split(whole.removesuffix("\n").replace('"', ""))
         if not _SEPARATOR.sub("", line).strip():
             empty.append((number, line.rstrip() if comment else line))
-        elif line.strip() not in surely_rows and _is_title(line.strip()):
-            titles.append(Row(text.name, number, [line.strip()]))
-        elif drawn and titles and titles[-1].line > drawn[-1][0]:
-            raise _not_a_row(next(title for title in titles if title.line > drawn[-1][0]))
-        else:
-            drawn.append((number, line.rstrip()))
-            if len(drawn) > MAX_SIDE:
-                break
+        elif not is_version(Row(text.name, number, []), line):
+            said.append((number, line.rstrip()))
+    title_lines = _titles([line for _, line in said])
+    drawn = [(number, line) for number, line in said if line not in title_lines][: MAX_SIDE + 1]
+    if not drawn:
+        raise MalformedError(f"{text.name}, line 1: there is no map in the file. {_KEY}.")
+    titles = []
+    for number, line in said:
+        if line in title_lines:
+            titles.append(Row(text.name, number, _SEPARATOR.sub(" ", line).split()))
+            if drawn[0][0] < number < drawn[-1][0]:
+                cause = f"{quoted(line.strip())} is not a row of the map. Put // before a comment"
+                raise titles[-1].error(cause)
     return drawn, empty, titles
 
 
-def _rows_like_words(lines: list[str]) -> set[str]:
-    """A line such as "GO" is a row if it is as long as the row with the start, and else a title."""
-    in_signs = set(filter(_is_all_signs, lines))
-    starts = {line for line in lines if START in line.upper()}
-    plain_starts = {line for line in starts if not _is_title(line)}
-    widths = {len(line) for line in plain_starts or starts & in_signs}
-    return {line for line in in_signs - (starts if plain_starts else set()) if len(line) in widths}
+def _titles(lines: list[str]) -> set[str]:
+    """The lines in words, but for those that could be a row of the map that the others draw."""
+    in_words = {line for line in lines if _is_in_words(line.strip())}
+    # In a map as small as "SG", even the row with the start is like a word.
+    rows = [line for line in lines if line not in in_words] or [
+        line for line in lines if _is_all_signs(line) and START in line.upper()
+    ]
+    widths = set(map(len, _split(rows[:MAX_SIDE])))
+    return {line for line in in_words if not _could_be_a_row(line.strip(), widths)}
+
+
+def _is_in_words(line: str) -> bool:
+    """It has a word that is not made of symbols, and no part of a drawing."""
+    words = _HEADING_MARK.sub("", line)
+    strange = (len(set(word.lower()) - _SIGNS.keys()) for word in _WORD.findall(words))
+    # One strange letter may be a slip in a row, unless the line is a plain name such as "Room 1".
+    slips = 1 if _NOT_A_NAME.search(words) else 0
+    return max(strange, default=0) > slips and not _DRAWING.search(words)
+
+
+def _could_be_a_row(line: str, widths: set[int]) -> bool:
+    """With a label after it, as "##### top", a label in it, as "#EXIT", or one slip, as "Box"."""
+    first_word, words = line.split()[0], _HEADING_MARK.sub("", line)
+    begins_with_symbols = set(first_word) <= _VERSION_1.keys() and not re.match("[A-Z][a-z]", line)
+    if begins_with_symbols and len(first_word) in widths - {1, 2}:
+        return True
+    has_one_slip = len(set(words.lower()) - _SIGNS.keys()) == 1
+    return len(line) in widths and (has_one_slip or words[0] in "#.*_")
 
 
 def _is_all_signs(line: str) -> bool:
     return set(line) <= _SIGNS.keys()
 
 
-def _is_title(line: str) -> bool:
-    """It has a word that is not made of symbols, and no part of a drawing."""
-    words = _without_heading_mark(line)
-    if _DRAWING.search(words) or (words.startswith(WALL) and words != line):
-        return False
-    # One strange letter may be a slip in a row, unless the line is a plain name such as "Room 1".
-    return _strange_letters(words) > (1 if _NOT_A_NAME.search(words) else 0)
-
-
-def _check_title(title: Row, size: tuple[int, int]) -> None:
-    """Refuse one that could be a row with a slip or a label in it, or that could be a setting."""
-    (line,), width = title.words, size[0]
-    first_word = line.split()[0]
-    begins_with_symbols = set(first_word) <= _VERSION_1.keys() and not re.match("[A-Z][a-z]", line)
-    if begins_with_symbols and len(first_word) == width > 2:
-        raise _not_a_row(title)
-    words = _without_heading_mark(line)
-    has_one_slip = len(set(words.lower()) - _VERSION_1.keys()) == 1
-    if len(line) == width and (has_one_slip or words[0] in "#.*_"):
-        raise _not_a_row(title)
-    title = title._replace(words=_SEPARATOR.sub(" ", line).split())
-    if title.size() != size:
-        title.refuse_setting("The map is as it is drawn. Put // before a comment")
-
-
-def _without_heading_mark(line: str) -> str:
-    mark = _HEADING_MARK.match(line)
-    return line[mark.end() :] if mark else line
-
-
-def _strange_letters(line: str) -> int:
-    """The most letters that any one word has which are not symbols."""
-    return max((len(set(word.lower()) - _SIGNS.keys()) for word in _WORD.findall(line)), default=0)
-
-
-def _not_a_row(title: Row) -> MalformedError:
-    return title.error(f"{quoted(title.words[0])} is not a row of the map. Put // before a comment")
+def _rows(text: Text, drawn: list[Line], empty: list[Line]) -> list[Row]:
+    """From north to south and equally long, with a symbol in each word."""
+    lines = [line for _, line in drawn]
+    rows = [
+        Row(text.name, number, cells)
+        for (number, _), cells in zip(drawn, _split(lines), strict=True)
+    ]
+    for row in rows:
+        for place, cell in enumerate(row.words, 1):
+            if cell not in _SIGNS:
+                raise row.error(f"{quoted(cell)}, in column {place}, is not a map symbol. {_KEY}")
+    width = _width(rows)
+    _check_spacing(rows)
+    inside = (line for line in empty if drawn[0][0] < line[0] < drawn[-1][0])
+    floors = islice(_floor_rows(text, inside, lines, rows), MAX_SIDE)
+    rows = sorted(rows + [Row(text.name, number, [FLOOR] * width) for number in floors])
+    if len(rows) > MAX_SIDE:
+        raise rows[MAX_SIDE].error(f"the map is past the limit of {MAX_SIDE} rows")
+    return rows
 
 
 def _floor_rows(
@@ -229,12 +212,6 @@ def _columns(lines: list[str]) -> list[list[str]]:
     return [[cell or FLOOR for cell in (row + [""] * width)[min(used) : width]] for row in rows]
 
 
-def _check_signs(row: Row) -> None:
-    for place, cell in enumerate(row.words, 1):
-        if cell not in _SIGNS:
-            raise row.error(f"{quoted(cell)}, in column {place}, is not a map symbol. {_KEY}")
-
-
 def _check_spacing(rows: list[Row]) -> None:
     """Walls as in "# # #" may be one wall with its signs apart, or posts with floor between."""
     if len(rows) > 1 and all(set(row.words[1::2]) == {" "} for row in rows):
@@ -255,11 +232,3 @@ def _width(rows: list[Row]) -> int:
                 f" is {usual}. Make all rows equally long, with . for empty floor"
             )
     return usual
-
-
-def _check_start(rows: list[Row], signs: list[str]) -> None:
-    starts = [row for row, line in zip(rows, signs, strict=True) for s in line if s == START]
-    if not starts:
-        raise rows[0].error("the map that begins here has no start. Put S where the robot starts")
-    if len(starts) > 1:
-        raise starts[1].error(f"a second start: line {starts[0].line} has an S already")
