@@ -2,8 +2,6 @@
 
 import json
 import random
-import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -39,16 +37,6 @@ def after(action, work, **request):
 
 def caption(action, work):
     return perform(action, work)["view"]["story"]["caption"]
-
-
-def test_every_action_that_the_page_names_exists():
-    page = Path(actions.__file__).parents[1] / "page"
-    text = "".join(path.read_text() for path in page.rglob("*.*"))
-    modules = "|".join(path.stem for path in Path(actions.__file__).parent.glob("*.py"))
-    names = set(re.findall(rf'"({modules})\.(?!(?:js|html|py|css)")(\w+)"', text))
-    assert len(names) > 25
-    for module, function in names:
-        assert callable(getattr(actions.import_module(f"{actions.__name__}.{module}"), function))
 
 
 def test_a_claim_of_no_solution_is_judged_and_a_plan_stands_beside_the_route():

@@ -132,6 +132,7 @@ def test_all_her_work_goes_to_another_pc_as_one_file(visit, tmp_path):
         (text[:-9], "not a whole file"),
         (text.replace('"version":1', '"version":2'), "a later gridbot"),
         (text.replace('"hers"', "7"), "damaged"),
+        (text.replace('"earlier":[', '"earlier":[{"route":0},'), "damaged"),
         ("\ufeff" + text, "lists: 2."),
         (text, "lists: 0."),
     ]:

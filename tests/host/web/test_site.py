@@ -4,7 +4,9 @@ import re
 import shutil
 import signal
 import subprocess
+from importlib import import_module
 from importlib.metadata import requires
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
@@ -14,7 +16,7 @@ import pytest
 from gridbot import InputError
 from gridbot._flash import bundle
 from gridbot._profiles import load_profile, shipped_profiles
-from gridbot._web import parts
+from gridbot._web import actions, parts
 from gridbot._web.archives import BYTECODE
 from gridbot._web.server import SiteServer
 from gridbot._web.site import write_site
@@ -58,6 +60,17 @@ def test_the_site_has_compiled_each_module_that_any_board_may_need(site):
     for profile in map(load_profile, shipped_profiles()):
         needed = bundle.sources(profile.for_board(), wifi=True)
         assert {f"{BYTECODE}/{bundle.compiled_name(name)}" for name in needed} <= compiled
+
+
+def test_every_action_that_the_page_names_exists(site):
+    folder = Path(actions.__file__).parent
+    pages = [site / "index.html", *folder.parent.glob("page/**/*.js")]
+    text = "".join(path.read_text(encoding="utf-8") for path in pages)
+    modules = "|".join(path.stem for path in folder.glob("*.py"))
+    names = set(re.findall(rf'"({modules})\.(?!(?:js|html|py|css)")(\w+)"', text))
+    assert len(names) > 25
+    for module, function in names:
+        assert callable(getattr(import_module(f"{actions.__name__}.{module}"), function))
 
 
 def test_a_port_that_is_taken_is_named():

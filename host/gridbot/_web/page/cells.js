@@ -1,5 +1,7 @@
 // Pointing at the cells of the picture: by mouse, by finger or by keyboard.
 
+import { find } from "./dom.js";
+
 /** @import { Point } from "player/story.js" */
 /** @import { Gesture, View } from "./types.d.ts" */
 
@@ -15,9 +17,10 @@ function sideAt([east, north]) {
 }
 
 export class Cells {
+  /** For each click, and each step of a drag. @type {(made: Gesture, continued: boolean) => void} */
+  onGesture = () => {};
   #figure;
-  #report;
-  #tell;
+  #help = Object.assign(document.createElement("p"), { id: "cursor-help", ariaLive: "polite" });
   /** @type {View | undefined} */
   #view;
   /** @type {Gesture | undefined} */
@@ -28,16 +31,14 @@ export class Cells {
   #cursor = { cell: [0, 0], panel: 0 };
   #sideCrossed = "N"; // by the cursor's last move
 
-  /**
-   * @param {HTMLElement} figure
-   * @param {(gesture: Gesture, continued: boolean) => void} report is told of each click, and of
-   *   each step of a drag
-   * @param {(cell: Point) => void} tell is told where the keyboard's cursor is
-   */
-  constructor(figure, report, tell) {
+  /** @param {HTMLElement} stage */
+  constructor(stage) {
+    const figure = find("figure", stage);
     this.#figure = figure;
-    this.#report = report;
-    this.#tell = tell;
+    find("footer", stage).append(this.#help);
+    figure.tabIndex = 0;
+    figure.role = "application";
+    figure.ariaLabel = "The picture. The arrow keys choose a cell, and Enter clicks it.";
     figure.onpointerdown = (event) => this.#press(event);
     figure.onpointermove = (event) => this.#drag(event);
     figure.onpointerup = () => {
@@ -73,25 +74,24 @@ export class Cells {
   #press(event) {
     const ring = /** @type {SVGElement} */ (event.target);
     if (event.button !== 0 || ring.matches("[data-timeline]")) return;
-    const hit = this.#cellAt(event);
     this.#dragging = ring.matches(".draggable");
     this.#moved = false;
-    const start = this.#dragging ? JSON.parse(ring.dataset.cell ?? "") : hit?.cell;
-    const panel = hit?.panel ?? 0;
-    this.#pressed = undefined;
-    if (!start) return;
-    const [x, y] = this.#placeAt(event, panel);
-    this.#pressed = { start, end: start, panel, side: sideAt([x - start[0], y - start[1]]) };
+    this.#pressed = this.#clickAt(event);
+    if (this.#dragging) {
+      const start = JSON.parse(ring.dataset.cell ?? "");
+      this.#pressed = { start, end: start, panel: this.#pressed?.panel ?? 0, side: "N" };
+    }
+    if (!this.#pressed) return;
     this.#figure.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
   #drag(event) {
     if (!this.#pressed || !this.#dragging) return;
-    const end = this.#within(this.#nearestCell(event, this.#pressed.panel));
+    const end = this.#within(this.#clickOn(this.#pressed.panel, event).start);
     if (String(end) === String(this.#pressed.end)) return;
     this.#pressed = { ...this.#pressed, end };
-    this.#report(this.#pressed, this.#moved);
+    this.onGesture(this.#pressed, this.#moved);
     this.#moved = true;
   }
 
@@ -102,15 +102,15 @@ export class Cells {
   #click(event) {
     const pressed = this.#pressed;
     this.#pressed = undefined;
-    const stayed = pressed && String(this.#cellAt(event)?.cell) === String(pressed.start);
-    if (stayed && event.detail < 2) this.#report(pressed, false);
+    const stayed = pressed && String(this.#clickAt(event)?.start) === String(pressed.start);
+    if (stayed && event.detail < 2) this.onGesture(pressed, false);
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
     const [{ cell, panel }, side] = [this.#cursor, this.#sideCrossed];
     if (!this.#view || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Enter") this.#report({ start: cell, end: cell, panel, side }, false);
+    if (event.key === "Enter") this.onGesture({ start: cell, end: cell, panel, side }, false);
     if (!Object.hasOwn(ARROWS, event.key)) return;
     event.preventDefault();
     const [dx, dy] = ARROWS[event.key];
@@ -121,7 +121,7 @@ export class Cells {
       return;
     }
     const holds = this.#view.handles.some((at) => at.draggable && `${at.cell}` === `${cell}`);
-    if (event.shiftKey && holds) this.#report({ start: cell, end, panel, side }, false);
+    if (event.shiftKey && holds) this.onGesture({ start: cell, end, panel, side }, false);
     this.#sideCrossed = sideAt([-dx, -dy]);
     this.#moveCursor(end, panel);
   }
@@ -134,7 +134,8 @@ export class Cells {
     this.#cursor = { cell: this.#within(cell), panel };
     this.#figure.querySelector(".cell-cursor")?.remove();
     this.#ring(this.#cursor.cell, panel, "cell-cursor");
-    this.#tell(this.#cursor.cell);
+    const place = this.#cursor.cell.join(" ");
+    this.#help.textContent = `Cell ${place}. Arrows move, Enter clicks, and Shift drags a ring.`;
   }
 
   /**
@@ -156,37 +157,32 @@ export class Cells {
   }
 
   /**
-   * The cell under the pointer, or undefined if that is outside the picture's boards.
+   * The click that the pointer would make, or undefined if it is outside the picture's boards.
    * @param {MouseEvent} event
    */
-  #cellAt(event) {
+  #clickAt(event) {
     if (!this.#view) return undefined;
     return this.#panels()
-      .map((_, panel) => ({ cell: this.#nearestCell(event, panel), panel }))
-      .find(({ cell }) => String(cell) === String(this.#within(cell)));
+      .map((_, panel) => this.#clickOn(panel, event))
+      .find(({ start }) => String(start) === String(this.#within(start)));
   }
 
   /**
-   * @param {MouseEvent} event
    * @param {number} panel
-   * @returns {Point}
-   */
-  #nearestCell(event, panel) {
-    const [x, y] = this.#placeAt(event, panel);
-    return [Math.round(x), Math.round(y)];
-  }
-
-  /**
    * @param {MouseEvent} event
-   * @param {number} panel
-   * @returns {Point}
+   * @returns {Gesture}
    */
-  #placeAt({ clientX, clientY }, panel) {
+  #clickOn(panel, { clientX, clientY }) {
     const { frame, story } = /** @type {View} */ (this.#view);
     const toDrawing = this.#panels()[panel].getScreenCTM()?.inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toDrawing);
-    const [left, top] = frame.origin;
-    return [(x - left) / story.scale, (top - y) / story.scale];
+    const [east, north] = [
+      (x - frame.origin[0]) / story.scale,
+      (frame.origin[1] - y) / story.scale,
+    ];
+    /** @type {Point} */
+    const cell = [Math.round(east), Math.round(north)];
+    return { start: cell, end: cell, panel, side: sideAt([east - cell[0], north - cell[1]]) };
   }
 
   /**

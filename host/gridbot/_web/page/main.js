@@ -6,7 +6,6 @@ import { Library } from "./documents/library.js";
 import { adoptEarlierWork } from "./documents/transfer.js";
 import { find, findAll } from "./dom.js";
 import { notify } from "./messages.js";
-import { keepForOffline } from "./offline.js";
 import { Python } from "./python/python.js";
 import { ScriptPage } from "./script/script.js";
 import { Section } from "./section.js";
@@ -29,9 +28,9 @@ const board = new Board(() => sections.board.work);
 
 /** @type {Performer} */
 const performer = {
-  perform(wanted, request, ...rest) {
+  perform(wanted, request, listeners) {
     const action = (request.work.jury === "board" && AGAINST_THE_BOARD[wanted]) || wanted;
-    return (FOR_THE_BOARD.test(action) ? board : python).perform(action, request, ...rest);
+    return (FOR_THE_BOARD.test(action) ? board : python).perform(action, request, listeners);
   },
 };
 
@@ -45,7 +44,7 @@ const sections = Object.fromEntries(
 /** @type {Record<string, DocumentBar>} */
 const bars = Object.fromEntries(
   Object.entries(sections)
-    .filter(([, { form }]) => form.dataset.linked)
+    .filter(([, section]) => section.isExercise)
     .map(([name, section]) => [name, new DocumentBar(section, library)]),
 );
 const scriptPage = new ScriptPage(sections.python, python, board);
@@ -107,6 +106,17 @@ function setUpBoardPage() {
 function isStopKey({ key, code, ctrlKey, metaKey, target }) {
   if (ctrlKey || metaKey) return key === "." || code === "Period" || key === "Escape";
   return key === "Escape" && !find("#editor").contains(/** @type {Node} */ (target));
+}
+
+async function keepForOffline() {
+  if (!isSecureContext) return notify(whyNoBoard());
+  try {
+    await navigator.serviceWorker.register("service-worker.js");
+    await navigator.serviceWorker.ready;
+    find("#offline").textContent = "This browser has saved gridbot, so it now works offline too.";
+  } catch {
+    find("#offline").textContent = "This browser does not let gridbot be saved for use offline.";
+  }
 }
 
 function showStorage() {

@@ -23,6 +23,7 @@ const TYPING_PAUSE_MS = 350;
 export class Section {
   form;
   work;
+  isExercise; // Only then is its picture derived from its work.
   /** What each data-do means. @type {Record<string, (button: HTMLButtonElement) => unknown>} */
   commands = { clear: (button) => this.#clear(button) };
   #stage;
@@ -52,6 +53,7 @@ export class Section {
    */
   constructor(form, library, stage, performer) {
     this.form = form;
+    this.isExercise = "linked" in form.dataset;
     this.work = new Work(form, library);
     this.#stage = stage;
     this.#performer = performer;
@@ -73,7 +75,7 @@ export class Section {
   /** @param {boolean} drawn whether the stage has this page's picture already */
   open(drawn) {
     this.form.hidden = false;
-    this.#stage.onGesture = (gesture, continued) => this.#pointed(gesture, continued);
+    this.#stage.cells.onGesture = (gesture, continued) => this.#pointed(gesture, continued);
     if (this.#view) {
       this.show(this.#view, this.#atEnd ? "end" : undefined);
       return Promise.resolve();
@@ -90,13 +92,12 @@ export class Section {
    * Perform an action on the open document, after those that were asked for earlier.
    * @param {string} action
    * @param {Partial<Request>} details
-   * @param {File} [file]
    */
-  perform(action, details = {}, file = undefined) {
+  perform(action, details = {}) {
     const { doc } = this.work;
     this.work.endStep();
     if (this.#typingTimer) this.#drawNext();
-    return this.#enqueue(() => this.#perform(doc, action, details, file));
+    return this.#enqueue(() => this.#perform(doc, action, details));
   }
 
   /** Drop the actions that are waiting for their turn. */
@@ -153,21 +154,17 @@ export class Section {
     player.play(speed);
   }
 
-  /** @param {string} reason stands in place of the picture, until the work changes */
-  hidePicture(reason) {
-    this.#edits++;
+  #dropView() {
     this.#view = undefined;
     this.showVerdict({});
-    if (!this.form.hidden) this.#stage.clear(reason);
   }
 
   /** What is shown has ceased to fit the work. */
   #outdate() {
-    if (!this.form.matches("[data-linked]")) return; // Only an exercise's is derived.
+    if (!this.isExercise) return;
     this.#edits++;
     if (this.#following) return;
-    this.#view = undefined;
-    this.showVerdict({});
+    this.#dropView();
     if (this.form.hidden) return;
     this.#stage.fade();
     clearTimeout(this.#typingTimer);
@@ -198,18 +195,20 @@ export class Section {
    * @param {Doc} doc
    * @param {string} action
    * @param {Partial<Request>} details
-   * @param {File} [file]
    * @param {boolean} [continued] whether Undo takes this back together with the last change
    */
-  async #perform(doc, action, details, file, continued = false) {
+  async #perform(doc, action, details, continued = false) {
     if (doc !== this.work.doc) return;
     const [edits, { values }] = [this.#edits, this.work];
     this.#isResizing = false;
     this.showError("");
     const request = { work: values, ...details };
-    const reply = await this.#performer.perform(action, request, this.#listenersFor(doc), file);
+    const reply = await this.#performer.perform(action, request, this.#listenersFor(doc));
     const isCurrent = doc === this.work.doc && (this.#following || edits === this.#edits);
-    if (this.#following && !reply.view) this.hidePicture("The board did not report the end.");
+    if (this.#following && !reply.view) {
+      this.#dropView();
+      if (!this.form.hidden) this.#stage.clear("The board did not report the end.");
+    }
     this.#following = undefined;
     this.showError(reply.error ?? "");
     if (reply.summary) {
@@ -239,7 +238,7 @@ export class Section {
   }
 
   async #redraw() {
-    if (this.#view || !this.form.matches("[data-linked]")) return;
+    if (this.#view || !this.isExercise) return;
     const [edits, { values, doc, page }] = [this.#edits, this.work];
     const reply = await this.#performer.perform(`${page}.view`, { work: values });
     if (edits !== this.#edits) return;
@@ -288,7 +287,7 @@ export class Section {
       button.ariaBusy = null;
     }
     const file = open && (await chooseFile());
-    if (file) this.perform(open, { value: button.value }, file);
+    if (file) this.perform(open, { value: button.value, file });
   }
 
   /** @param {HTMLInputElement} control */
@@ -323,7 +322,7 @@ export class Section {
    * @param {boolean} continued
    */
   #pointed(gesture, continued) {
-    if (!this.form.matches("[data-linked]")) return;
+    if (!this.isExercise) return;
     if (!continued) this.#drag = { before: {} };
     const [drag, { doc, page }] = [this.#drag, this.work];
     drag.latest = gesture;
@@ -332,7 +331,7 @@ export class Section {
       if (!drag.latest) return;
       const details = { ...drag.latest, work: drag.before };
       drag.latest = undefined;
-      await this.#perform(doc, `${page}.point`, details, undefined, doc.earlier !== drag.history);
+      await this.#perform(doc, `${page}.point`, details, doc.earlier !== drag.history);
     });
   }
 }

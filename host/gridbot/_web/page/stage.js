@@ -4,48 +4,27 @@ import { Player } from "player/player.js";
 import { Cells } from "./cells.js";
 import { embeddedJson, find } from "./dom.js";
 
-/** @import { Gesture, View } from "./types.d.ts" */
+/** @import { View } from "./types.d.ts" */
 
 export class Stage {
   #root = find("#stage");
   #figure = find("figure", this.#root);
-  #cells;
   #firstStory = embeddedJson("#first-story");
   player = new Player(this.#root, this.#firstStory);
-  /** @type {(gesture: Gesture, continued: boolean) => void} */
-  onGesture = () => {};
-
-  constructor() {
-    const help = document.createElement("p");
-    help.id = "cursor-help";
-    help.ariaLive = "polite";
-    find("footer", this.#root).append(help);
-    this.#figure.tabIndex = 0;
-    this.#figure.role = "application";
-    this.#figure.ariaLabel = "The picture. The arrow keys choose a cell, and Enter clicks it.";
-    this.#cells = new Cells(
-      this.#figure,
-      (gesture, continued) => this.onGesture(gesture, continued),
-      ([x, y]) => {
-        help.textContent = `Cell ${x} ${y}. Arrows move, Enter clicks, and Shift drags a ring.`;
-      },
-    );
-  }
+  cells = new Cells(this.#root);
 
   /** @param {View} view */
   show(view) {
     this.#root.classList.remove("waiting", "stale");
     this.#root.classList.toggle("conceals", view.conceals);
-    if (this.#isFirstStory(view)) {
-      this.#cells.load(view);
-      return;
+    if (!this.#isFirstStory(view)) {
+      find("h1", this.#root).textContent = view.title;
+      // Both come from gridbot's own drawing code, which escapes all text.
+      this.#figure.innerHTML = view.drawing;
+      find("#legend").innerHTML = view.legend;
+      this.player.load(view.story);
     }
-    find("h1", this.#root).textContent = view.title;
-    // Both come from gridbot's own drawing code, which escapes all text.
-    this.#figure.innerHTML = view.drawing;
-    find("#legend").innerHTML = view.legend;
-    this.player.load(view.story);
-    this.#cells.load(view);
+    this.cells.load(view);
   }
 
   /** On a phone the picture may have been scrolled away. */

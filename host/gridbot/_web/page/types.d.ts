@@ -41,6 +41,7 @@ export interface Request extends Partial<Gesture> {
   work: Values;
   settings?: Values;
   value?: string;
+  file?: File;
   track?: unknown[];
   painted?: unknown;
 }
@@ -84,14 +85,5 @@ export type Listeners = Record<string, (data: never) => void>;
 
 /** Carries out an action: the page's own Python does, and so does a board. */
 export interface Performer {
-  perform(action: string, request: Request, listeners?: Listeners, file?: File): Promise<Reply>;
+  perform(action: string, request: Request, listeners?: Listeners): Promise<Reply>;
 }
-
-/** The page's end of a worker. */
-export interface Channel {
-  post(message: object): void;
-  end(): void;
-}
-
-export type FromWorker =
-  { event: string; json: string } | { reply: string } | { ready: true } | { crash: string };

@@ -138,10 +138,9 @@ export class Board {
    * @param {string} action
    * @param {Request} request
    * @param {Listeners} listeners
-   * @param {File} [file]
    * @returns {Promise<Reply>}
    */
-  async perform(action, request, listeners = {}, file = undefined) {
+  async perform(action, request, listeners = {}) {
     if (!this.#port?.plugged || this.#action) {
       const error = this.#action
         ? "The board is busy. Wait for it, or press Stop."
@@ -152,7 +151,7 @@ export class Board {
     this.#status.report({});
     const stops = this.#stops;
     this.#action = this.#endIdling().then(() =>
-      stops === this.#stops ? this.#perform(action, request, listeners, file) : {},
+      stops === this.#stops ? this.#perform(action, request, listeners) : {},
     );
     const { notice, error, ...reply } = await this.#action;
     this.#action = undefined;
@@ -166,12 +165,11 @@ export class Board {
    * @param {string} action
    * @param {Request} request
    * @param {Listeners} listeners
-   * @param {File} [file]
    */
-  async #perform(action, request, listeners = {}, file = undefined) {
+  async #perform(action, request, listeners) {
     const withSettings = { ...request, settings: { ...this.#settings().values, recording: "" } };
     const all = { ...listeners, ...this.#listeners };
-    const reply = await this.#python.perform(action, withSettings, all, file);
+    const reply = await this.#python.perform(action, withSettings, all);
     // Nothing follows a run that is left open, so its last state may not hold for long.
     const brokeOff = reply.cancelled || (reply.error && this.#status.state.name === "running");
     if (brokeOff) this.#status.loseTouch();

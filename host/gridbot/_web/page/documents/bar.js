@@ -1,4 +1,4 @@
-// The list of a page's documents, and its buttons. documents/bar.html has the markup.
+// The list of a page's documents, and its buttons. macros.html has the markup.
 
 import { chooseFile, find } from "../dom.js";
 import { notify } from "../messages.js";

@@ -9,7 +9,7 @@ const MOST_CHARACTERS = 1_000_000; // in all the steps but the latest
 /**
  * The step that turns `from` into `to`.
  * @param {Values} from
- * @param {Values} to
+ * @param {Step} to
  * @returns {Step}
  */
 export function stepBetween(from, to) {
@@ -43,16 +43,14 @@ export function edit(doc, step, continued) {
   doc.later = [];
 }
 
-/** @param {Doc} doc */
-export function undo(doc) {
-  const step = doc.earlier.pop();
-  if (step) doc.later.push(apply(doc, step));
-}
-
-/** @param {Doc} doc */
-export function redo(doc) {
-  const step = doc.later.pop();
-  if (step) doc.earlier.push(apply(doc, step));
+/**
+ * @param {Doc} doc
+ * @param {"undo" | "redo"} way
+ */
+export function travel(doc, way) {
+  const [from, to] = way === "undo" ? [doc.earlier, doc.later] : [doc.later, doc.earlier];
+  const step = from.pop();
+  if (step) to.push(apply(doc, step));
 }
 
 /** @param {Step[]} steps */

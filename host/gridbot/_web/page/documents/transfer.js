@@ -57,16 +57,13 @@ async function documentsIn(file) {
 
 /** @param {Contents} doc */
 function isContents(doc) {
-  /** @type {(part: unknown, mayBeAbsent: boolean) => boolean} */
-  const holdsText = (part, mayBeAbsent) =>
-    part instanceof Object &&
-    Object.values(part).every((value) => typeof value === "string" || (mayBeAbsent && !value));
-  const isHistory = (/** @type {unknown} */ steps) =>
-    Array.isArray(steps) && steps.every((step) => holdsText(step, true));
+  const isText = (/** @type {unknown} */ value) => typeof value === "string";
+  const isStep = (/** @type {unknown} */ step) =>
+    step instanceof Object && Object.values(step).every((value) => value === null || isText(value));
   return (
-    holdsText([doc?.page, doc?.name], false) &&
-    holdsText(doc.values, false) &&
-    [doc.earlier, doc.later].every(isHistory)
+    doc?.values instanceof Object &&
+    [doc.page, doc.name, ...Object.values(doc.values)].every(isText) &&
+    [doc.earlier, doc.later].every((steps) => Array.isArray(steps) && steps.every(isStep))
   );
 }
 

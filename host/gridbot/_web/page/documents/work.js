@@ -10,7 +10,7 @@ import { difference } from "../dom.js";
 import * as history from "./history.js";
 import { STORAGE } from "./library.js";
 
-/** @import { Doc, Values } from "../types.d.ts" */
+/** @import { Doc, Step, Values } from "../types.d.ts" */
 /** @import { Library } from "./library.js" */
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
 
@@ -128,7 +128,7 @@ export class Work extends EventTarget {
   }
 
   /**
-   * @param {Values} changes
+   * @param {Step} changes
    * @param {{continued?: boolean, doc?: Doc}} options
    *   A change that is `continued` is one step to undo with the last.
    */
@@ -162,13 +162,6 @@ export class Work extends EventTarget {
     if (isOneKey && insert !== "\n") this.#typing = { run, until: Date.now() + TYPING_STEP_MS };
   }
 
-  /** @param {string} name of a value that the document is to lose */
-  remove(name) {
-    history.edit(this.doc, { [name]: null }, false);
-    this.endStep();
-    this.#library.save(this.doc);
-  }
-
   /** The next key begins a new step to undo. */
   endStep() {
     this.#typing = { run: "", until: 0 };
@@ -176,7 +169,7 @@ export class Work extends EventTarget {
 
   /** @param {"undo" | "redo"} way */
   travel(way) {
-    (way === "undo" ? history.undo : history.redo)(this.doc);
+    history.travel(this.doc, way);
     this.endStep();
     this.#library.save(this.doc);
   }
@@ -193,13 +186,14 @@ export class Work extends EventTarget {
 
   /**
    * Keep the unsaved ones among some values, and return the others.
-   * @param {Values} values
+   * @template {Step} Given
+   * @param {Given} values
    */
   #takeUnsaved(values) {
-    /** @type {Values} */
-    const others = {};
-    for (const [name, value] of Object.entries(values)) {
-      (Object.hasOwn(this.#unsaved, name) ? this.#unsaved : others)[name] = value;
+    const others = { ...values };
+    for (const name of Object.keys(this.#unsaved)) {
+      this.#unsaved[name] = values[name] ?? this.#unsaved[name];
+      delete others[name];
     }
     return others;
   }

@@ -2,15 +2,15 @@
 // they need no network of their own, and so that no file server's idea of their types matters.
 
 import { embeddedJson } from "../dom.js";
-import { snapshotOf } from "./snapshot.js";
-
-/** @typedef {Record<string, Blob>} Runtime */
+import { exchange, openWorker } from "./channel.js";
 
 /** @type {Record<string, number>} */
 const SIZES = embeddedJson("#runtime");
 const TOTAL = Object.values(SIZES).reduce((sum, size) => sum + size);
+const SNAPSHOT_CACHE = `gridbot-python ${new URL("../..", import.meta.url)}`;
+const SNAPSHOT_KEY = import.meta.url; // which names the site's version
 
-/** @type {Runtime} */
+/** @type {Record<string, Blob>} */
 const fetched = {};
 /** Two workers that start together share one download. @type {Promise<unknown>} */
 let fetching = Promise.resolve();
@@ -61,6 +61,32 @@ async function fetchMissing(signal, progress) {
     progress(1 - left / TOTAL);
   };
   await Promise.all(missing.map((name) => fetchFile(name, signal, count)));
-  fetched.snapshot ??= await snapshotOf(fetched, signal);
+  fetched.snapshot ??=
+    (await keptSnapshot().catch(() => undefined)) ?? (await makeSnapshot(signal));
   return fetched;
+}
+
+/**
+ * An image of Python's memory, just after it has started. A worker starts from that several times
+ * as fast, which counts because each Stop of a script, and each Cancel, needs a new worker.
+ * It is made by a worker that does nothing else, so no user's script can have touched it.
+ * @param {AbortSignal} signal
+ */
+async function makeSnapshot(signal) {
+  const worker = await openWorker(signal);
+  const made = exchange(worker, { snapshotOf: fetched }, signal);
+  const snapshot = await made.finally(() => worker.terminate());
+  // A browser that will not keep it, as over plain HTTP, makes it again at each visit.
+  keepSnapshot(snapshot).catch(() => {});
+  return snapshot;
+}
+
+async function keptSnapshot() {
+  return (await caches.match(SNAPSHOT_KEY, { cacheName: SNAPSHOT_CACHE }))?.blob();
+}
+
+/** @param {Blob} snapshot takes the place of an older version's */
+async function keepSnapshot(snapshot) {
+  await caches.delete(SNAPSHOT_CACHE);
+  await (await caches.open(SNAPSHOT_CACHE)).put(SNAPSHOT_KEY, new Response(snapshot));
 }

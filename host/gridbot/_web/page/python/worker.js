@@ -1,9 +1,9 @@
 // A worker that runs gridbot's actions in Pyodide. It imports nothing and fetches nothing, so that
-// it can also run where there is no network (sandbox.js).
+// it can also run where there is no network (channel.js).
 //
-// The page sends {runtime} once, then {action, request, file} for each action, and meanwhile
-// any number of {message}. The worker sends {ready}, {event, json}, {reply} and {crash}.
-// A worker that is sent {snapshotOf} instead answers with {snapshot}, and has no further use.
+// The page sends {runtime} once, then {action, request} for each action. The worker answers each
+// with {reply} or {crash}. During an action the page may send {message}, and the worker {event, json}.
+// A worker that is sent {snapshotOf} instead replies with the snapshot, and has no further use.
 //
 // After an action that `prepares`, each later one starts from the memory that it left.
 
@@ -58,7 +58,7 @@ async function loadFrom(files, options) {
  */
 async function makeSnapshot(files) {
   const memory = (await loadFrom(files, { _makeSnapshot: true })).makeMemorySnapshot();
-  postMessage({ snapshot: new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (memory)]) });
+  postMessage({ reply: new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (memory)]) });
 }
 
 /** @param {Record<string, Blob>} files */
@@ -71,7 +71,7 @@ async function start(files) {
     postMessage({ event, json });
   };
   perform = pyodide.runPython(START)(send, nextMessages);
-  postMessage({ ready: true });
+  postMessage({ reply: "" });
 }
 
 /**
@@ -119,8 +119,9 @@ function startAfresh(reply) {
   return isClean ? reply : JSON.stringify({ ...JSON.parse(reply), spent: true });
 }
 
-/** @param {{action: string, request: object, file?: File, suspends: boolean, prepares?: true}} call */
-async function carryOut({ action, request, file, suspends, prepares }) {
+/** @param {{action: string, request: {file?: File}, suspends: boolean, prepares?: true}} call */
+async function carryOut({ action, request, suspends, prepares }) {
+  const { file } = request;
   inbox = [];
   // To gridbot "-" means standard input.
   const path = file?.name === "-" ? "./-" : file?.name;

@@ -29,7 +29,7 @@ export class Files {
       const name = await ask({ text, buttons: ["Add", "Cancel"], box: true });
       if (name) section.perform("python.add_file", { value: name.trim() });
     };
-    commands.removeFile = () => this.#shown !== SCRIPT && work.remove(this.#shown);
+    commands.removeFile = () => this.#shown !== SCRIPT && work.change({ [this.#shown]: null });
     this.#list.onchange = () => work.change({ file: this.#list.value });
     work.addEventListener("open", () => work.change({ file: SCRIPT }));
     work.addEventListener("change", (event) => {

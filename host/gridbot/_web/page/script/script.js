@@ -5,8 +5,8 @@
 
 import { stepBetween } from "../documents/history.js";
 import { find, findAll } from "../dom.js";
+import { openSandbox } from "../python/channel.js";
 import { CAN_SUSPEND, Python } from "../python/python.js";
-import { openSandbox } from "../python/sandbox.js";
 import { Files, isCode } from "./files.js";
 import { Output } from "./output.js";
 
@@ -21,6 +21,7 @@ export class ScriptPage {
   #files;
   #sandbox = new Python({ open: openSandbox, suspends: CAN_SUSPEND });
   #output = new Output(find("#output"), find("#keyboard"));
+  #print = (/** @type {unknown} */ text) => this.#output.add(String(text));
   #opened = false;
   #running = false;
   #sandboxIsUsed = false;
@@ -172,7 +173,7 @@ export class ScriptPage {
    */
   async #inSandbox(action, work, listeners) {
     this.#sandboxIsUsed = true;
-    const output = (/** @type {unknown} */ text) => this.#output.add(String(text));
+    const output = this.#print;
     const input = async () => {
       if (CAN_SUSPEND) return this.#sandbox.send("answer", await this.#output.read());
       output("\nThis browser cannot wait for input(). Chrome and Edge can.");
@@ -190,7 +191,7 @@ export class ScriptPage {
    */
   #watchers(work) {
     return {
-      output: (/** @type {unknown} */ text) => this.#output.add(String(text)),
+      output: this.#print,
       light: (/** @type {unknown} */ on) => find("#light").toggleAttribute("hidden", !on),
       step: (/** @type {{step: unknown, kept: number}} */ { step, kept }) => {
         this.#done = { ...this.#done, track: [...this.#done.track, step].slice(-kept) };
