@@ -20,7 +20,7 @@ from gridbot._cli.options import max_moves_option, positive_number
 from gridbot._cli.output import say
 from gridbot._games.chips.transcript import Transcript
 from gridbot._judge.case_files import cases_by_problem
-from gridbot._judge.classroom.submissions import Roster
+from gridbot._judge.classroom.roster import Roster
 from gridbot._judge.judging import CaseResult, Judgement
 from gridbot._judge.limits import Limits
 from gridbot._judge.problems import PROBLEMS

@@ -20,7 +20,7 @@ from gridbot._judge.classroom.grading import (
     judge_class,
 )
 from gridbot._judge.classroom.report import make_report_folder, write_contest_report, write_report
-from gridbot._judge.classroom.submissions import Roster
+from gridbot._judge.classroom.roster import Roster
 from gridbot._judge.judging import CaseResult
 from gridbot._judge.limits import Limits
 from gridbot._judge.suite import Suite

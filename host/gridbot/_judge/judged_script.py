@@ -4,15 +4,17 @@ Each call is a line on stdout: CALL, and then its name and arguments as JSON. Th
 has its result, its error, and the robot's pose. Every case starts this anew, so it imports little.
 """
 
+import builtins
 import io
 import json
 import sys
 from functools import partial
-from typing import Self
+from typing import NoReturn, Self
 
 from gridbot_core.script import board, errors
 
 CALL = "gridbot-call "
+NO_INPUT = "the judge gives a script no input"
 CALLS = {name for name, each in vars(board.Board).items() if callable(each) and name[0] != "_"}
 
 
@@ -25,6 +27,7 @@ class JudgedBoard:
         self.position: tuple[int, ...] = (0, 0)
         self.heading = "N"
         self._replies, sys.stdin = sys.stdin, io.StringIO()
+        builtins.input = _refuse_input
         self._calls, sys.stdout = sys.stdout, sys.stderr
         self._calls.write("\n")  # The script may have begun a line.
 
@@ -55,3 +58,11 @@ class JudgedBoard:
         if error:
             raise getattr(errors, error[0], TypeError)(error[1])
         return tuple(result) if isinstance(result, list) else result
+
+
+def _refuse_input(*_: object) -> NoReturn:
+    """As `input` at the end of a file, but in words that will do as a verdict's reason."""
+    caller = sys._getframe(1)
+    module = caller.f_globals.get("__name__", "__main__")
+    where = f"line {caller.f_lineno}" + ("" if module == "__main__" else f" of the module {module}")
+    raise EOFError(f"{where} calls input(), but {NO_INPUT}")

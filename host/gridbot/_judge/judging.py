@@ -13,7 +13,7 @@ from gridbot._judge.command import with_absolute_paths
 from gridbot._judge.folder import fresh_folder, write_files
 from gridbot._judge.limits import MIB, Limits
 from gridbot._judge.program import running
-from gridbot._judge.suite import Case, Outcome, Suite
+from gridbot._judge.suite import Case, Suite
 from gridbot._render.pictures.picture import Picture
 
 Command = Sequence[str | os.PathLike[str]]
@@ -49,8 +49,7 @@ class CaseResult:
 
     def picture(self) -> Picture:
         """The case, and what the program did on it."""
-        outcome = Outcome(self.verdict, self.reason, self.output, self.reading, self.record)
-        return self.case.draw(outcome)
+        return self.case.draw(self.output, self.record)
 
 
 @dataclass(frozen=True)
@@ -105,10 +104,10 @@ def judge(
             watch(result)
         if not (result.accepted or every_case):
             break
-    return _judgement(results, len(suite.cases))
+    return judgement_of(results, len(suite.cases))
 
 
-def _judgement(results: Sequence[CaseResult], cases: int) -> Judgement:
+def judgement_of(results: Sequence[CaseResult], cases: int) -> Judgement:
     failures = [result for result in results if not result.accepted]
     # A case that could not be checked does not hide one that was failed.
     failures.sort(key=lambda result: result.verdict == UNDECIDED)
@@ -126,20 +125,25 @@ def check_arguments(suite: object, limits: object, watch: object) -> None:
 def judge_cases(
     cases: Iterable[Case], command: Command, limits: Limits, earlier: Sequence[CaseResult] = ()
 ) -> Iterator[CaseResult]:
-    """Judge the cases in turn, holding the program to the first reading that it shows."""
-    shown = next((result for result in earlier if result.reading), None)
+    shown = [result for result in earlier if result.reading]
     failed = False
     for case in cases:
-        if shown and shown.reading:
-            case = case.under(shown.reading, shown.case.name)
-        result = judge_case(case, command, limits)
-        if result.reading and not shown:
-            shown = result
+        result = judge_case(held_to_reading(case, shown), command, limits)
+        if result.reading:
+            shown.append(result)
         if result.accepted or failed:
             result = replace(result, output=b"", stderr=b"")
         elif result.verdict != UNDECIDED:
             failed = True
         yield result
+
+
+def held_to_reading(case: Case, earlier: Iterable[CaseResult]) -> Case:
+    """A program is held to the first reading of the rules that it shows."""
+    for result in earlier:
+        if result.reading:
+            return case.under(result.reading, result.case.name)
+    return case
 
 
 def judge_case(case: Case, command: Command, limits: Limits) -> CaseResult:

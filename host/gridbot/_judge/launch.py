@@ -33,7 +33,8 @@ class Setting(NamedTuple):
 def _popen(
     command: list[str], setting: Setting, shared: tuple[int, ...] = ()
 ) -> subprocess.Popen[bytes]:
-    places = dict.fromkeys(("PWD", "TMPDIR", "TEMP", "TMP"), str(setting.folder))
+    # A shell's OLDPWD would show where the coach has been, which may be among the cases.
+    places = dict.fromkeys(("PWD", "OLDPWD", "TMPDIR", "TEMP", "TMP"), str(setting.folder))
     # What it prints is read as UTF-8, and on Windows Python would use the code page.
     variables = {"ONLINE_JUDGE": "1", "PYTHONIOENCODING": "utf-8", **setting.environment}
     # A session of its own keeps our terminal and our Ctrl-C from the program. Windows ignores

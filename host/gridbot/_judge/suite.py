@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 from gridbot._errors import InputError
 from gridbot._judge.program import Program
 from gridbot._render.pictures.picture import Picture
+from gridbot._text.files import FilePath
 
 MAX_KEPT_OUTPUT = 2**20
 
@@ -39,8 +40,8 @@ class Case(ABC):
         """Take the answer of a program that has just been started, or talk with it."""
 
     @abstractmethod
-    def draw(self, outcome: Outcome) -> Picture:
-        """Show the case, and as much of what the program did as can be shown."""
+    def draw(self, output: bytes, record: object) -> Picture:
+        """Show the case, and as much of an outcome as can be shown."""
 
     @abstractmethod
     def smaller(self) -> Iterator["Case"]:
@@ -62,6 +63,7 @@ class Suite:
     problem: str
     cases: Sequence[Case]
     random_case: Callable[[int], Case]  # from a seed
+    place: FilePath | None = None  # of a coach's own cases, which no program is to be given
 
     def only(self, name: str) -> "Suite":
         """The suite with just the case of that name."""

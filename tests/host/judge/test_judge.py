@@ -11,13 +11,12 @@ import psutil
 import pytest
 
 import gridbot
+from gridbot import boat_suite, chips_suite, sapper_suite
 from gridbot._judge.case_files import case_files
 from gridbot._judge.command import with_absolute_paths
 from gridbot._judge.judging import judge_case
 from gridbot._judge.limits import Limits
-from gridbot._judge.problems.boat import boat_cases
-from gridbot._judge.problems.chips import ChipsCase, chips_cases
-from gridbot._judge.problems.sapper import sapper_cases
+from gridbot._judge.problems.chips import ChipsCase
 from gridbot._judge.program import running
 from support.cli import EXAMPLES, HOST, host, words_of
 from support.installing import needs_posix
@@ -58,7 +57,7 @@ def verdict(*judge, script):
     ],
 )
 def test_the_verdicts_on_an_answer(script, expected):
-    result = in_process(sapper_cases(None, "edges")[0], script)
+    result = in_process(sapper_suite().cases[0], script)
     assert f"{result.verdict}: {result.reason}".startswith(expected)
 
 
@@ -244,10 +243,10 @@ def test_only_paths_from_here_are_anchored(tmp_path, monkeypatch):
 
 
 def test_the_built_in_answers_are_right():
-    for case in boat_cases(None):
-        assert gridbot.plan_boat(case.field).seconds == case.earliest, case.name
-    for case in sapper_cases(None, "edges"):
+    for case in boat_suite().cases:
+        assert gridbot.plan_boat(case.field).seconds == (case.earliest or None), case.name
+    for case in sapper_suite().cases:
         plan = gridbot.plan_sapper(case.program)
         assert len(case.program) < 20
         assert (plan.length, len(plan.commands)) == brute_force(case.program, "edges")
-    assert {case.n for case in chips_cases(None)} >= {2, 3, 50}
+    assert {case.n for case in chips_suite().cases} >= {2, 3, 50}

@@ -7,7 +7,7 @@ import pytest
 
 from gridbot import InputError
 from gridbot._judge.classroom import handed_in
-from gridbot._judge.classroom.submissions import Roster
+from gridbot._judge.classroom.roster import Roster
 from support.pupils import write, zipped
 
 BOAT, SAPPER, CHIPS = "print('No solution')", "east = 'O'", "print(0, 1, 'U')"

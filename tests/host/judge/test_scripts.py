@@ -69,13 +69,14 @@ def test_a_script_gets_the_same_answers_as_from_the_simulator(judge):
         ("import gridbot; gridbot.connect('sim', world='my.txt').go('N')", "Accepted", ""),
         (START + "board.go('N'); 1 / 0", "Runtime Error", "ZeroDivisionError"),
         (START + "board.track", "Runtime Error", "being judged has no 'track'"),
-        (START + "input()", "Runtime Error", "EOFError"),
+        (START + "input('Go?')", "Runtime Error", "line 3 calls input(), but the judge gives"),
+        (START + "try: input()\nexcept EOFError: board.go('N')", "Accepted", ""),
         (START + "while True: board.face('E')", "Time Limit Exceeded", "turned 100 times"),
         (ASK + "ask('moveForward'); input()", "Accepted", ""),
         (ASK + "ask('turnRight45')", "Presentation Error", "drives no diagonals"),
         ("print('gridbot-call [\"_ready\", [], {}]')", "Presentation Error", "never makes"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_verdicts(judge, source, verdict, reason):
     judgement = judge(source)
@@ -88,6 +89,28 @@ def test_verdicts(judge, source, verdict, reason):
 )
 def test_a_program_that_talks_for_ever_or_never_reads_runs_out_of_time(judge, source):
     assert judge(source + "; exec('while 1: 0')", seconds=0.7).verdict == "Time Limit Exceeded"
+
+
+@pytest.mark.skipif(UNDER_WINE, reason="Wine does not tell a busy program from an idle one")
+def test_input_before_the_import_is_named_as_a_cause_of_idleness(judge):
+    judgement = judge("input('Name?')\n" + START, idle_seconds=0.5)
+    assert judgement.verdict == "Idleness Limit Exceeded"
+    assert judgement.reason.endswith("imports gridbot, but the judge gives a script no input")
+
+
+def test_nothing_tells_a_script_or_its_pupil_where_the_worlds_are(tmp_path, monkeypatch):
+    looks = "import os, sys; print(sys.argv, sys.path, os.environ, os.getcwd(), os.listdir())\n"
+    files = {"a.py": START + looks + "open('hidden/1.txt')", "hidden/1.txt": "G\nS\n"}
+    worlds = write(tmp_path / "class/ann", files) / "hidden"
+    monkeypatch.chdir(worlds)
+    for variable in "PWD", "OLDPWD":
+        monkeypatch.setenv(variable, str(worlds))
+    results = gridbot.judge_class(gridbot.script_suite(worlds), tmp_path / "class")
+    failure = results.results[0].judgement.failure
+    assert "FileNotFoundError" in failure.reason
+    page = gridbot.write_report(results, tmp_path / "pages").with_name("ann.html").read_bytes()
+    assert b"OLDPWD" in failure.stderr and b"1.txt</td>" in page
+    assert tmp_path.name.encode() not in failure.stderr + page
 
 
 def test_paint_is_judged_when_the_script_ends(judge):

@@ -5,19 +5,16 @@ from itertools import permutations, product
 
 import pytest
 
-from gridbot import check_sapper
-from gridbot._judge.problems.boat import boat_cases
-from gridbot._judge.problems.chips import chips_cases
-from gridbot._judge.problems.sapper import sapper_cases
+from gridbot import boat_suite, check_sapper, chips_suite, sapper_suite
 from gridbot._text.reader import Text
 from gridbot_core.rules.sapper import READINGS
 from support.wrong import boat, chips, sapper
 from support.wrong.find_boat_cases import caught_by
 
-BOAT = boat_cases(None)
+BOAT = boat_suite().cases
 # The depth-first solvers do not look far enough for a long wait. The quickest cases come first.
 SHORT = sorted(
-    (case for case in BOAT if (case.earliest or 0) <= boat.HORIZON),
+    (case for case in BOAT if case.earliest <= boat.HORIZON),
     key=lambda case: (not case.name.startswith(("shut", "narrow")), len(case.field.radars)),
 )
 
@@ -32,10 +29,10 @@ def right_search_passes(case):
 
 
 def test_the_cases_keep_to_the_statements():
-    for cases in (BOAT, sapper_cases(None, "edges"), chips_cases(None)):
+    for cases in (BOAT, sapper_suite().cases, chips_suite().cases):
         assert len({case.name for case in cases}) == len(set(map(str, cases))) == len(cases)
     assert all(1 <= len(case.field.radars) <= 50 for case in BOAT)
-    assert 19_000 < max(case.earliest or 0 for case in BOAT) <= 20_000
+    assert 19_000 < max(case.earliest for case in BOAT) <= 20_000
 
 
 def test_every_wrong_rule_of_the_boat_is_rejected():
@@ -73,7 +70,7 @@ def test_every_search_that_gives_up_is_rejected():
 @pytest.mark.parametrize("judged", READINGS)
 def test_every_wrong_sapper_is_rejected_under_each_reading(judged):
     """A solver that fails under both readings fails `--trail either` too."""
-    programs = sorted((case.program for case in sapper_cases(None, judged)), key=_cells)
+    programs = sorted((case.program for case in sapper_suite(trail=judged).cases), key=_cells)
 
     @cache
     def is_right(number, answer):
@@ -91,13 +88,13 @@ def _cells(program):
 
 
 def test_the_smallest_boards_of_chips_are_tried_whole():
-    sizes = [case.n for case in chips_cases(None)]
+    sizes = [case.n for case in chips_suite().cases]
     assert (sizes.count(2), sizes.count(3)) == (4 * 3, 9 * 8)
 
 
 def test_every_wrong_chips_player_is_rejected_on_a_large_board():
     """So it does not help a player to treat the small boards apart."""
-    large = [(case.n, case.chips) for case in chips_cases(None) if case.n >= 49]
+    large = [(case.n, case.chips) for case in chips_suite().cases if case.n >= 49]
     every = [(5, cells) for cells in permutations(product(range(1, 6), repeat=2), 2)]
 
     def passes(player, games):

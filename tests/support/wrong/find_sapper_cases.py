@@ -9,8 +9,7 @@ import sys
 from itertools import product
 from random import Random
 
-from gridbot import check_sapper
-from gridbot._judge.problems.sapper import sapper_cases
+from gridbot import check_sapper, sapper_suite
 from gridbot._text.reader import Text
 from gridbot_core.rules.sapper import READINGS
 from support.wrong.cover import fewest_cases
@@ -38,7 +37,7 @@ def random_program(random):
 
 def main(trials=20_000):
     random, left, useful = Random(1), set(TARGETS), []
-    for case in sapper_cases(None, "edges"):
+    for case in sapper_suite().cases:
         if not case.name.startswith("knot-"):
             left -= caught_by(case.program, left)
     wanted = set(left)

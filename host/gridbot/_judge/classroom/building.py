@@ -10,7 +10,6 @@ from pathlib import Path
 
 from gridbot._errors import InputError
 from gridbot._games.verdicts import COMPILATION_ERROR, NOT_JUDGED, RUNTIME_ERROR, RejectedError
-from gridbot._judge.classroom.data_files import contents
 from gridbot._judge.classroom.handed_in import File
 from gridbot._judge.classroom.languages import STAND_INS, Build, Language, language_of, suffix_of
 from gridbot._judge.classroom.submissions import Submission
@@ -53,7 +52,7 @@ def built(
             ignore = shutil.ignore_patterns("windows.pas") if os.name == "nt" else None
             shutil.copytree(_STAND_INS, folder / STAND_INS, ignore=ignore)
             # Where a case is a file, a pupil's own input.txt or output.txt must not pass for it.
-            data = contents(submission.files, submission.data) if interactive else {}
+            data = submission.data_contents() if interactive else {}
             write_files(data, folder / main.parent)  # for a program that looks beside itself
         except InputError as error:
             raise CompileError(str(error)) from None

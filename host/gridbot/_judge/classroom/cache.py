@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from gridbot._judge.classroom.building import find_compiler
 from gridbot._judge.classroom.grading import SubmissionResult, Watch, grade
 from gridbot._judge.classroom.languages import language_of
 from gridbot._judge.classroom.submissions import Submission
-from gridbot._judge.judging import CaseResult, Judgement
+from gridbot._judge.judging import CaseResult, Judgement, held_to_reading, judgement_of
 from gridbot._judge.limits import Limits
 from gridbot._judge.suite import Suite
 from gridbot._text.files import write_whole
@@ -26,14 +25,14 @@ _VERSION = 1
 
 
 def grade_once(
-    submission: Submission, suite: Suite, limits: Limits, watch: Watch, *, rejudge: bool
+    submission: Submission, suite: Suite, watch: Watch, *, limits: Limits, rejudge: bool
 ) -> SubmissionResult:
     """As `grade`, unless the result is known. A cache that fails costs only time."""
     path = _path(submission, suite, limits)
     if path and not rejudge:
         with suppress(OSError, ValueError, LookupError, TypeError, InputError):
             return _restored(json.loads(path.read_bytes()), submission, suite)
-    result = grade(submission, suite, limits, watch)
+    result = grade(submission, suite, watch, limits)
     verdicts = {result.judgement.verdict, *(case.verdict for case in result.judgement.results)}
     if path and not verdicts & {NOT_JUDGED, UNDECIDED}:
         with suppress(OSError, InputError):
@@ -64,46 +63,32 @@ def _path(submission: Submission, suite: Suite, limits: Limits) -> Path | None:
 
 def _stored(result: SubmissionResult) -> dict[str, object]:
     judgement = result.judgement
-    stored: dict[str, object] = {
+
+    def fields(run: CaseResult) -> tuple[object, ...]:
+        record = str(run.record) if run.record and run is judgement.failure else None
+        measured = run.verdict, run.reason, run.seconds, run.memory_mib
+        return measured, run.output.hex(), run.stderr.hex(), run.reading, record
+
+    return {
         "version": _VERSION,
         "verdict": judgement.verdict,
         "reason": judgement.reason,
         "compiler_log": result.compiler_log,
-        "cases": [
-            (case.verdict, case.reason, case.seconds, case.memory_mib, case.reading)
-            for case in judgement.results
-        ],
+        "cases": list(map(fields, judgement.results)),
     }
-    if failure := judgement.failure:
-        stored["failure"] = {
-            "index": judgement.results.index(failure),
-            "output": failure.output.hex(),
-            "stderr": failure.stderr.hex(),
-            "record": None if failure.record is None else str(failure.record),
-        }
-    return stored
 
 
 def _restored(stored: dict[str, Any], submission: Submission, suite: Suite) -> SubmissionResult:
-    results = [
-        CaseResult(case, verdict, reason, seconds, memory_mib, reading=reading)
-        for case, (verdict, reason, seconds, memory_mib, reading) in zip(
-            suite.cases, stored["cases"], strict=False
+    runs: list[CaseResult] = []
+    for case, fields in zip(suite.cases, stored["cases"], strict=False):
+        (verdict, reason, seconds, memory_mib), output, stderr, reading, record = fields
+        printed = bytes.fromhex(output), bytes.fromhex(stderr)
+        case, record = held_to_reading(case, runs), record and case.read_record(record)
+        runs.append(
+            CaseResult(case, verdict, reason, seconds, memory_mib, *printed, reading, record)
         )
-    ]
-    failure = None
-    if kept := stored.get("failure"):
-        index, record = kept["index"], kept["record"]
-        case = suite.cases[index]
-        shown = next((each for each in results[:index] if each.reading), None)
-        failure = results[index] = replace(
-            results[index],
-            case=case.under(shown.reading, shown.case.name) if shown and shown.reading else case,
-            output=bytes.fromhex(kept["output"]),
-            stderr=bytes.fromhex(kept["stderr"]),
-            record=record and case.read_record(record),
-        )
-    judgement = Judgement(stored["verdict"], stored["reason"], len(suite.cases), results, failure)
+    failure = judgement_of(runs, len(suite.cases)).failure
+    judgement = Judgement(stored["verdict"], stored["reason"], len(suite.cases), runs, failure)
     return SubmissionResult(
         submission, judgement, stored["compiler_log"], suite.problem, from_cache=True
     )

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 
 from gridbot._games.verdicts import NOT_JUDGED, UNDECIDED
 from gridbot._judge.classroom.cache import grade_once
-from gridbot._judge.classroom.grading import ClassProgress, SubmissionResult, Watch, grade_each
+from gridbot._judge.classroom.grading import ClassProgress, SubmissionResult, grade_each
 from gridbot._judge.classroom.handed_in import shown
-from gridbot._judge.classroom.submissions import Roster, Submission
+from gridbot._judge.classroom.roster import Roster
 from gridbot._judge.limits import Limits
 from gridbot._judge.suite import Suite
 from gridbot._text.quoting import printable
@@ -88,10 +89,6 @@ def judge_contest(
     rejudge: bool = False,
 ) -> ContestResult:
     """Only what has changed since an earlier run is judged, or everything with `rejudge`."""
-
-    def grade(submission: Submission, suite: Suite, on_case: Watch) -> SubmissionResult:
-        return grade_once(submission, suite, limits, on_case, rejudge=rejudge)
-
     jobs = [
         (submission, suite)
         for pupil in roster.pupils
@@ -102,7 +99,7 @@ def judge_contest(
     rows = {
         each.name: Standing(each.name, {name: [] for name in problems}) for each in roster.pupils
     }
-    results = grade_each(jobs, grade, watch)
+    results = grade_each(jobs, partial(grade_once, limits=limits, rejudge=rejudge), watch)
     for result in sorted(results, key=lambda each: (_was_judged(each), share(each)), reverse=True):
         rows[result.submission.pupil].results[result.problem].append(result)
     totals = sorted((row.total for row in rows.values()), reverse=True)

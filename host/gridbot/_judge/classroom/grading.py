@@ -9,7 +9,8 @@ from gridbot._games.arguments import items_of
 from gridbot._games.verdicts import NOT_JUDGED, RejectedError
 from gridbot._judge.classroom.building import CompileError, built
 from gridbot._judge.classroom.languages import language_of
-from gridbot._judge.classroom.submissions import Roster, Submission
+from gridbot._judge.classroom.roster import Roster
+from gridbot._judge.classroom.submissions import Submission
 from gridbot._judge.judging import DEFAULT_LIMITS, CaseResult, Judgement, check_arguments, judge
 from gridbot._judge.limits import Limits, require_positive
 from gridbot._judge.stress import stress
@@ -60,21 +61,18 @@ def judge_class(
     """Compile each program in the folder or zip `submissions`, and run it on every case.
 
     This is no sandbox. With `stress_seconds`, each is also tried as `stress` does. `exclude`
-    names files and folders in there that are not the pupils'.
+    names files and folders in there that are not the pupils', as the suite's own never are.
     """
     check_arguments(suite, limits, watch)
     if stress_seconds is not None:
         require_positive("stress_seconds", stress_seconds)
     excluded = [file_name(path) for path in items_of(exclude, "exclude")]
-    roster = Roster(file_name(submissions), excluded)
+    roster = Roster(file_name(submissions), [*excluded, *filter(None, [suite.place])])
     found = [each for pupil in roster.pupils for each in pupil.submissions(suite.problem)]
     if not found:
         raise file_error(submissions, f"each program is for another problem than {suite.problem}")
-    results = grade_each(
-        [(submission, suite) for submission in found],
-        lambda submission, _, on_case: grade(submission, suite, limits, on_case, stress_seconds),
-        watch,
-    )
+    grade_one = partial(grade, limits=limits, stress_seconds=stress_seconds)
+    results = grade_each([(submission, suite) for submission in found], grade_one, watch)
     return ClassResult(suite.problem, results, roster.skipped(found))
 
 
@@ -103,8 +101,8 @@ def grade_each(
 def grade(
     submission: Submission,
     suite: Suite,
-    limits: Limits,
     watch: Watch,
+    limits: Limits,
     stress_seconds: float | None = None,
 ) -> SubmissionResult:
     log = ""

@@ -98,6 +98,8 @@ def _page_names(titles: Iterable[str], folder: FilePath) -> list[str]:
 
 def _write(path: Path, template: str, **values: object) -> Path:
     values |= {"cut": _cut, "printable": printable, "readable": readable, "share_text": share_text}
+    # A pupil's page does not tell where the coach keeps the cases.
+    values["basename"] = os.path.basename
     write_whole(path, render(f"_judge/classroom/pages/{template}.html", **values))
     return path
 

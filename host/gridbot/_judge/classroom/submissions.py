@@ -1,222 +1,197 @@
-"""Whose each program is that was handed in.
+"""Which of the sources in a folder are programs, what each needs, and which problem it is for."""
 
-No program is left out silently. One that may be for a problem is judged as that problem's, and
-any other is listed as skipped.
-"""
-
-import os
+import glob
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import combinations
-from pathlib import Path
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path, PurePosixPath
 
-from gridbot._judge.classroom.data_files import named_files
-from gridbot._judge.classroom.handed_in import (
-    Entry,
-    File,
-    Folder,
-    Unreadable,
-    beside,
-    handed_in,
-    shown,
-    without_suffix,
-)
-from gridbot._judge.classroom.languages import LANGUAGES, belongs_with, language_of
-from gridbot._judge.classroom.programs import (
-    Program,
-    mains_in,
-    programs_in,
-    sources_in,
-    tests_in,
-    whole_word,
-    with_imports,
-)
+from gridbot._judge.classroom.handed_in import Entry, File, Folder, Unreadable, shown
+from gridbot._judge.classroom.languages import belongs_with, is_source, language_of
 from gridbot._judge.problems import PROBLEMS
-from gridbot._text.files import FilePath, file_error, find
+from gridbot._text.decoding import decode
 
-MAX_SOURCES = 100  # in one pupil's folder
-
-_MOODLE = re.compile(r"(?P<name>.*?)(?P<number>_\d+)?_assignsubmission_")
-# What pupils and their editors put in names, and is nobody's name.
-_ORDINARY = (
-    r"(?i:main|src|source|code|lib|tests?|solutions?|solver?|program|project|console|app|"
-    r"application|task|problem|my|new|old|final|fixed|copy|version|v|задача|задание|решение|"
-    r"программа|проект|копия|новая|папка|[\W\d_])*"
-)
-_PROBLEM_WORD = whole_word("|".join(problem.words for problem in PROBLEMS.values()))
+# Anywhere but inside a word. A capital starts one, as in BoatTest.
+_EDGE = r"(?:(?<![^\W\d_])|(?![^\W\d_])|(?<=[a-z\u0430-\u045f])(?=[A-Z\u0400-\u042f]))"
+_TEST_WORDS = "tests?|conftest|тест|тесты"
+_TEST_LIBRARIES = {"unittest", "pytest", "junit", "gtest", "fpcunit"}
+# The last part of a path in quotes. It may be only an ending, as in name + ".txt".
+_FILE_NAME = re.compile(r"""(?<=["'/\\])[^"'/\\\n]{0,255}\.\w+(?=["'])""")
+_VARIABLE_PART = re.compile(r"\{.*?\}|%\w+|^(?=\.)")
+_DECODES_BY_ITSELF = re.compile(r"""encoding|["']rb["']|read_bytes""")
 
 
 @dataclass(frozen=True)
 class Submission:
-    """One program to judge."""
+    """One program to judge, or else something unreadable that may hold one."""
 
-    name: str  # safe to print
+    name: str  # safe to print: its place among all that was handed in, or its pupil's name
     path: Path  # its main source, or what could not be judged if there is an `error`
-    pupil: str  # safe to print
+    pupil: str = ""  # safe to print
     # Its main source, and then the headers, units and modules that it may use.
     files: tuple[File, ...] = field(default=(), repr=False, compare=False)
     error: str = ""  # why it cannot be judged
     data: tuple[File, ...] = field(default=(), repr=False, compare=False)  # files that it names
+
+    @classmethod
+    def of(cls, main: File | Unreadable, *parts: File) -> "Submission":
+        if isinstance(main, Unreadable):
+            return cls(shown(main.place), main.path, error=main.reason)
+        return cls(shown(main.place), main.path, files=(main, *parts))
 
     @property
     def language(self) -> str | None:
         language = None if self.error else language_of(self.path)
         return language.name if language else None
 
+    @property
+    def named_for(self) -> set[str]:
+        """The problems that its own name shows, or else that of the nearest folder."""
+        named = (_problems_in(name) & self._possible for name in reversed(self.name.split("/")))
+        return next(filter(None, named), set())
 
-@dataclass
-class Pupil:
-    name: str
-    folder: Entry | None = None  # the first, if not all of the files lie among other pupils'
-    programs: list[Program] = field(default_factory=list)
-    within_reach: list[Entry] = field(default_factory=list)  # what may be her programs' data
+    @property
+    def shown_for(self) -> set[str]:
+        """The problems that its name or else its text shows. Empty if that is unclear."""
+        return self.named_for or self._marked_for
 
-    def candidates(self, problem: str) -> list[Submission]:
-        """Every program that may be for it, each under the name of its file."""
-        return [self._row(program) for program in self.programs if program.may_be_for(problem)]
+    @property
+    def problems(self) -> set[str]:
+        """Those that it may be for."""
+        return self.shown_for or self._possible
 
-    def submissions(self, problem: str) -> list[Submission]:
-        """For a class that was set just this problem. A folder always gets a row."""
-        rows = self.candidates(problem)
-        if len(self.programs) == 1 and not self.programs[0].named_for:
-            rows = [self._row(self.programs[0])]  # whatever its text suggests
-        if self.folder is None or len(rows) > 1:
-            return rows
-        if rows:
-            return [replace(rows[0], name=self.name)]
-        missing = f"program for {problem}" if self.programs else "source file"
-        reason = f"the folder holds no {missing} in C, C++, Java, Pascal or Python"
-        return [Submission(self.name, self.folder.path, self.name, error=reason)]
+    @property
+    def _possible(self) -> set[str]:
+        return self._marked_for | {name for name, each in PROBLEMS.items() if not each.needs_mark}
 
-    def _row(self, program: Program) -> Submission:
-        main, parts = program.main, program.parts
+    @cached_property
+    def _marked_for(self) -> set[str]:
+        used = self.files[:1] + tuple(part for part in self.files[1:] if _uses(self.files[0], part))
+        text = "".join(file.text for file in used)
+        return {name for name, problem in PROBLEMS.items() if re.search(problem.mark, text)}
+
+    @cached_property
+    def _file_names(self) -> set[str]:
+        return {name for source in self.files for name in _FILE_NAME.findall(source.text)}
+
+    def with_data(self, entries: Iterable[Entry]) -> "Submission":
+        """With the files that it names, in its folder or below. As on Windows, case is ignored."""
+        patterns = {_VARIABLE_PART.sub("*", glob.escape(name.lower())) for name in self._file_names}
+        named = (
+            each
+            for each in entries
+            if isinstance(each, File) and not is_source(each.place)
+            if any(fnmatchcase(each.name.lower(), pattern) for pattern in patterns)
+            if self.files[0].place.parent in each.place.parents
+        )
+        return replace(self, data=tuple(named))
+
+    def data_contents(self) -> dict[PurePosixPath, bytes]:
+        """By each name that the program may use. Text is in UTF-8, as its `open` here expects."""
+        as_saved = any(_DECODES_BY_ITSELF.search(source.text) for source in self.files)
+        found = {}
+        for file in self.data:
+            if file.data is not None:
+                text = None if as_saved else decode(file.data)
+                place = file.place.relative_to(self.files[0].place.parent)
+                spellings = {name for name in self._file_names if name.lower() == file.name.lower()}
+                for name in [place.name, *sorted(spellings - {file.name})]:
+                    found[place.with_name(name)] = file.data if text is None else text.encode()
+        return found
+
+
+def whole_word(words: str) -> str:
+    return f"{_EDGE}(?i:{words}){_EDGE}"
+
+
+def _problems_in(name: str) -> set[str]:
+    return {key for key, each in PROBLEMS.items() if re.search(whole_word(each.words), name)}
+
+
+def programs_in(folder: Folder) -> list[Submission]:
+    """The programs in one pupil's folder, each with the files that it may need."""
+    mains = mains_in(folder)
+    left_out = {*mains, *tests_in(folder)}
+    programs = []
+    for main in mains:
         if isinstance(main, Unreadable):
-            return Submission(shown(main.place), main.path, self.name, error=main.reason)
-        data = named_files([main, *parts], dict.fromkeys(self.within_reach))
-        return Submission(shown(main.place), main.path, self.name, (main, *parts), data=data)
+            programs.append(Submission.of(main))
+            continue
+        kin = [file for file in _files(folder) if belongs_with(file.place, main.place)]
+        programs.append(with_imports([main, *(each for each in kin if each not in left_out)], kin))
+    return programs
 
 
-class Roster:
-    """The pupils in the folder or zip `place`."""
-
-    def __init__(self, place: FilePath, exclude: Collection[FilePath] = ()) -> None:
-        self._place = Path(place)
-        self._coachs = {Path(find(each)).resolve() for each in exclude}
-        self._pupils: dict[str, Pupil] = {}
-        self._others: list[Entry] = []  # neither programs nor parts, though they may be meant to be
-        self._add_group(handed_in(place, exclude), "")
-        if not self._pupils:
-            endings = ", ".join(language.suffixes[0] for language in LANGUAGES)
-            raise file_error(
-                place, f"no program to judge. A source file's name must end in {endings}"
-            )
-
-    @property
-    def pupils(self) -> list[Pupil]:
-        return list(self._pupils.values())
-
-    @property
-    def problems(self) -> list[str]:
-        """Those that any program may be for."""
-        programs = [program for pupil in self.pupils for program in pupil.programs]
-        return [name for name in PROBLEMS if any(each.may_be_for(name) for each in programs)]
-
-    def skipped(self, judged: Collection[Submission]) -> list[str]:
-        paths = {submission.path for submission in judged}
-        mains = [program.main for pupil in self.pupils for program in pupil.programs]
-        return sorted(shown(each.place) for each in mains + self._others if each.path not in paths)
-
-    def _add_group(self, group: Folder, prefix: str) -> None:
-        """Add a folder in which each file and folder may be another pupil's."""
-        for entry, owner in _owners(group).items():
-            name = prefix + (owner or entry.name)
-            if isinstance(entry, Folder) and _is_group(entry):
-                self._add_group(entry, f"{name}/" if owner else prefix)
-            elif isinstance(entry, Folder):
-                self._add_own_folder(self._pupil(name), entry)
-            elif isinstance(entry, Unreadable):
-                self._pupil(name).programs.append(Program(entry))
-            elif isinstance(entry, File) and language_of(entry.place):
-                # A file that is named by itself is no class, so its neighbours may be its own.
-                near = beside(entry) if entry.path == self._place else []
-                kin = [file for file in near if belongs_with(file.place, entry.place)]
-                self._pupil(name).programs.append(with_imports([entry], kin))
-                self._pupil(name).within_reach += self._not_the_coachs(near or group.entries)
-            else:
-                self._others.append(entry)
-
-    def _add_own_folder(self, pupil: Pupil, folder: Folder) -> None:
-        pupil.folder = pupil.folder or folder
-        if len(sources_in(folder)) > MAX_SOURCES:
-            reason = f"the folder holds more than {MAX_SOURCES} source files"
-            pupil.programs.append(Program(Unreadable(folder.place, folder.path, reason)))
-        else:
-            pupil.programs += programs_in(folder)
-            pupil.within_reach += self._not_the_coachs(folder.below())
-            self._others += tests_in(folder)
-
-    def _not_the_coachs(self, entries: Iterable[Entry]) -> list[Entry]:
-        """The cases may lie in one folder with a program, which must not be given them."""
-        paths = {entry: Path(os.path.realpath(entry.path)) for entry in entries}
-        return [each for each, at in paths.items() if self._coachs.isdisjoint([at, *at.parents])]
-
-    def _pupil(self, name: str) -> Pupil:
-        return self._pupils.setdefault(name.casefold(), Pupil(name))
+def with_imports(files: list[File], kin: list[File]) -> Submission:
+    """The program of these files, the main one first, and of what they import among `kin`."""
+    for user in files:  # which grows, for one program may import another
+        files += [file for file in kin if file not in files and _imports(user, file)]
+    return Submission.of(*files)
 
 
-def _is_group(folder: Folder) -> bool:
-    """Does it hold the work of several pupils? In doubt it does: that mixes up nobody's marks."""
-    if any(_MOODLE.match(entry.name) for entry in folder.entries):
-        return True
-    owners = _owners(folder)
-    by_name = {entry.place.name: entry for entry in folder.entries}
-    held: dict[Entry, set[str]] = {}  # the problems of the programs in each entry that has any
-    for main in mains_in(folder):
-        entry = by_name[main.place.parts[len(folder.place.parts)]]
-        held.setdefault(entry, set()).update(Program(main).shown_for or PROBLEMS)
-    named = [entry for entry in held if owners[entry]]
-    has_own_file = any(isinstance(entry, File) and not owners[entry] for entry in held)
+def mains_in(folder: Folder) -> list[File | Unreadable]:
+    """The sources that are programs. If none looks like one, each is tried."""
+    tests = tests_in(folder)
+    sources = [file for file in sources_in(folder) if file not in tests]
+    importers = defaultdict(list)
+    for user in sources:
+        if not _is_named_as_test(user, folder):
+            for name in user.imports:
+                importers[name].append(user)
 
-    def are_two_pupils(one: Entry, other: Entry) -> bool:
-        if owners[one].casefold() == owners[other].casefold():
-            return False
-        one_problem = bool(held[one] & held[other])
-        # A pupil may call the problems A and B, or 1 and 2.
-        like_names = len(owners[one]) > 1 and len(owners[other]) > 1
-        if isinstance(one, File) or isinstance(other, File):
-            return one_problem and like_names and not has_own_file
-        return one_problem or like_names
+    def is_main(file: File) -> bool:
+        language = language_of(file.place)
+        if not (language and file.text):
+            return file.place.stem != "__init__"  # building it will say what is wrong
+        users = (user for name in _import_names(file) for user in importers[name])
+        is_used = file.place.stem == "__init__" or any(_imports(user, file) for user in users)
+        return language.is_program(file.text, is_used)
 
-    if any(are_two_pupils(*pair) for pair in combinations(named, 2)):
-        return True
-    if has_own_file:
+    unreadable = [each for each in folder.below() if isinstance(each, Unreadable)]
+    return [*unreadable, *(list(filter(is_main, sources)) or sources)]
+
+
+def tests_in(folder: Folder) -> list[File]:
+    """A pupil may well call a solution test.py, so a test must also test something."""
+    named = [file for file in sources_in(folder) if _is_named_as_test(file, folder)]
+    others = [file for file in sources_in(folder) if file not in named]
+
+    def tests(file: File, other: File) -> bool:
+        checks = "assert" in file.text or other.place.stem in file.place.stem
+        return bool(file.imports & _TEST_LIBRARIES) or (checks and _uses(file, other))
+
+    return [file for file in named if any(tests(file, other) for other in others)]
+
+
+def _is_named_as_test(file: File, folder: Folder) -> bool:
+    inner = file.place.parts[len(folder.place.parts) :]
+    return re.search(whole_word(_TEST_WORDS), "/".join(inner)) is not None
+
+
+def _imports(user: File, file: File) -> bool:
+    """A file is looked for in its user's folder and below, and never in another pupil's."""
+    if user is file or user.imports.isdisjoint(_import_names(file)):
         return False
-    # As in boat/anna.py beside chips/anna.py.
-    is_for_a_problem = len(folder.place.parts) == 1 and re.fullmatch(_PROBLEM_WORD, folder.name)
-    return bool(named and is_for_a_problem) or any(
-        isinstance(entry, Folder) and _is_group(entry) for entry in folder.entries
-    )
+    return user.place.parent in file.place.parents
 
 
-def _owners(folder: Folder) -> dict[Entry, str]:
-    """For each entry, the part of its name that may be a pupil's. It can be empty."""
-    moodle = {entry: found for entry in folder.entries if (found := _MOODLE.match(entry.name))}
-    # Moodle's number differs between assignments, so it is kept only to tell namesakes apart.
-    namesakes = Counter(name for name, _ in {found.groups("") for found in moodle.values()})
-    owners = {}
-    for entry in folder.entries:
-        if found := moodle.get(entry):
-            owners[entry] = found["name"] + (found["number"] or "") * (namesakes[found["name"]] > 1)
-        else:
-            owners[entry] = _personal_part(without_suffix(entry))
-    return owners
+def _import_names(file: File) -> tuple[str, str]:
+    module = file.place.parent if file.place.stem == "__init__" else file.place
+    return module.stem, f"{module.parent.name}.{module.stem}"
 
 
-def _personal_part(name: str) -> str:
-    if name.isdigit():
-        return name
-    # What follows the problem's name tells its versions apart, as in "boat (2)".
-    name = re.sub(rf"[ _.-]*{_PROBLEM_WORD}({_ORDINARY}$)?", "", name).strip(" _-")
-    return "" if re.fullmatch(_ORDINARY, name) else name
+def _uses(file: File, other: File) -> bool:
+    """Does it import the other, or name it as in Grid(), Grid.read() or "grid.py"?"""
+    stem = other.place.stem
+    return stem in file.imports or bool(re.search(rf"\b{re.escape(stem)}(\.\w|\()", file.text))
+
+
+def sources_in(folder: Folder) -> list[File]:
+    return [file for file in _files(folder) if language_of(file.place)]
+
+
+def _files(folder: Folder) -> list[File]:
+    return [each for each in folder.below() if isinstance(each, File) and is_source(each.place)]

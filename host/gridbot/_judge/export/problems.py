@@ -9,9 +9,9 @@ from typing import NamedTuple
 from gridbot._errors import InputError
 from gridbot._games.sapper.model import check_reading, other_reading
 from gridbot._judge.export.programs import boat, chips, sapper
-from gridbot._judge.problems.boat import boat_cases
-from gridbot._judge.problems.chips import ChipsCase, chips_cases
-from gridbot._judge.problems.sapper import sapper_cases
+from gridbot._judge.problems.boat import boat_suite
+from gridbot._judge.problems.chips import ChipsCase, chips_suite
+from gridbot._judge.problems.sapper import sapper_suite
 from gridbot._judge.suite import Case
 from gridbot_core.rules import chips as chips_rules
 from gridbot_core.rules.chips_solver import solve
@@ -44,7 +44,7 @@ class Problem:
 
 def boat_problem(trail: str | None) -> Problem:
     _refuse_trail(trail)
-    tests = _tests(boat_cases(None), boat.answer_to)
+    tests = _tests(boat_suite().cases, boat.answer_to)
     wrong = _functions(boat.gives_up_early, boat.ignores_the_radars)
     return Problem("boat", _statement("boat"), tests, wrong)
 
@@ -55,7 +55,7 @@ def sapper_problem(trail: str | None) -> Problem:
     return Problem(
         "sapper",
         _statement("sapper").format(safe_steps=_SAFE_STEPS[trail]),
-        _tests(sapper_cases(None, trail), partial(sapper.answer_to, trail=trail)),
+        _tests(sapper_suite(trail=trail).cases, partial(sapper.answer_to, trail=trail)),
         {
             **_functions(sapper.repeats_the_program),
             "takes_the_other_reading": f"(lambda: problem.right({other_reading(trail)!r}))",
@@ -80,7 +80,7 @@ def chips_problem(trail: str | None) -> Problem:
     return Problem(
         "chips",
         _statement("chips"),
-        _tests([ChipsCase("example", n, placement), *chips_cases(None)], chips.answer_to),
+        _tests([ChipsCase("example", n, placement), *chips_suite().cases], chips.answer_to),
         _functions(chips.forgets_the_other_chip, chips.never_answers),
         dialogue="\n".join([*lines, f">{answer}", ""]),
     )

@@ -9,25 +9,27 @@ from random import Random
 from typing import ClassVar
 
 from gridbot._errors import UndecidedError
-from gridbot._games.boat.check import BoatCheck, check_boat
+from gridbot._games.boat.check import check_boat
 from gridbot._games.boat.formats import parse_solution, read_field
 from gridbot._games.boat.generate import generate_boat
 from gridbot._games.boat.long_wait import generate_long_wait
 from gridbot._games.boat.model import NO_SOLUTION, BoatCommand, Field
-from gridbot._games.boat.plan import plan_boat
+from gridbot._games.boat.planner.budget import Budget
+from gridbot._games.boat.planner.search import decide
+from gridbot._games.boat.planner.sweep import Sweep
 from gridbot._judge.batch import BatchCase
 from gridbot._judge.case_files import built_in_rows, case_files
-from gridbot._judge.suite import Outcome, Problem, Suite, without_parts
+from gridbot._judge.suite import Problem, Suite, without_parts
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture
 from gridbot._text.files import FilePath
-from gridbot._text.reader import MalformedError, Text
+from gridbot._text.reader import MalformedError, Row, Text
 from gridbot_core.protocol import states
 from gridbot_core.rules.boat import START
-from gridbot_core.rules.radar import Radar
 
 # A voyage is checked second by second, so a longer one is checked only if its field needs it.
 LONG_VOYAGE_SECONDS = 2_000_000
+_PLANNING_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,7 @@ class BoatCase(BatchCase):
     FILES: ClassVar = "BOAT.DAT", "BOAT.SOL"
 
     field: Field
-    known: bool = False  # is `earliest` on record, so that nothing need be planned?
-    earliest: int | None = None
+    earliest: int | None = None  # the arrival if it is on record, with 0 for no route
 
     def __str__(self) -> str:
         return str(self.field)
@@ -44,7 +45,9 @@ class BoatCase(BatchCase):
     def fault(self, answer: Text) -> str | None:
         program = parse_solution(answer, strict=True)
         if program is None:
-            return self._fault_of_no_solution()
+            if earliest := self._earliest_arrival():
+                return f"it says {NO_SOLUTION!r}, but a boat can arrive in {earliest} s"
+            return None
         if not self._allows_seconds(seconds := voyage_seconds(program)):
             # It may well be wrecked early, which is the more useful thing to say.
             voyage = check_boat(self.field, program[:1000]).voyage
@@ -57,10 +60,10 @@ class BoatCase(BatchCase):
     def allows_lines(self, count: int) -> bool:
         return self._allows_seconds(count)  # each command takes at least a second
 
-    def draw(self, outcome: Outcome) -> Picture:
+    def draw(self, output: bytes, record: object) -> Picture:
         program = None
         with suppress(MalformedError):
-            program = parse_solution(Text.decode("the answer", outcome.output), strict=True)
+            program = parse_solution(Text.decode("the answer", output), strict=True)
         if program and voyage_seconds(program) > LONG_VOYAGE_SECONDS:
             program = program[:1000]
         return draw_boat(self.field, program)
@@ -71,49 +74,40 @@ class BoatCase(BatchCase):
             if kept:  # the statement promises at least one radar
                 yield BoatCase(self.name, Field([radars[at] for at in kept], self.field.size))
 
-    def _fault_of_no_solution(self) -> str | None:
-        if self.known:
-            if self.earliest is None:
-                return None
-            return f"it says {NO_SOLUTION!r}, but a boat can arrive in {self.earliest} s"
-        check = self._check_of_no_solution
-        if isinstance(check, UndecidedError):
-            raise check
-        return None if check.valid else check.reason
+    def _allows_seconds(self, seconds: int) -> bool:
+        return seconds <= LONG_VOYAGE_SECONDS or seconds <= 2 * self._earliest_arrival()
+
+    def _earliest_arrival(self) -> int:
+        """0 if there is no route."""
+        found = self._decided if self.earliest is None else self.earliest
+        if isinstance(found, UndecidedError):
+            raise found
+        return found
 
     @cached_property
-    def _check_of_no_solution(self) -> BoatCheck | UndecidedError:
-        """It can take a minute, so it is made once for a whole class."""
+    def _decided(self) -> int | UndecidedError:
+        """It can take a minute, so it is done once for a whole class."""
         try:
-            return check_boat(self.field, None)
+            found = decide(self.field, Budget(_PLANNING_SECONDS))
         except UndecidedError as error:
             return error
-
-    def _allows_seconds(self, seconds: int) -> bool:
-        return seconds <= LONG_VOYAGE_SECONDS or seconds <= 2 * self._earliest_arrival
-
-    @cached_property
-    def _earliest_arrival(self) -> int:
-        return (self.earliest if self.known else plan_boat(self.field).seconds) or 0
+        return found.second if isinstance(found, Sweep) else 0
 
 
 def boat_suite(cases: FilePath | None = None) -> Suite:
     """The built-in fields, or those in the folder or file `cases`."""
-    return Suite("boat", boat_cases(cases), _random_case)
+    if cases is None:
+        found = list(map(_built_in, built_in_rows("boat")))
+    else:
+        found = [BoatCase(str(path), read_field(path)) for path in case_files(cases)]
+    return Suite("boat", found, _random_case, cases)
 
 
-def boat_cases(place: FilePath | None) -> list[BoatCase]:
-    if place is None:
-        return list(_built_in())
-    return [BoatCase(str(path), read_field(path)) for path in case_files(place)]
-
-
-def _built_in() -> Iterator[BoatCase]:
-    for row in built_in_rows("boat"):
-        name, earliest, *words = row.words
-        numbers = list(map(int, words))
-        field = Field(Radar(*numbers[at : at + 4]) for at in range(0, len(numbers), 4))
-        yield BoatCase(name, field, True, None if earliest == "-" else int(earliest))
+def _built_in(row: Row) -> BoatCase:
+    name, earliest, *words = row.words
+    numbers = list(map(int, words))
+    field = Field(numbers[at : at + 4] for at in range(0, len(numbers), 4))
+    return BoatCase(name, field, 0 if earliest == "-" else int(earliest))
 
 
 def _random_case(seed: int) -> BoatCase:

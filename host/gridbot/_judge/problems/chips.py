@@ -45,8 +45,8 @@ class ChipsCase(Case):
             game.end(verdict)
         return Outcome(verdict, reason, "\n".join(dialogue).encode(), record=game.transcript)
 
-    def draw(self, outcome: Outcome) -> Picture:
-        return draw_chips(cast(Transcript, outcome.record))
+    def draw(self, output: bytes, record: object) -> Picture:
+        return draw_chips(cast(Transcript, record))
 
     def read_record(self, text: str) -> Transcript:
         return parse_transcript(Text(self.name, text))
@@ -67,7 +67,12 @@ def chips_suite(cases: FilePath | None = None, *, board: Board | None = None) ->
     """The built-in games, or those in the folder or file `cases`. `board` is their jury."""
     if board is not None:
         require_kind(board, Board, "board")
-    return with_jury(Suite("chips", chips_cases(cases), _random_case), board)
+    if cases is None:
+        rows = built_in_rows("chips")
+        found = [_case(row.words[0], row._replace(words=row.words[1:])) for row in rows]
+    else:
+        found = [case for path in case_files(cases) for case in _read_cases(Text.read(path))]
+    return with_jury(Suite("chips", found, _random_case, cases), board)
 
 
 def one_game(n: int, chips: Placement | None) -> Suite:
@@ -79,18 +84,7 @@ def with_jury(suite: Suite, board: Board | None) -> Suite:
         return replace(cast(ChipsCase, case), board=board)
 
     cases = [with_board(case) for case in suite.cases]
-    return Suite(suite.problem, cases, lambda seed: with_board(suite.random_case(seed)))
-
-
-def chips_cases(place: FilePath | None) -> list[ChipsCase]:
-    if place is None:
-        return list(_built_in())
-    return [case for path in case_files(place) for case in _read_cases(Text.read(path))]
-
-
-def _built_in() -> Iterator[ChipsCase]:
-    for row in built_in_rows("chips"):
-        yield _case(row.words[0], row._replace(words=row.words[1:]))
+    return replace(suite, cases=cases, random_case=lambda seed: with_board(suite.random_case(seed)))
 
 
 def _referee(game: ChipsGame, program: Program, dialogue: list[str]) -> None:

@@ -14,7 +14,7 @@ from gridbot._games.sapper.generate import generate_sapper
 from gridbot._games.sapper.model import MAX_COMMANDS, STATEMENT_COMMANDS, SapperCommand
 from gridbot._judge.batch import BatchCase
 from gridbot._judge.case_files import built_in_rows, case_files
-from gridbot._judge.suite import Outcome, Problem, Suite, without_parts
+from gridbot._judge.suite import Problem, Suite, without_parts
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.sapper import draw_sapper
 from gridbot._text.files import FilePath
@@ -60,10 +60,10 @@ class SapperCase(BatchCase):
     def under(self, reading: str, shown_by: str) -> "SapperCase":
         return replace(self, trail=reading, shown_by=shown_by)
 
-    def draw(self, outcome: Outcome) -> Picture:
+    def draw(self, output: bytes, record: object) -> Picture:
         route = None
         with suppress(MalformedError):
-            route = parse_answer(Text.decode("the answer", outcome.output))[:_DRAWN_COMMANDS]
+            route = parse_answer(Text.decode("the answer", output))[:_DRAWN_COMMANDS]
         return draw_sapper(self.program, route, trail=self._readings[0])
 
     def smaller(self) -> Iterator["SapperCase"]:
@@ -83,22 +83,17 @@ def sapper_suite(cases: FilePath | None = None, *, trail: str = "edges") -> Suit
     if trail not in TRAILS:
         raise InputError(f"The trail is one of {', '.join(TRAILS)}, not {trail!r}.")
 
+    def built_in(name: str, *words: str) -> SapperCase:
+        return SapperCase(name, sapper_commands((word[0], int(word[1:])) for word in words), trail)
+
     def random_case(seed: int) -> SapperCase:
         return SapperCase(f"random-{seed}", _random_program(seed), trail)
 
-    return Suite("sapper", sapper_cases(cases, trail), random_case)
-
-
-def sapper_cases(place: FilePath | None, trail: str) -> list[SapperCase]:
-    if place is None:
-        return list(_built_in(trail))
-    return [SapperCase(str(path), read_sapper_program(path), trail) for path in case_files(place)]
-
-
-def _built_in(trail: str) -> Iterator[SapperCase]:
-    for row in built_in_rows("sapper"):
-        name, *words = row.words
-        yield SapperCase(name, sapper_commands((word[0], int(word[1:])) for word in words), trail)
+    if cases is None:
+        found = [built_in(*row.words) for row in built_in_rows("sapper")]
+    else:
+        found = [SapperCase(str(at), read_sapper_program(at), trail) for at in case_files(cases)]
+    return Suite("sapper", found, random_case, cases)
 
 
 def _random_program(seed: int) -> list[SapperCommand]:

@@ -1,6 +1,8 @@
 """A world's task, for a gridbot script or an mms program. Only the judge has the world."""
 
 import json
+import os
+import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +24,7 @@ from gridbot._games.world.model import World, read_world
 from gridbot._games.world.mouse import Mouse
 from gridbot._games.world.trip import Trip
 from gridbot._judge.case_files import case_files
-from gridbot._judge.judged_script import CALL, CALLS
+from gridbot._judge.judged_script import CALL, CALLS, NO_INPUT
 from gridbot._judge.program import Program
 from gridbot._judge.suite import Case, Outcome, Problem, Suite
 from gridbot._render.pictures.picture import Picture
@@ -58,9 +60,10 @@ class ScriptCase(Case):
             return Outcome(rejected.verdict, str(rejected), kept, record=trip)
         return Outcome(ACCEPTED)
 
-    def draw(self, outcome: Outcome) -> Picture:
-        trip = cast(Trip, outcome.record or Trip(self.world))
-        return draw_trip(trip, self.name, failed=outcome.verdict != ACCEPTED)
+    def draw(self, output: bytes, record: object) -> Picture:
+        """Only a failure's trip is kept. A pupil sees this, so the world's folder is left out."""
+        trip = cast(Trip, record or Trip(self.world))
+        return draw_trip(trip, os.path.basename(self.name), failed=record is not None)
 
     def read_record(self, text: str) -> Trip:
         return Trip.parse(self.world, text)
@@ -83,7 +86,7 @@ def script_suite(worlds: FilePath | None = None, *, max_moves: int | None = None
         cases = [maze(seed + 1) for seed in range(_BUILT_IN_MAZES)]
     else:
         cases = [ScriptCase(str(path), _read_task(path), max_moves) for path in case_files(worlds)]
-    return Suite("script", cases, lambda seed: maze(_BUILT_IN_MAZES + seed))
+    return Suite("script", cases, lambda seed: maze(_BUILT_IN_MAZES + seed), worlds)
 
 
 def _read_task(path: FilePath) -> World:
@@ -120,10 +123,14 @@ def _referee(trip: Trip, program: Program, dialogue: list[str]) -> None:
                 break
             program.send(reply)
     except RejectedError as rejected:
-        if is_script and rejected.verdict == IDLENESS:  # It has no lines of its own to flush.
+        reason = str(rejected)
+        if asked := re.search(f"EOFError: (line .*{NO_INPUT})", reason):
+            reason = asked[1]
+        elif rejected.verdict == IDLENESS and is_script:  # It has no lines of its own to flush.
             reason = f"it waited for {program.limits.idle_seconds:g} s, and made no call"
-            raise RejectedError(IDLENESS, reason) from None
-        raise
+        elif rejected.verdict == IDLENESS and not dialogue:  # It may be either kind of program.
+            reason += f". Or it calls input() before it imports gridbot, but {NO_INPUT}"
+        raise RejectedError(rejected.verdict, reason) from None
     if not trip.verdict.passed:
         said = str(trip.verdict)
         raise RejectedError(WRONG_ANSWER, said[0].lower() + said[1:])
