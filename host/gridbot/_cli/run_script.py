@@ -112,7 +112,7 @@ def _voyage_view(board: "gridbot.Board", field: "gridbot.Field") -> Iterator[Wat
 def _draw(
     board: "gridbot.Board", field: "gridbot.Field | None", run: "gridbot.RunResult", title: str
 ) -> "gridbot.Picture":
-    from gridbot._games.boat.course import program_of
+    from gridbot._games.boat.voyage import program_of
 
     track = board.track or _track(board)
     program = program_of(_track(board), wrecked=run.outcome in (states.HIT, states.LOST))

@@ -15,7 +15,7 @@ from gridbot._cli.picture import (
     worksheet_picture_option,
 )
 from gridbot._errors import InputError
-from gridbot._games.world.micromouse import micromouse_text
+from gridbot._games.world.model import micromouse_text
 from gridbot._text.files import STDIN, file_error
 
 _MICROMOUSE_CELL_MM = 180
@@ -117,7 +117,7 @@ def _cell_mm(world: "gridbot.World", board: str | None, wished: int | None) -> i
     """The cells that the robot gets in the simulator, unless others are wished for."""
     if board is None:
         return _MICROMOUSE_CELL_MM if wished is None else wished
-    from gridbot._games.world.micromouse import as_maze
+    from gridbot._games.world.model import as_maze
     from gridbot._sim.robots import RiggedRobot
 
     robot = RiggedRobot(gridbot.load_profile(board).for_board())

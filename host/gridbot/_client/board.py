@@ -23,7 +23,7 @@ from gridbot._client.scripts.source import Source
 from gridbot._client.session import StopToken
 from gridbot._errors import BoardError, InputError
 from gridbot._games.arguments import require_callback
-from gridbot._games.boat.arguments import as_field
+from gridbot._games.boat.formats import as_field
 from gridbot._games.boat.job import BoatJob
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.chips.knowledge import Placement

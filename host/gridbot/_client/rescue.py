@@ -10,7 +10,7 @@ from gridbot._errors import BoardError, InputError, RunError
 from gridbot._games.arguments import require_callback, require_kind
 from gridbot._games.route import Cell
 from gridbot._games.runs import Progress, RunResult, Watch
-from gridbot._games.sapper.arguments import mine_cells, sapper_commands
+from gridbot._games.sapper.formats import mine_cells, sapper_commands
 from gridbot._games.sapper.model import SapperCommand, check_reading
 from gridbot._games.sapper.plan import SapperPlan, plan_sapper
 from gridbot._text import hints

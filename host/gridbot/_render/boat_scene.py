@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from gridbot._games.boat.course import boat_route
 from gridbot._games.boat.model import BoatCommand, Field
+from gridbot._games.boat.voyage import boat_route
 from gridbot._games.route import Cell, Point
 from gridbot_core.rules import boat
 from gridbot_core.rules.radar import Radar

@@ -4,8 +4,7 @@ import dataclasses
 import os
 from collections.abc import Iterable, Iterator
 
-from gridbot._games.boat.arguments import as_field, boat_commands
-from gridbot._games.boat.formats import MAX_PROGRAM_BYTES, parse_solution
+from gridbot._games.boat.formats import MAX_PROGRAM_BYTES, as_field, boat_commands, parse_solution
 from gridbot._games.boat.model import NO_SOLUTION, BoatCommand, Field
 from gridbot._games.boat.plan import BoatPlan, why_closed
 from gridbot._games.boat.planner.budget import Budget, Progress

@@ -1,15 +1,16 @@
-"""BOAT.DAT and BOAT.SOL."""
+"""A field and a program as users give them: in BOAT.DAT and BOAT.SOL, or as a script's values."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, dropwhile
 
 from gridbot._errors import InputError
-from gridbot._games.arguments import field_size
+from gridbot._games.arguments import each_checked, field_size, parts_of, read_named, whole_number
 from gridbot._games.boat.model import NO_SOLUTION, BoatCommand, Field, radar_on
 from gridbot._text.files import FilePath
-from gridbot._text.quoting import quoted
+from gridbot._text.quoting import described, quoted
 from gridbot._text.reader import TIMES, Row, Text, parse_items, skip_titles
 from gridbot_core.limits import MAX_RADARS
 from gridbot_core.rules.grid import STEP
@@ -19,6 +20,20 @@ MAX_PROGRAM_BYTES = 64 * 2**20
 
 _SIDES = re.compile(rf"\b([0-9]{{1,9}}){TIMES}([0-9]{{1,9}})\b")
 _SIZE_ADVICE = "For a smaller field, write a line such as 'size 6 4'. Put # before a comment"
+
+
+def as_field(field: object) -> Field:
+    """A Field, or the name of its file. None is the statement's field with no radars."""
+    if field is None:
+        return Field()
+    if isinstance(field, str | os.PathLike):
+        return read_named(field, read_field)
+    if not isinstance(field, Field):
+        raise InputError(
+            f"the field must be a Field or the name of a file, not {described(field)}. "
+            "Field(radars) and read_field(path) make one."
+        )
+    return field
 
 
 def read_field(path: FilePath) -> Field:
@@ -139,3 +154,38 @@ def _without_heading(text: Text) -> Iterator[Row]:
     rows = dropwhile(is_heading, text.rows())
     command = next(rows, first)
     return chain([command] if command else [], rows)
+
+
+def boat_commands(program: object, *, strict: bool = False) -> list[BoatCommand]:
+    """Commands, a plan, or the name of a file.
+
+    A program that is to be run may have small letters, and the sapper's O for east. A `strict`
+    one is an answer to be judged, and is held to the statement's letters.
+    """
+    if program is None:
+        raise InputError("there is no program to run: the field has no solution.")
+    if isinstance(program, str | os.PathLike):
+        return read_named(program, read_boat_program)
+
+    # A long voyage repeats a few thousand commands, so each is checked and kept only once.
+    known: dict[object, BoatCommand] = {}
+
+    def check(command: object) -> BoatCommand:
+        try:
+            return known[command]
+        except KeyError:
+            return known.setdefault(command, _given_command(command, strict))
+        except TypeError:  # a list cannot be a key
+            return _given_command(command, strict)
+
+    return each_checked(program, "command", check)
+
+
+def _given_command(command: object, strict: bool) -> BoatCommand:
+    direction, x, y = parts_of(command, "a command", "direction", "x", "y")
+    letter = str(direction) if strict else str(direction).upper().replace("O", "E")
+    if letter == "O":
+        raise InputError("'O' is not a direction in the boat's answer, where east is E.")
+    if letter not in STEP:
+        raise InputError(f"{described(direction)} is not one of the directions N, E, W and S.")
+    return BoatCommand(letter, whole_number(x, "x"), whole_number(y, "y"))

@@ -2,10 +2,9 @@
 
 from functools import cache
 
-from gridbot._games.boat.arguments import as_field, boat_commands
-from gridbot._games.boat.course import boat_route
+from gridbot._games.boat.formats import as_field, boat_commands
 from gridbot._games.boat.model import BoatCommand, Field
-from gridbot._games.boat.voyage import sail
+from gridbot._games.boat.voyage import boat_route, sail
 from gridbot._games.job import FreeJob, Job
 from gridbot._games.route import Cell, Route
 from gridbot_core.protocol import states

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gridbot._errors import InputError
-from gridbot._games.boat.arguments import as_field
-from gridbot._games.boat.formats import solution_text
+from gridbot._games.boat.formats import as_field, solution_text
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.boat.planner.budget import Budget, Progress
 from gridbot._games.boat.planner.search import decide

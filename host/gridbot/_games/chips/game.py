@@ -11,9 +11,15 @@ from gridbot._games.arguments import (
     require_callback,
     require_kind,
 )
-from gridbot._games.chips.arguments import board_size, check_verdict, chip_and_direction, two_cells
 from gridbot._games.chips.knowledge import Knowledge, Placement
-from gridbot._games.chips.transcript import ChipsMove, Transcript
+from gridbot._games.chips.transcript import (
+    ChipsMove,
+    Transcript,
+    board_size,
+    check_verdict,
+    chip_and_direction,
+    two_cells,
+)
 from gridbot._text.quoting import described
 from gridbot._text.wording import place_text
 from gridbot_core.rules import chips as rules

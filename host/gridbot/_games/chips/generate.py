@@ -1,7 +1,7 @@
 """Make games of chips."""
 
-from gridbot._games.chips.arguments import board_size
 from gridbot._games.chips.knowledge import Placement
+from gridbot._games.chips.transcript import board_size
 from gridbot._games.seeded_random import SeededRandom
 from gridbot_core.rules.chips import MAX_SIZE, MIN_SIZE
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 from gridbot._errors import InputError
 from gridbot._games.arguments import items_of
-from gridbot._games.sapper.arguments import sapper_commands
-from gridbot._games.sapper.formats import parse_answer
+from gridbot._games.sapper.formats import parse_answer, sapper_commands
 from gridbot._games.sapper.model import SapperCommand, other_reading, route_length, safe_trail
 from gridbot._text.files import FilePath
 from gridbot._text.reader import MalformedError, Text

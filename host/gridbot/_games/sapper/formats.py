@@ -1,8 +1,17 @@
-"""input.txt and output.txt: a count, then that many commands."""
+"""Commands and mines as users give them: in input.txt and output.txt, or as a script's values."""
 
+import os
 import re
 from collections.abc import Sequence
 
+from gridbot._errors import InputError
+from gridbot._games.arguments import (
+    cells_of,
+    each_checked,
+    parts_of,
+    read_named,
+    whole_number,
+)
 from gridbot._games.sapper.model import (
     MAX_COMMANDS,
     STATEMENT_LETTERS,
@@ -10,12 +19,20 @@ from gridbot._games.sapper.model import (
     SapperCommand,
 )
 from gridbot._text.files import STDIN, FilePath
-from gridbot._text.quoting import quoted
+from gridbot._text.quoting import described, quoted
 from gridbot._text.reader import Row, Text, parse_counted
 from gridbot._text.typed import read_typed
-from gridbot_core.rules.sapper import MAX_CELLS
+from gridbot_core.limits import MAX_MINES
+from gridbot_core.rules.sapper import MAX_CELLS, START
 
 _RUN_TOGETHER = re.compile(r"([^\W\d])([0-9]+)")  # as in W4
+
+
+def sapper_commands(program: object) -> list[SapperCommand]:
+    """(direction, cells) pairs, a plan, or the name of a file. A file's rules hold for all."""
+    if isinstance(program, str | os.PathLike):
+        return read_named(program, read_sapper_program)
+    return each_checked(program, "command", _given_command)
 
 
 def read_sapper_program(path: FilePath) -> list[SapperCommand]:
@@ -55,3 +72,26 @@ def _command(row: Row) -> SapperCommand:
     if not 1 <= cells <= MAX_CELLS:
         raise row.error(f"a command goes 1 to {MAX_CELLS} cells, not {cells}")
     return SapperCommand(direction, cells)
+
+
+def mine_cells(mines: object) -> list[tuple[int, int]]:
+    """The mines of a run, each once and in order."""
+    cells = sorted(set(cells_of(mines, "mine")))
+    if START in cells:
+        raise InputError("a mine at 0,0 lies under the robot's start. Put it on another cell.")
+    if len(cells) > MAX_MINES:
+        raise InputError(f"{len(cells)} mines are past the limit of {MAX_MINES}.")
+    return cells
+
+
+def _given_command(command: object) -> SapperCommand:
+    letter, cells = parts_of(command, "a command", "direction", "cells")
+    direction = TOLERATED_LETTERS.get(str(letter).upper())
+    if direction is None:
+        raise InputError(f"{described(letter)} is not a direction: use W, N, O (east) or S.")
+    length = whole_number(cells, "its length")
+    if length < 1:
+        raise InputError(f"a command goes at least 1 cell, not {length}.")
+    if length > MAX_CELLS:
+        raise InputError(f"a command goes 1 to {MAX_CELLS} cells, not {length}. Split it up.")
+    return SapperCommand(direction, length)

@@ -2,8 +2,7 @@
 
 from gridbot._games.job import Job
 from gridbot._games.route import Route
-from gridbot._games.sapper.arguments import mine_cells, sapper_commands
-from gridbot._games.sapper.formats import sapper_text
+from gridbot._games.sapper.formats import mine_cells, sapper_commands, sapper_text
 from gridbot._games.sapper.model import SapperCommand, sapper_route
 from gridbot_core.protocol.fields import decode_command, encode_command, encode_numbers
 

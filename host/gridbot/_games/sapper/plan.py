@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gridbot._games.notebook import Drawable
-from gridbot._games.sapper.arguments import sapper_commands
-from gridbot._games.sapper.formats import sapper_text
+from gridbot._games.sapper.formats import sapper_commands, sapper_text
 from gridbot._games.sapper.model import SapperCommand, route_length, safe_trail
 from gridbot._text.files import FilePath
 

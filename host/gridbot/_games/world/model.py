@@ -20,6 +20,7 @@ from gridbot._games.world.layout import (
     edge,
     posts_of,
 )
+from gridbot._games.world.maze_format import maze_text
 from gridbot._text.files import FilePath
 from gridbot._text.quoting import described
 from gridbot._text.reader import Text
@@ -160,3 +161,27 @@ def layout_of(world: World) -> Layout:
         for cell in map(place, getattr(world, kind)):
             layout.signs[cell] = layout.signs.get(cell, "") + sign
     return layout
+
+
+def as_maze(world: World) -> World:
+    """As a micromouse maze has it: thin walls, a start and goals, and nothing else.
+
+    A cell that blocks is walled off, and rows and columns of them at the edge are left out.
+    """
+    (west, south), (east, north) = world.low, world.high
+    cells = ((x, y) for x in range(west, east + 1) for y in range(south, north + 1))
+    free = [cell for cell in cells if not world.blocks(cell)]
+    xs, ys = zip(*free, strict=True)
+    bounds = World((min(xs), min(ys)), (max(xs), max(ys)))
+    walls = (
+        edge(cell, direction)
+        for cell in free
+        for direction in DIRECTIONS
+        if bounds.is_open(cell, direction) and not world.is_open(cell, direction)
+    )
+    goals = world.goals.intersection(free)
+    return World(bounds.low, bounds.high, goals=goals, thin_walls=frozenset(walls))
+
+
+def micromouse_text(world: World) -> str:
+    return maze_text(layout_of(as_maze(world)))

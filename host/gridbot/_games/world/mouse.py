@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from gridbot._games.route import Cell, Point
 from gridbot._games.verdicts import PRESENTATION_ERROR, RejectedError
 from gridbot._games.world.layout import Edge, edge
-from gridbot._games.world.micromouse import as_maze
+from gridbot._games.world.model import as_maze
 from gridbot._games.world.trip import COLOUR, TEXT, WALL, Trip
 from gridbot_core.rules.grid import DIRECTIONS, OPPOSITE, STEP, moved
 from gridbot_core.script.board import Board

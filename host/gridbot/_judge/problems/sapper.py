@@ -7,9 +7,13 @@ from random import Random
 from typing import ClassVar
 
 from gridbot._errors import InputError
-from gridbot._games.sapper.arguments import sapper_commands
 from gridbot._games.sapper.check import check_sapper
-from gridbot._games.sapper.formats import parse_answer, read_sapper_program, sapper_text
+from gridbot._games.sapper.formats import (
+    parse_answer,
+    read_sapper_program,
+    sapper_commands,
+    sapper_text,
+)
 from gridbot._games.sapper.generate import generate_sapper
 from gridbot._games.sapper.model import MAX_COMMANDS, STATEMENT_COMMANDS, SapperCommand
 from gridbot._judge.batch import BatchCase

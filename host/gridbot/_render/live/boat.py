@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from gridbot._games.boat.course import program_of
 from gridbot._games.boat.model import BoatCommand, Field
+from gridbot._games.boat.voyage import program_of
 from gridbot._games.runs import Progress
 from gridbot._games.world.model import World
 from gridbot._games.world.track import START, TrackStep

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from gridbot._games.boat.arguments import as_field, boat_commands
+from gridbot._games.boat.formats import as_field, boat_commands
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.boat.voyage import Voyage, sail
 from gridbot._games.route import Cell, Route

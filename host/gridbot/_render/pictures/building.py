@@ -2,8 +2,7 @@
 
 from gridbot._games.arguments import whole_number
 from gridbot._games.world.layout import edge, posts_of
-from gridbot._games.world.micromouse import as_maze
-from gridbot._games.world.model import THIN_WALL_MM, World
+from gridbot._games.world.model import THIN_WALL_MM, World, as_maze
 from gridbot._render.pictures import symbols
 from gridbot._render.pictures.markup import INK, shifted, stroke
 from gridbot._render.pictures.plot import Plot

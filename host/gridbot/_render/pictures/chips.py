@@ -1,8 +1,7 @@
 """A game of chips: a board for each chip, and the cells where it may have started."""
 
-from gridbot._games.chips.arguments import checked_transcript
 from gridbot._games.chips.knowledge import Knowledge, Placement
-from gridbot._games.chips.transcript import Transcript
+from gridbot._games.chips.transcript import Transcript, checked_transcript
 from gridbot._games.route import Cell
 from gridbot._render.pictures import symbols
 from gridbot._render.pictures.markup import (

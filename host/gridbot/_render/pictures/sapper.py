@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gridbot._games.arguments import cells_of
 from gridbot._games.route import Cell, Route
 from gridbot._games.runs import RunResult
-from gridbot._games.sapper.arguments import sapper_commands
 from gridbot._games.sapper.check import SapperCheck, check_sapper
+from gridbot._games.sapper.formats import sapper_commands
 from gridbot._games.sapper.model import check_reading, sapper_route
 from gridbot._games.world.model import World, checked_world
 from gridbot._render.pictures import symbols

@@ -1,6 +1,6 @@
 """The boat's worksheet."""
 
-from gridbot._games.boat.arguments import as_field
+from gridbot._games.boat.formats import as_field
 from gridbot._games.boat.model import Field
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture, scene_of

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from gridbot._games.chips.arguments import checked_transcript
 from gridbot._games.chips.knowledge import Knowledge
-from gridbot._games.chips.transcript import Transcript
+from gridbot._games.chips.transcript import Transcript, checked_transcript
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture, scene_of
 from gridbot._render.worksheets.sheet import worksheet

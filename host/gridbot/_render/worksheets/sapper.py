@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from gridbot._games.sapper.arguments import sapper_commands
+from gridbot._games.sapper.formats import sapper_commands
 from gridbot._render.pictures import symbols
 from gridbot._render.pictures.picture import Picture, scene_of
 from gridbot._render.pictures.sapper import draw_sapper

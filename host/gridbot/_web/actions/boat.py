@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from gridbot._errors import InputError
 from gridbot._games.boat.check import BoatCheck, check_boat
-from gridbot._games.boat.course import boat_route
 from gridbot._games.boat.formats import MAX_PROGRAM_BYTES, parse_field, parse_solution
 from gridbot._games.boat.generate import generate_boat
 from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.boat.plan import BoatPlan, plan_boat
+from gridbot._games.boat.voyage import boat_route
 from gridbot._games.route import Cell
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture, judged

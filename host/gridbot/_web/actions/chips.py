@@ -8,11 +8,15 @@ import random
 from functools import lru_cache
 
 from gridbot._errors import InputError
-from gridbot._games.chips.arguments import board_size
 from gridbot._games.chips.game import ChipsGame, explain, situation, solve_chips
 from gridbot._games.chips.hints import Hints
 from gridbot._games.chips.knowledge import Knowledge, Placement
-from gridbot._games.chips.transcript import Transcript, parse_transcript, read_transcript
+from gridbot._games.chips.transcript import (
+    Transcript,
+    board_size,
+    parse_transcript,
+    read_transcript,
+)
 from gridbot._games.route import Cell
 from gridbot._render.pictures.chips import draw_chips
 from gridbot._render.pictures.picture import Picture

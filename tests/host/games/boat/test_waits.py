@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridbot import BoatCommand, Field
-from gridbot._games.boat.course import boat_route
+from gridbot._games.boat.voyage import boat_route
 from gridbot._games.boat.waits import Wait, sail_without, waits
 from gridbot_core.rules.grid import moved
 

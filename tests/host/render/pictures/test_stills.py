@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import gridbot
 from gridbot import BoatCommand, Field, Radar
-from gridbot._games.boat.course import boat_route
+from gridbot._games.boat.voyage import boat_route
 from gridbot._render.pictures.markup import BLUE, RED
 from support.cli import EXAMPLES, ROOT, host
 
