@@ -57,7 +57,7 @@ def blocked_steps(case: Case) -> Iterator[tuple]:
         islice(Timetable.of(case.field.radars).starting(0), case.seconds)
     ):
         for direction in DIRECTIONS:
-            ends = bits.slide(colour, bits.ALL_EDGES ^ safe, direction)
+            ends = bits.slide(colour, bits.all_edges((SIZE, SIZE)) ^ safe, direction)
             while ends:
                 y, x = divmod(ends.bit_length() - 1, SIZE)
                 ends ^= 1 << bits.index(x, y)

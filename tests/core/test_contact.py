@@ -87,8 +87,10 @@ def test_the_rule_and_the_planners_masks_agree_with_the_roots_everywhere(r):
                     assert wreck_on_step([radar], second, step[1:3], direction).instant == first
 
             colour, other = (odd, even) if second % 2 else (even, odd)
-            cut = bits.slide(colour, masks[second] & bits.ALL_EDGES, direction)
-            cut |= bits.slide(other, twin_masks[second - 1] & bits.ALL_EDGES, direction)
+            cut = bits.slide(colour, masks[second] & bits.all_edges((SIZE, SIZE)), direction)
+            cut |= bits.slide(
+                other, twin_masks[second - 1] & bits.all_edges((SIZE, SIZE)), direction
+            )
             ends = ((cx + x + dx, cy + y + dy) for x, y in touched if on_field(cx + x, cy + y))
             assert cut == as_bits(ends), (second, direction)
 

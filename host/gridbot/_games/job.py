@@ -22,7 +22,7 @@ class Job:
 
     @cached_property
     def route(self) -> Route:
-        return self._trace()
+        raise NotImplementedError
 
     @cached_property
     def label(self) -> str:
@@ -51,9 +51,6 @@ class Job:
         """Those commands as a program's file."""
         raise NotImplementedError
 
-    def _trace(self) -> Route:
-        raise NotImplementedError
-
 
 class FreeJob(Job):
     """Plain driving, from its first move on. The other moves are sent as they are asked for."""
@@ -62,10 +59,7 @@ class FreeJob(Job):
 
     def __init__(self, direction: str, cells: int) -> None:
         self.commands = [encode_command(direction, [cells])]
-        self._leg = Leg(f"{direction} {cells}", (0, 0), direction, cells)
+        self.route = Route([Leg(f"{direction} {cells}", (0, 0), direction, cells)])
 
     def request(self, beat_us: int, cell_mm: int) -> NewRun:
         return NewRun(self.game, ENDLESS, beat_us, cell_mm, self.label, self.size)
-
-    def _trace(self) -> Route:
-        return Route([self._leg])

@@ -4,13 +4,7 @@ from abc import abstractmethod
 from pathlib import Path
 
 from gridbot._errors import UndecidedError
-from gridbot._games.verdicts import (
-    ACCEPTED,
-    PRESENTATION_ERROR,
-    UNDECIDED,
-    WRONG_ANSWER,
-    RejectedError,
-)
+from gridbot._games.verdicts import ACCEPTED, PRESENTATION_ERROR, UNDECIDED, RejectedError
 from gridbot._judge.limits import MAX_OUTPUT_BYTES
 from gridbot._judge.program import Program
 from gridbot._judge.suite import MAX_KEPT_OUTPUT, Case, Outcome
@@ -20,37 +14,34 @@ from gridbot._text.reader import MalformedError, Text
 
 class BatchCase(Case):
     @abstractmethod
-    def fault(self, answer: Text) -> str | None:
-        """Why the answer is wrong, or None if it is right. A malformed one raises."""
+    def check(self, answer: Text) -> str | None:
+        """The reading of the rules to which a right answer commits the program, if any.
+
+        A wrong answer raises RejectedError, and a malformed one MalformedError.
+        """
 
     @abstractmethod
     def allows_lines(self, count: int) -> bool:
         """Is an answer of so many lines worth the time that it takes to read?"""
 
-    def reading_of(self, answer: Text) -> str | None:
-        """The reading of the rules to which a right answer commits the program, if any."""
-        return None
-
     def judge(self, program: Program) -> Outcome:
+        data: bytes | bytearray = program.output
         try:
             program.finish()
             source, data = self._answer(program)
-        except RejectedError as rejected:
-            return Outcome(rejected.verdict, str(rejected), bytes(program.output[:MAX_KEPT_OUTPUT]))
-        kept = data[:MAX_KEPT_OUTPUT]
-        try:
             answer = Text.decode(source, data)
-            lines = _count_lines(answer)
-            if not self.allows_lines(lines):
-                reason = f"{source} has {lines:,} lines, far more than an answer to this case needs"
-                return Outcome(PRESENTATION_ERROR, reason, kept)
-            if fault := self.fault(answer):
-                return Outcome(WRONG_ANSWER, fault, kept)
+            if not self.allows_lines(lines := _count_lines(answer)):
+                raise MalformedError(
+                    f"{source} has {lines:,} lines, far more than an answer to this case needs"
+                )
+            outcome = Outcome(ACCEPTED, reading=self.check(answer))
+        except RejectedError as rejected:
+            outcome = Outcome(rejected.verdict, str(rejected))
         except MalformedError as error:
-            return Outcome(PRESENTATION_ERROR, str(error), kept)
+            outcome = Outcome(PRESENTATION_ERROR, str(error))
         except UndecidedError as error:
-            return Outcome(UNDECIDED, f"its answer cannot be checked. {error}", kept)
-        return Outcome(ACCEPTED, "", kept, self.reading_of(answer))
+            outcome = Outcome(UNDECIDED, f"its answer cannot be checked. {error}")
+        return outcome._replace(output=bytes(data[:MAX_KEPT_OUTPUT]))
 
     def _answer(self, program: Program) -> tuple[str, bytes]:
         """The name and the content of the answer's file if there is one, or else of stdout."""

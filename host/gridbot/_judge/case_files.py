@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from importlib.resources import files
 from pathlib import Path, PurePath
 
@@ -35,7 +35,7 @@ def case_files(place: FilePath) -> list[Path]:
     root = Path(find(file_name(place)))
     if not root.is_dir():
         return [root]
-    found = [path for path in files_below(_tests_in(root), _may_hold_inputs) if _is_input(path)]
+    found = sorted(_inputs_below(_tests_in(root)), key=natural_order)
     if not found:
         raise file_error(root, "the folder holds no test case. Put each input in a file of its own")
     return found
@@ -61,6 +61,14 @@ def _tests_in(root: Path) -> Path:
     return root
 
 
+def _inputs_below(folder: Path) -> Iterator[Path]:
+    for path in children(folder):
+        if os.path.isfile(path) and _is_input(path):
+            yield path
+        elif os.path.isdir(path) and not os.path.islink(path) and _may_hold_inputs(path):
+            yield from _inputs_below(path)
+
+
 def _may_hold_inputs(folder: Path) -> bool:
     # NAME.files and NAME.dir hold what Kattis and ejudge put beside a program for one test.
     return not (folder.name.startswith(_INVALID_DATA) or folder.suffix in (".files", ".dir"))
@@ -81,19 +89,6 @@ def children(folder: Path) -> list[Path]:
     except OSError as error:
         raise file_error(folder, f"cannot read it: {error.strerror}") from None
     return sorted((folder / name for name in names if not name.startswith(".")), key=natural_order)
-
-
-def files_below(folder: Path, enter: Callable[[Path], bool]) -> list[Path]:
-    """The files in a folder, and in those below it that `enter` accepts, in natural order."""
-    found = []
-    waiting = [folder]
-    while waiting:
-        for path in children(waiting.pop()):
-            if os.path.isfile(path):
-                found.append(path)
-            elif os.path.isdir(path) and not os.path.islink(path) and enter(path):
-                waiting.append(path)
-    return sorted(found, key=natural_order)
 
 
 def natural_order(path: PurePath) -> str:

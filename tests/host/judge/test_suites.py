@@ -6,6 +6,7 @@ from itertools import permutations, product
 import pytest
 
 from gridbot import boat_suite, check_sapper, chips_suite, sapper_suite
+from gridbot._games.verdicts import RejectedError
 from gridbot._text.reader import Text
 from gridbot_core.rules.sapper import READINGS
 from support.wrong import boat, chips, sapper
@@ -20,7 +21,11 @@ SHORT = sorted(
 
 
 def boat_fault(solver, case):
-    return case.fault(Text("BOAT.SOL", solver(case.field.radars)))
+    try:
+        case.check(Text("BOAT.SOL", solver(case.field.radars)))
+    except RejectedError as rejected:
+        return str(rejected)
+    return None
 
 
 @cache

@@ -4,17 +4,15 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
 import gridbot
 from gridbot import InputError, TrackStep, World
-from gridbot._cli.main import cli
 from gridbot._client.board import internals
 from gridbot._games.world import track
 from gridbot._render.live.rows import Room
 from gridbot._render.live.world import WorldView
 from gridbot_core.rules.grid import DIRECTIONS, moved
-from support.cli import EXAMPLES
+from support.cli import EXAMPLES, invoke
 
 TEXT = """\
 o---o---o---o
@@ -31,7 +29,7 @@ SIZES = [(3, 3), (4, 4), (3, 9), (7, 4), (16, 16)]
 def host(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "m.txt").write_text(TEXT)
-    return lambda words: CliRunner().invoke(cli, words.split(), catch_exceptions=False)
+    return lambda words: invoke(*words.split())
 
 
 def reachable(world):

@@ -1,6 +1,6 @@
 """A boat's program and radars, for a board."""
 
-from functools import cache
+from functools import cache, cached_property
 
 from gridbot._games.boat.formats import as_field, boat_commands
 from gridbot._games.boat.model import BoatCommand, Field
@@ -32,7 +32,8 @@ class BoatJob(Job):
         voyage = sail(self._field, self._program)
         return None if voyage.outcome == states.ARRIVED else voyage.reason
 
-    def _trace(self) -> Route:
+    @cached_property
+    def route(self) -> Route:
         return boat_route(self._program, self._field)
 
 

@@ -1,5 +1,7 @@
 """A sapper's program and mines, for a board."""
 
+from functools import cached_property
+
 from gridbot._games.job import Job
 from gridbot._games.route import Route
 from gridbot._games.sapper.formats import mine_cells, sapper_commands, sapper_text
@@ -26,5 +28,6 @@ class SapperJob(Job):
     def write_reports(reports: list[SapperCommand]) -> str:
         return sapper_text(reports)
 
-    def _trace(self) -> Route:
+    @cached_property
+    def route(self) -> Route:
         return sapper_route(self.program)

@@ -17,6 +17,8 @@ from gridbot._games.boat.model import NO_SOLUTION, BoatCommand, Field
 from gridbot._games.boat.planner.budget import Budget
 from gridbot._games.boat.planner.search import decide
 from gridbot._games.boat.planner.sweep import Sweep
+from gridbot._games.boat.voyage import sail
+from gridbot._games.verdicts import WRONG_ANSWER, RejectedError
 from gridbot._judge.batch import BatchCase
 from gridbot._judge.case_files import built_in_rows, case_files
 from gridbot._judge.suite import Problem, Suite, without_parts
@@ -42,20 +44,19 @@ class BoatCase(BatchCase):
     def __str__(self) -> str:
         return str(self.field)
 
-    def fault(self, answer: Text) -> str | None:
+    def check(self, answer: Text) -> None:
         program = parse_solution(answer, strict=True)
         if program is None:
             if earliest := self._earliest_arrival():
-                return f"it says {NO_SOLUTION!r}, but a boat can arrive in {earliest} s"
-            return None
-        if not self._allows_seconds(seconds := voyage_seconds(program)):
+                raise route_exists(earliest)
+        elif not self._allows_seconds(seconds := voyage_seconds(program)):
             # It may well be wrecked early, which is the more useful thing to say.
-            voyage = check_boat(self.field, program[:1000]).voyage
-            if voyage and voyage.outcome not in (states.ARRIVED, states.SHORT):
-                return voyage.reason
+            voyage = sail(self.field, program[:1000])
+            if voyage.outcome not in (states.ARRIVED, states.SHORT):
+                raise RejectedError(WRONG_ANSWER, voyage.reason)
             raise MalformedError(f"its voyage of {seconds:,} s is far longer than this case needs")
-        check = check_boat(self.field, program)
-        return None if check.valid else check.reason
+        elif not (checked := check_boat(self.field, program)).valid:
+            raise RejectedError(WRONG_ANSWER, checked.reason)
 
     def allows_lines(self, count: int) -> bool:
         return self._allows_seconds(count)  # each command takes at least a second
@@ -116,6 +117,11 @@ def _random_case(seed: int) -> BoatCase:
         return BoatCase(f"random-{seed}", generate_long_wait(seed))
     radars = random.choice([2, 4, 6, 12, 25, 50])
     return BoatCase(f"random-{seed}", generate_boat(seed, radars=radars))
+
+
+def route_exists(seconds: int) -> RejectedError:
+    reason = f"it says {NO_SOLUTION!r}, but a boat can arrive in {seconds} s"
+    return RejectedError(WRONG_ANSWER, reason)
 
 
 def voyage_seconds(program: list[BoatCommand]) -> int:

@@ -16,6 +16,7 @@ from gridbot._games.sapper.formats import (
 )
 from gridbot._games.sapper.generate import generate_sapper
 from gridbot._games.sapper.model import MAX_COMMANDS, STATEMENT_COMMANDS, SapperCommand
+from gridbot._games.verdicts import WRONG_ANSWER, RejectedError
 from gridbot._judge.batch import BatchCase
 from gridbot._judge.case_files import built_in_rows, case_files
 from gridbot._judge.suite import Problem, Suite, without_parts
@@ -41,25 +42,19 @@ class SapperCase(BatchCase):
     def __str__(self) -> str:
         return sapper_text(self.program)
 
-    def fault(self, answer: Text) -> str | None:
+    def check(self, answer: Text) -> str | None:
         route = parse_answer(answer)
-        checks = [check_sapper(self.program, route, trail=trail) for trail in self._readings]
-        if any(check.valid for check in checks):
-            return None
+        checks = {trail: check_sapper(self.program, route, trail=trail) for trail in self._readings}
+        if right := [trail for trail, check in checks.items() if check.valid]:
+            return right[0] if len(right) < len(checks) else None
+        reason = checks[self._readings[0]].reason
         if self.shown_by:
             earlier = f"its answer to {self.shown_by} followed the {self.trail!r} rule"
-            return f"{checks[0].reason}; {earlier}, so every answer must"
-        return checks[0].reason
+            reason += f"; {earlier}, so every answer must"
+        raise RejectedError(WRONG_ANSWER, reason)
 
     def allows_lines(self, count: int) -> bool:
         return count <= MAX_COMMANDS * MAX_CELLS + 1
-
-    def reading_of(self, answer: Text) -> str | None:
-        if self.trail != EITHER:
-            return None
-        route = parse_answer(answer)
-        right = [each for each in READINGS if check_sapper(self.program, route, trail=each).valid]
-        return right[0] if len(right) == 1 else None
 
     def under(self, reading: str, shown_by: str) -> "SapperCase":
         return replace(self, trail=reading, shown_by=shown_by)

@@ -8,7 +8,7 @@ import pytest
 
 from gridbot import Field, Radar, check_boat, plan_boat
 from gridbot._games.boat.planner import search, trace
-from gridbot._games.boat.planner.bits import GOAL, START, advance, index
+from gridbot._games.boat.planner.bits import START, advance, index
 from gridbot._games.boat.planner.budget import Budget
 from gridbot._games.boat.planner.search import _sift, _stages, blocking_radars, sieve
 from gridbot._games.boat.planner.sweep import Timetable, spread, swept
@@ -111,10 +111,11 @@ def test_the_sieve_pools_the_cells_of_every_stand_of_the_beams():
         timetable = Timetable.of(radars)
         stages = _stages(timetable, 24)
         pooled = outcome(_sift(stages, START, 0, 24))
-        if pooled < GOAL:
+        if pooled < timetable.goal:
             compared += 1
             for second in range(0, timetable.period, stages[0].period):
-                assert not spread(START, timetable.starting(second), 24)[0] & ~pooled
+                cells, _ = spread(START, timetable.starting(second), 24, timetable.goal)
+                assert not cells & ~pooled
     assert compared
 
 

@@ -1,16 +1,14 @@
 """host solve chips, host play chips. tests/host/judge has the contest entry in a dialogue."""
 
 import pytest
-from click.testing import CliRunner
 
 from gridbot import read_transcript
-from gridbot._cli.main import cli
-from support.cli import host, host_json
+from support.cli import host, host_json, invoke
 
 
 def chips(verb, *flags, stdin=""):
     """In this process, which is quicker."""
-    return CliRunner().invoke(cli, [verb, "chips", *map(str, flags)], input=stdin)
+    return invoke(verb, "chips", *flags, stdin=stdin)
 
 
 def test_the_contest_entry_prints_the_protocol_and_nothing_else():

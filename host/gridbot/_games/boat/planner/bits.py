@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from gridbot_core.rules import boat
 from gridbot_core.rules.grid import DIRECTIONS, STEP
-from gridbot_core.rules.radar import FULL_SIZE, SIZE, Radar
+from gridbot_core.rules.radar import SIZE, Radar
 
 Cells = int
 Edges = int
@@ -79,8 +79,6 @@ def slide(cells: Cells, edges: Edges, direction: str) -> Cells:
 
 
 START: Cells = 1 << index(*boat.START)
-GOAL: Cells = goal_of(FULL_SIZE)
-ALL_EDGES: Edges = all_edges(FULL_SIZE)
 EVEN_CELLS: Cells = sum(int("01" * (SIZE // 2), 2) << index(y % 2, y) for y in range(SIZE))
 
 

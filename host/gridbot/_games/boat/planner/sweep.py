@@ -7,7 +7,6 @@ from math import inf, lcm
 from operator import and_
 
 from gridbot._games.boat.planner.bits import (
-    GOAL,
     START,
     Cells,
     Edges,
@@ -87,9 +86,7 @@ def _common(streams: Iterable[Iterator[Edges]]) -> Iterator[Edges]:
     return reduce(partial(map, and_), streams)
 
 
-def spread(
-    cells: Cells, edges: Iterator[Edges], seconds: int, goal: Cells = GOAL
-) -> tuple[Cells, int]:
+def spread(cells: Cells, edges: Iterator[Edges], seconds: int, goal: Cells) -> tuple[Cells, int]:
     """The cells after `seconds`, and the seconds taken: fewer if the boat arrives or is sunk."""
     for second, safe in enumerate(islice(edges, seconds), 1):
         cells = advance(cells, safe)

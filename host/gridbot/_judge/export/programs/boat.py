@@ -10,7 +10,7 @@ from gridbot._games.boat.planner.sweep import Timetable, swept
 from gridbot._games.boat.planner.trace import long_straights
 from gridbot._games.boat.voyage import sail
 from gridbot._games.verdicts import PRESENTATION_ERROR, WRONG_ANSWER, RejectedError
-from gridbot._judge.problems.boat import LONG_VOYAGE_SECONDS, voyage_seconds
+from gridbot._judge.problems.boat import LONG_VOYAGE_SECONDS, route_exists, voyage_seconds
 from gridbot._text.reader import MalformedError, Text
 from gridbot_core.protocol import states
 
@@ -39,8 +39,7 @@ def check(test: bytes, output: bytes, answer: bytes) -> str:
         voyage = sail(field, jury_program)
         if voyage.outcome != states.ARRIVED:
             raise ValueError(f"the jury's answer is wrong: {voyage.reason}")
-        reason = f"it says {NO_SOLUTION!r}, but a boat can arrive in {voyage.steps} s"
-        raise RejectedError(WRONG_ANSWER, reason)
+        raise route_exists(voyage.steps)
     if voyage_seconds(program) > LONG_VOYAGE_SECONDS:
         raise RejectedError(WRONG_ANSWER, f"its voyage is longer than {LONG_VOYAGE_SECONDS:,} s")
     voyage = sail(field, program)
