@@ -7,7 +7,7 @@ from ._client.calibration.calibrator import Calibrator as Calibrator
 from ._client.connect import connect as connect
 from ._client.log import Log as Log
 from ._client.onlooker import RobotStatus as RobotStatus
-from ._client.recording import Readings as Readings
+from ._client.readings import Readings as Readings
 from ._client.rescue import Rescue as Rescue
 from ._client.rescue import rescue as rescue
 from ._client.results import BoardInfo as BoardInfo

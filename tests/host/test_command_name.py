@@ -8,11 +8,9 @@ import sys
 import sysconfig
 
 import pytest
-from click.testing import CliRunner
 
-from gridbot._cli.main import cli
 from support.cable import plug_in
-from support.cli import ROOT, host
+from support.cli import ROOT, host, invoke
 from support.rig_cable import RigCable, profile
 
 GRIDBOT = shutil.which("gridbot", path=sysconfig.get_path("scripts"))
@@ -42,8 +40,7 @@ def test_no_message_says_host_to_one_who_did_not(command, name, args, hint):
 def test_a_warning_from_the_library_names_the_command_as_typed(tmp_path, monkeypatch):
     plug_in(monkeypatch, cable=RigCable(profile("xrp", line__mine=True), tmp_path))
     monkeypatch.setattr("gridbot._cli.command_name._name", "gridbot")
-    done = CliRunner().invoke(cli, ["jog", "N", "--port", "cable", "--at-start"])
-    assert done.exit_code == 0, done.output
+    done = invoke("jog", "N", "--port", "cable", "--at-start", exit_code=0)
     assert "Run `gridbot calibrate --move floor`" in done.stderr
 
 

@@ -132,6 +132,11 @@ class Cable:
     def after(self, ms, action):
         heapq.heappush(self._events, (self._now + ms, next(self._serial), action))
 
+    def make_physical(self):
+        """Have the board say, until it restarts, that it has a robot with motors."""
+        self.robot.simulated, self.robot.cell_mm = False, 100
+        return self
+
     def unplug(self):
         self.plugged = False
 
@@ -183,10 +188,7 @@ class Cable:
 
 
 def physical_cable(folder):
-    """A cable whose board says that it has a robot with motors."""
-    cable = Cable(folder)
-    cable.robot.simulated, cable.robot.cell_mm = False, 100
-    return cable
+    return Cable(folder).make_physical()
 
 
 def plug_in(monkeypatch, **cables):

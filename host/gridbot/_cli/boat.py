@@ -34,7 +34,7 @@ from gridbot._cli.running import (
 from gridbot._errors import InputError
 from gridbot._games.boat.formats import read_solution
 from gridbot._render.live.status import planning_status
-from gridbot._text.files import STDIN, find
+from gridbot._text.files import find
 from gridbot_core.limits import MAX_RADARS
 from gridbot_core.rules.radar import FULL_SIZE
 
@@ -105,8 +105,6 @@ def plan(
 @json_option
 def check(field_file: str, solution: str, time_limit: float, picture: str | None) -> None:
     """Check a boat program, or a claim of "No solution", and say where it fails."""
-    if field_file == solution == STDIN:
-        raise click.UsageError("Only one of the two files can be standard input.")
     field = gridbot.read_field(field_file)
     with planning_status() as progress:
         verdict = gridbot.check_boat(field, solution, time_limit=time_limit, progress=progress)

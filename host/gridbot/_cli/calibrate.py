@@ -158,12 +158,11 @@ class _TerminalGuide(Guide):
 
     def make_motion(self, move: str, ready: bool) -> None:
         robot = self.robot
+        if self.has_step(move):  # Otherwise it is refused, and there is nothing to prepare.
+            self._confirm(ready, move)
         if move == "floor":
-            if robot.has_floor_sensors:  # Otherwise it is refused, and there is nothing to prepare.
-                self._confirm(ready, move)
             self.move(robot.learn_floor)
             return
-        self._confirm(ready, move)
         if move == "spin":
             self.move(robot.spin)
             measurements = "--turned DEGREES"

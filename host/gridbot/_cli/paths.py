@@ -44,6 +44,13 @@ class Input(_GuardedPath):
         super().__init__()
         self._files = files
 
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        # Among the words of another program's command line, "-" is that program's affair.
+        is_stdin = value == STDIN and param and param.nargs == 1
+        if ctx and is_stdin and ctx.meta.setdefault("gridbot.stdin", param) is not param:
+            raise click.UsageError("Only one of the two files can be standard input.")
+        return super().convert(value, param, ctx)
+
     def note(self, path: str, guard: "_Guard") -> None:
         guard.inputs.append(lambda: self._files(path))
         guard.check()

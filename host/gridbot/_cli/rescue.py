@@ -10,10 +10,13 @@ import gridbot
 from gridbot._cli.output import result, say
 from gridbot._cli.recording import second_robots
 from gridbot._cli.running import RunSettings, attended, connect_for_run, report
+from gridbot._client.results import RunInterrupt
 from gridbot._errors import InputError
 from gridbot._games.sapper.formats import sapper_text
 from gridbot._games.sapper.model import SapperCommand
+from gridbot._render.live.sapper import SapperView
 from gridbot._text.files import write_whole
+from gridbot._transports.base import is_wifi
 
 _CUT_SHORT = (
     "The rescue was cut short. To continue it, save its route in a file. Then run that file with"
@@ -27,8 +30,7 @@ def rescuer_settings(port: str | None, first: RunSettings) -> RunSettings | None
     """None if the first robot is its own rescuer. A wrong port is refused here, in good time."""
     if port is None:
         return None
-    from gridbot._transports import ports, search
-    from gridbot._transports.base import is_wifi
+    from gridbot._transports import ports, search  # which are slow to import
 
     if search.same_board(port, first.port or ""):
         return None
@@ -54,16 +56,14 @@ class ShownRescue:
 
     def __init__(
         self,
-        board: "gridbot.Board",
-        program: list["gridbot.SapperCommand"],
+        board: gridbot.Board,
+        program: list[SapperCommand],
         mines: Sequence[tuple[int, int]],
         *,
         reports: str | None = None,
         rescuer: RunSettings | None = None,
-        planned: Callable[["gridbot.SapperPlan"], None] | None = None,
+        planned: Callable[[gridbot.SapperPlan], None] | None = None,
     ) -> None:
-        from gridbot._render.live.sapper import SapperView
-
         self._board = board  # the one whose robot's turn it is
         self._program = program
         self._mines = mines
@@ -77,7 +77,7 @@ class ShownRescue:
 
     def run(
         self, *, trail: str = "edges", resume: bool = False, send: bool = True
-    ) -> "gridbot.Rescue":
+    ) -> gridbot.Rescue:
         try:
             try:
                 ended = gridbot.rescue(
@@ -103,7 +103,7 @@ class ShownRescue:
             self._report_unreported(error)
             raise
         finally:
-            with suppress(gridbot.InputError):  # the error that is under way matters more
+            with suppress(InputError):  # the error that is under way matters more
                 self._finish_reports()
         return ended
 
@@ -114,23 +114,17 @@ class ShownRescue:
 
     def _report_unreported(self, error: BaseException) -> None:
         """The reports could not be saved, or Ctrl-C came while the silence was being checked."""
-        from gridbot._client.results import RunInterrupt
-
         run = self._board.last_result
         if run and self._started and not (self._first or isinstance(error, RunInterrupt)):
             report(run)
 
-    def _watch_first(self, progress: "gridbot.Progress") -> None:
+    def _watch_first(self, progress: gridbot.Progress) -> None:
         self._started = True
         if self._reports:
             self._reports.save(progress.commands_done)
         self._show(progress)
 
-    def _show_plan(
-        self, first: "gridbot.RunResult", plan: "gridbot.SapperPlan", send: bool
-    ) -> None:
-        from gridbot._render.live.sapper import SapperView
-
+    def _show_plan(self, first: gridbot.RunResult, plan: gridbot.SapperPlan, send: bool) -> None:
         self._show.close()
         self._first = first
         report(first)
@@ -143,7 +137,7 @@ class ShownRescue:
         if self._planned:
             self._planned(plan)
 
-    def _open_rescuer(self) -> "gridbot.Board":
+    def _open_rescuer(self) -> gridbot.Board:
         assert self._rescuer
         self._board = connect_for_run(self._rescuer)
         self._show = attended(self._board, self._view)

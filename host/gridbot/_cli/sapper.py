@@ -27,7 +27,6 @@ from gridbot._cli.picture import (
     worksheet_option,
     worksheet_picture_option,
 )
-from gridbot._cli.rescue import ShownRescue, rescuer_settings
 from gridbot._cli.running import (
     RunSettings,
     attended,
@@ -104,8 +103,6 @@ def plan(
 @json_option
 def check(program: str, answer: str, trail: str, picture: str | None) -> None:
     """Check an ANSWER to the first robot's PROGRAM. Any shortest safe route is valid."""
-    if program == answer == STDIN:
-        raise click.UsageError("Only one of the two files can be standard input.")
     reported = gridbot.read_sapper_program(program)
     found = gridbot.check_sapper(reported, answer, trail=trail)
     result(
@@ -157,6 +154,8 @@ def run(
     picture: str | None,
 ) -> None:
     """Run a sapper program. If the robot goes silent, print a route to rescue it."""
+    from gridbot._cli.rescue import ShownRescue, rescuer_settings
+
     rescue = rescue or rescue_port is not None
     if settings.store and (rescue or reports):
         raise click.UsageError(

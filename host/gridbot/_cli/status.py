@@ -1,6 +1,10 @@
 """host status, stop and ports: the commands that take no robot from its host."""
 
+import math
+import time
+from contextlib import suppress
 from dataclasses import asdict
+from typing import NoReturn
 
 import click
 
@@ -8,11 +12,17 @@ import gridbot
 from gridbot._cli.command_name import as_typed
 from gridbot._cli.link_options import baud, onlooker_options, open_port
 from gridbot._cli.options import port_option, refuse_with_all
-from gridbot._cli.output import json_option, result, say
-from gridbot._client.onlooker import RobotStatus, look_at
+from gridbot._cli.output import json_option, result, say, wants_json
+from gridbot._client.errors import RefusedError
+from gridbot._client.onlooker import RobotStatus, look_at, looking_on
+from gridbot._client.readings import Readings, sensor_rows
 from gridbot._games.runs import Progress
+from gridbot._render.live import on_terminal
 from gridbot._text.wording import count_of
-from gridbot_core.protocol import states, wifi_messages
+from gridbot_core.protocol import refusals, states, wifi_messages
+
+_TERMINAL_S = 0.1  # between two readings of the sensors
+_PIPE_S = 0.5
 
 _STATES = {
     states.IDLE: "no run since the board started",
@@ -52,9 +62,8 @@ def status(port: str, everyone: bool, watch: bool) -> None:
         _show_all(gridbot.status_all(baud=baud()), "could not be reached")
         return
     if watch:
-        from gridbot._cli import sensor_watch
-
-        sensor_watch.watch(port)
+        with looking_on(port, open_port(port)) as board:
+            _watch_sensors(board)
         return
     robot = look_at(port, open_port(port), stop=False)
     info, progress = robot.info, robot.progress
@@ -74,6 +83,50 @@ def status(port: str, everyone: bool, watch: bool) -> None:
         state = f"is at {robot.address}" if robot.address else trouble
         lines.append(f"Wi-Fi:    {robot.name} {state}")
     result("\n".join(lines) + "\n", **_all_facts(robot))
+
+
+def _watch_sensors(board: gridbot.Board) -> None:
+    """Until Ctrl-C: a table on a terminal, and elsewhere a line each time. --json reads once."""
+    if wants_json():
+        readings = _read_sensors(board)
+        result(sensors=readings and {k: _finite(v) for k, v in asdict(readings).items()})
+        return
+    say("Turn each wheel forward, and try each sensor. Ctrl-C ends this.")
+    with suppress(KeyboardInterrupt):
+        if on_terminal():
+            _redraw_sensors(board)
+        while True:
+            rows = sensor_rows(_read_sensors(board))
+            click.echo("; ".join(f"{name}: {value}" for name, value, _ in rows))
+            time.sleep(_PIPE_S)
+
+
+def _redraw_sensors(board: gridbot.Board) -> NoReturn:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(console=Console(stderr=True), auto_refresh=False) as live:
+        while True:
+            lines = (
+                Text.assemble((f"{name + ':':10}", "bold"), f"{value:30} ", (hint, "dim"))
+                for name, value, hint in sensor_rows(_read_sensors(board))
+            )
+            live.update(Text("\n").join(lines), refresh=True)
+            time.sleep(_TERMINAL_S)
+
+
+def _read_sensors(board: gridbot.Board) -> Readings | None:
+    try:
+        return board.readings()
+    except RefusedError as refusal:
+        if refusal.reason == refusals.BUSY:
+            return None
+        raise
+
+
+def _finite(value: object) -> object:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 @click.command(epilog="Example: host stop --port /dev/ttyACM0")

@@ -12,7 +12,8 @@ from gridbot._client.driving import LinkRobot
 from gridbot._client.log import Log, read_log
 from gridbot._client.preflight import Preflight
 from gridbot._client.prompts import Output
-from gridbot._client.recording import Readings, read_last_fault, read_sensors, recording_of
+from gridbot._client.readings import Readings, read_sensors
+from gridbot._client.recording import read_last_fault, recording_of
 from gridbot._client.results import BoardInfo, ScriptResult, progress_of
 from gridbot._client.runner import Runner
 from gridbot._client.scripts.lacking import require_parts

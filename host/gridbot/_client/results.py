@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from gridbot._client.messages import DRIVE_FAULTS, FAULTS, UNFINISHED, UNLOGGED
+from gridbot._client.errors import decode_reply
+from gridbot._client.messages import DRIVE_FAULTS, FAULTS, REFUSALS, UNFINISHED, UNLOGGED
 from gridbot._errors import RunError
 from gridbot._games.route import Cell, Route
 from gridbot._games.runs import Progress, RunResult
 from gridbot._text.wording import place_text
 from gridbot_core.protocol import states
-from gridbot_core.protocol.messages import Status
+from gridbot_core.protocol.messages import About, Status
 from gridbot_core.rules.grid import WHOLE_STEP
 from gridbot_core.script.stops import STOPS, after_steps, stop_text
 
@@ -26,6 +27,22 @@ class BoardInfo:
     cell_mm: int  # 0 for an unwired board
     travel_mm: tuple[int, ...] | None  # room north, east, south and west of the start
     button_trouble: str | None  # why the button last failed to run the stored program
+
+    @classmethod
+    def parse(cls, version: str, boot_id: str, words: list[str]) -> "BoardInfo":
+        """From the greeting's facts, and the reply to `about`."""
+        about = decode_reply(About.decode, words)
+        return cls(
+            version,
+            boot_id,
+            about.profile,
+            simulated=about.simulated,
+            estimated=about.estimated,
+            has_button=about.has_button,
+            cell_mm=about.cell_mm,
+            travel_mm=tuple(about.travel_mm) or None,
+            button_trouble=REFUSALS.get(about.trouble),
+        )
 
 
 @dataclass(frozen=True)

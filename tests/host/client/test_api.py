@@ -2,7 +2,7 @@
 
 import io
 import pickle
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -18,8 +18,7 @@ BEST = [BoatCommand("N", 0, 39), BoatCommand("E", 39, 39)]
 
 @pytest.fixture
 def physical(cable):
-    cable.robot.simulated, cable.robot.cell_mm = False, 100
-    return cable
+    return cable.make_physical()
 
 
 def test_a_plan_stands_for_its_program_and_a_path_for_nothing():
@@ -57,29 +56,22 @@ def test_an_exception_in_the_script_stops_the_motors(cable, error):
 
 
 def test_hold_resume_and_leaving_the_with_work_from_another_thread(real_board):
-    seen, results = [], []
-    with gridbot.connect(real_board.port, speed=10) as board:
-        thread = threading.Thread(
-            target=lambda: results.append(board.run_boat(BEST, watch=seen.append))
-        )
-        thread.start()
+    seen = []
+    with ThreadPoolExecutor() as pool, gridbot.connect(real_board.port, speed=10) as board:
+        run = pool.submit(board.run_boat, BEST, watch=seen.append)
         wait_until(lambda: seen and seen[-1].steps, "a step")
         board.hold()
         wait_until(lambda: seen[-1].state == "held", "the hold")
         held_at = seen[-1].steps
         board.resume()
         wait_until(lambda: seen[-1].steps > held_at, "another step")
-    thread.join(10)
-    assert results[0].outcome == "stopped"
+    assert run.result().outcome == "stopped"
 
 
 def test_a_stop_does_not_wait_for_a_request_that_is_stuck(real_board):
-    with gridbot.connect(real_board.port, speed=0.1) as board:
-        seen, results, sent = [], [], bytearray()
-        thread = threading.Thread(
-            target=lambda: results.append(board.run_boat(BEST, watch=seen.append))
-        )
-        thread.start()
+    seen, sent = [], bytearray()
+    with ThreadPoolExecutor() as pool, gridbot.connect(real_board.port, speed=0.1) as board:
+        run = pool.submit(board.run_boat, BEST, watch=seen.append)
         wait_until(lambda: seen and not seen[-1].on_cell, "the first step")
 
         def spy(data):
@@ -90,13 +82,12 @@ def test_a_stop_does_not_wait_for_a_request_that_is_stuck(real_board):
 
         real_board.to_host, real_board.to_board = lambda data: b"", spy
         wait_until(lambda: sent.count(b"poll") > 1, "a resend")
-        holder, resends = threading.Thread(target=board.hold), sent.count(b"poll")
-        holder.start()
+        resends = sent.count(b"poll")
+        holder = pool.submit(board.hold)
         wait_until(lambda: sent.count(b"poll") > resends + 1, "the hold to queue up")
         board.stop()
-        thread.join(10)
-        holder.join(10)
-    assert results[0].outcome == "stopped"
+        holder.result(10)
+        assert run.result(10).outcome == "stopped"
 
 
 def test_a_signal_handler_may_stop_the_robot_in_the_middle_of_a_request(cable):

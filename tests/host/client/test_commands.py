@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import gridbot
 from gridbot._cli.main import cli
 from support.cable import physical_cable, plug_in
-from support.cli import EXAMPLES, HOST, host, host_json
+from support.cli import EXAMPLES, HOST, host, host_json, invoke
 from support.installing import needs_posix
 from support.micropython_board import state_at, wait_until
 from support.served import served
@@ -52,9 +52,7 @@ def test_host_sim_serves_one_client_after_another(options):
         assert host_json("jog", "w", 2, "--port", sim.port)["position"] == [-2, 0]
         with gridbot.connect(sim.port) as board:
             board.go("N")
-        assert (
-            "0 1, after 1 step\n" in CliRunner().invoke(cli, ["status", "--port", sim.port]).stdout
-        )
+        assert "0 1, after 1 step\n" in invoke("status", "--port", sim.port).stdout
         with gridbot.connect(sim.port) as board:
             assert board.run_boat(gridbot.read_boat_program(SOLUTION)).outcome == "arrived"
         assert "39 39, after 78 steps" in host("status", "--port", sim.port).stdout
@@ -88,7 +86,7 @@ def test_at_start_never_answers_for_a_robot_that_may_have_moved(
         with pytest.raises(gridbot.RunError):
             first.connect(speed=10, at_start=True).run_sapper(SAPPER, mines=[(-4, 1)])
         flags.append("--resume")
-    done = CliRunner().invoke(cli, ["run", "sapper", str(SAPPER), *flags])
+    done = invoke("run", "sapper", SAPPER, *flags)
     unasked = "Does it stand at the start" not in done.stderr
     assert unasked != asks
     assert (done.exit_code, len(first.driven + second.driven)) == ((2, 5) if asks else (0, 9))
@@ -189,6 +187,20 @@ def test_bad_flags_exit_2(flags):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "check boat - -",
+        "check sapper - -",
+        "show sapper - - -o a.svg",
+        "run boat - --field - --port sim",
+    ],
+)
+def test_two_files_cannot_both_be_standard_input(words):
+    done = invoke(*words.split(), stdin="0\n", exit_code=2)
+    assert "Only one of the two files" in done.stderr
+
+
 def test_a_file_in_place_of_the_problem_is_answered_with_the_choices():
     done = host("run", "find_wall.py")
     assert done.returncode == 2
@@ -197,7 +209,7 @@ def test_a_file_in_place_of_the_problem_is_answered_with_the_choices():
 
 
 def test_a_missing_option_lists_its_choices_on_one_line():
-    done = CliRunner().invoke(cli, ["export", "boat", "-o", "boat"])
+    done = invoke("export", "boat", "-o", "boat")
     assert "Choose from: kattis, testlib" in done.stderr
 
 

@@ -30,7 +30,7 @@ def test_a_second_thread_is_told_why_it_cannot_move_and_the_first_goes_on(cable)
 
 
 def test_the_end_of_the_with_during_the_question_keeps_the_robot_still(cable):
-    cable.robot.simulated, cable.robot.cell_mm = False, 100
+    cable.make_physical()
     board = gridbot.connect(cable, tell=print, ask=lambda question: board.close() or True)
     with pytest.raises(BoardError, match="closed"):
         board.go("N")
@@ -112,3 +112,12 @@ def test_a_game_of_chips_may_come_between_two_moves(cable):
     board.go("N")
     assert gridbot.solve_chips(gridbot.ChipsGame(3, board=board)).verdict == "Accepted"
     assert (board.go("N"), board.position) == (True, (0, 2))
+
+
+def test_a_hold_by_a_script_that_never_moved_ends_with_it(cable):
+    def watch(progress):
+        assert progress.state != "held"
+
+    board = cable.connect()
+    assert board.run_script("import gridbot\ngridbot.connect().hold()").outcome == "finished"
+    assert board.go("N", watch=watch)

@@ -217,7 +217,7 @@ def test_status_watch_names_each_sensor(tmp_path, monkeypatch):
 
     cable = cable_of(tmp_path, "3pi-2040")
     monkeypatch.setattr("gridbot._transports.open_transport", lambda *_: cable)
-    monkeypatch.setattr("gridbot._cli.sensor_watch.time.sleep", interrupt)
+    monkeypatch.setattr("gridbot._cli.status.time.sleep", interrupt)
     shown = invoke("status", "--watch", "--port", "sim", exit_code=0).stdout
     assert "Encoders: left 0, right 0;" in shown and "Bumpers: free, free;" in shown
 

@@ -5,14 +5,12 @@ import os
 import signal
 
 import pytest
-from click.testing import CliRunner
 
 import gridbot
 from gridbot._cli import rescue as rescue_command
-from gridbot._cli.main import cli
 from gridbot._games.sapper.formats import sapper_text
 from support.cable import Cable, physical_cable, plug_in
-from support.cli import EXAMPLES, command, host
+from support.cli import EXAMPLES, command, host, invoke
 from support.installing import needs_posix
 from support.programs import ramble
 from support.rig_cable import RigCable, profile
@@ -41,7 +39,7 @@ def test_a_physical_robot_may_be_unplugged_while_it_is_carried_back(tmp_path, mo
         events.append("asked")
         cable.unplug()
         cable.restart()
-        cable.robot.simulated, cable.robot.cell_mm = False, 100
+        cable.make_physical()
         return True
 
     board = gridbot.connect("port", at_start=True, ask=ask, tell=lambda text: None)
@@ -160,8 +158,7 @@ def test_a_stop_while_the_robot_is_carried_back_is_taken_and_kept(tmp_path, monk
 @pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16"])
 def test_a_yes_is_understood_as_any_shell_pipes_it(tmp_path, monkeypatch, encoding):
     plug_in(monkeypatch, port=physical_cable(tmp_path))
-    typed = "yes".encode(encoding)
-    assert CliRunner().invoke(cli, ["jog", "N", "--port", "port"], input=typed).exit_code == 0
+    invoke("jog", "N", "--port", "port", stdin="yes".encode(encoding), exit_code=0)
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])

@@ -135,6 +135,13 @@ def test_a_measurement_belongs_to_the_last_motion_and_counts_once(
     assert stored(calibrate, cable) == calibration
 
 
+@pytest.mark.parametrize(("move", "why"), [("spin", "never turns"), ("floor", "no floor sensors")])
+def test_a_step_that_the_robot_lacks_is_refused_without_a_question(calibrate, tmp_path, move, why):
+    cable = RigCable(profile("gantry"), tmp_path)
+    said = calibrate(cable, "--move", move, stdin="y\n", exit_code=2).stderr
+    assert said.startswith("Error: ") and why in said
+
+
 def test_the_plain_simulation_leads_on_to_a_rehearsal():
     done = invoke("calibrate", "--port", "sim")
     assert (done.exit_code, "--rehearse" in done.stderr) == (2, True)

@@ -194,7 +194,7 @@ def test_a_mine_is_known_without_a_question(cable):
 
 
 def test_a_rescuer_that_is_the_first_robot_on_another_port_is_carried_back(cable):
-    cable.robot.simulated, cable.robot.cell_mm = False, 100
+    cable.make_physical()
     told = []
     options = {"at_start": True, "ask": lambda _: True, "tell": told.append}
     on_usb = partial(gridbot.connect, cable, **options)
@@ -209,7 +209,7 @@ def test_one_robot_on_two_ports_is_not_two_chips(cable):
 
 @pytest.mark.parametrize("answer", [True, False, None])
 def test_the_person_is_asked_about_a_sapper_that_is_out_of_range(cable, answer):
-    cable.robot.simulated, cable.robot.cell_mm = False, 100
+    cable.make_physical()
     asked = []
 
     def ask(question):

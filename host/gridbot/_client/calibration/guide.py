@@ -3,15 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from gridbot._client.calibration.calibrator import Calibrator
 from gridbot._client.calibration.wiring import Reading
 from gridbot._errors import InputError
 from gridbot._text import hints
 from gridbot._text.typed import any_number
-
-if TYPE_CHECKING:
-    from gridbot._client.calibration.calibrator import Calibrator
 
 Value = TypeVar("Value")
 
@@ -27,8 +25,11 @@ _NOT_APPLIED = {
 class Guide(ABC):
     """A subclass speaks with the person. Any of its methods may raise, to end the calibration."""
 
-    def __init__(self, robot: "Calibrator") -> None:
+    def __init__(self, robot: Calibrator) -> None:
         self.robot = robot
+
+    def has_step(self, move: str) -> bool:
+        return {"spin": self.robot.wheeled, "floor": self.robot.has_floor_sensors}.get(move, True)
 
     @abstractmethod
     def agrees(self, move: str) -> bool:
@@ -67,10 +68,10 @@ class Guide(ABC):
                 )
             else:
                 self._measure(east="How far east did it go, in mm?", north="And north?")
-        if robot.wheeled and self.agrees("spin"):
+        if self.has_step("spin") and self.agrees("spin"):
             self.move(robot.spin)
             self._measure(turned="How many degrees did it really turn? (a whole turn is 360)")
-        if robot.has_floor_sensors and self.agrees("floor"):
+        if self.has_step("floor") and self.agrees("floor"):
             self.move(robot.learn_floor)
 
     def preparation(self, move: str) -> str:
@@ -125,12 +126,12 @@ class Guide(ABC):
                 self.tell(str(error))
 
 
-def named_scales(robot: "Calibrator") -> dict[str, float]:
+def named_scales(robot: Calibrator) -> dict[str, float]:
     names = ("left", "right", "turn") if robot.wheeled else ("x", "y")
     return dict(zip(names, robot.scales, strict=False))
 
 
-def calibration_text(robot: "Calibrator", learnt: Mapping[str, Any]) -> str:
+def calibration_text(robot: Calibrator, learnt: Mapping[str, Any]) -> str:
     """A line for the scales, and one for each sensor in `learnt`."""
     scales = ", ".join(f"{name} {scale:.5f}" for name, scale in named_scales(robot).items())
     if robot.state != "applied":

@@ -1,5 +1,6 @@
 """The part of calibration that concerns a gyro and floor sensors."""
 
+from functools import cached_property
 from typing import Any
 
 from gridbot._client.calibration.survey import read_survey
@@ -24,17 +25,14 @@ class Sensors:
     def __init__(self, link: Connection, tell: Tell) -> None:
         self._link = link
         self._tell = tell
-        self._names: list[str] | None = None
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """Of the robot's sensors that can be calibrated."""
-        if self._names is None:
-            self._names = []
-            if self._link.supports(SENSORS):
-                report = self._link.ask(verbs.SENSORS, SensorReport.decode)
-                self._names = [name for name in report.names if name in _FIGURES]
-        return self._names
+        if not self._link.supports(SENSORS):
+            return []
+        report = self._link.ask(verbs.SENSORS, SensorReport.decode)
+        return [name for name in report.names if name in _FIGURES]
 
     def learnt(self) -> dict[str, Any]:
         replies = {name: self._link.request(f"{verbs.SENSORS} {name}") for name in self.names}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from gridbot._client.connection import Connection
 from gridbot._client.errors import RefusedError
 from gridbot._client.onlooker import look_at, looking_on
-from gridbot._client.recording import sensor_rows
+from gridbot._client.readings import sensor_rows
 from gridbot._client.session import Session
 from gridbot._errors import BoardError
 from gridbot._games.runs import Progress
