@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZipFile
 
 from platformdirs import user_cache_path
 
@@ -51,8 +52,13 @@ class Parts:
     def pyodide(self) -> dict[str, bytes]:
         return {name: (self._packages / "pyodide" / name).read_bytes() for name in _PYODIDE_FILES}
 
-    def wheels(self) -> list[Path]:
-        return sorted((self._folder / "wheels").glob("*.whl"))
+    def libraries(self) -> dict[str, bytes]:
+        """The files of the Python libraries, by their paths."""
+        files: dict[str, bytes] = {}
+        for wheel in sorted(self._folder.glob("wheels/*.whl")):
+            with ZipFile(wheel) as archive:
+                files |= {name: archive.read(name) for name in archive.namelist()}
+        return files
 
     def modules(self) -> dict[str, bytes]:
         """The libraries that the page imports, and theirs, by the names that they are imported as.

@@ -6,19 +6,22 @@ browser never mixes the files of two versions, whatever a server says about cach
 
 import base64
 import hashlib
+import io
 import json
 import os
 import re
 import shutil
 from collections.abc import Callable
+from importlib import resources
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from gridbot._errors import InputError
 from gridbot._flash.bundle import sources
 from gridbot._flash.compiler import compile_modules
 from gridbot._render.templates import render
 from gridbot._text.files import require_ours
-from gridbot._web import archives, markup
+from gridbot._web import BYTECODE, markup
 from gridbot._web.parts import Parts, gather
 
 Site = dict[str, bytes]  # by path
@@ -27,6 +30,8 @@ INDEX = "index.html"
 
 _PAGE = Path(__file__).with_name("page")
 _PLAYER = Path(__file__).parents[1] / "_render" / "pictures" / "player"
+_PACKAGES = ("gridbot", "gridbot_boards", "gridbot_core", "gridbot_firmware")
+_PACKAGE_SUFFIXES = (".py", ".pyi", ".toml", ".txt", ".html", ".css", ".js")
 _SERVICE_WORKER = "service-worker.js"
 _SIGNATURES = {
     INDEX: b'<meta name="generator" content="gridbot',
@@ -38,8 +43,8 @@ _VERSION_FOLDER = re.compile(r"gridbot-[0-9a-f]{12}")
 def build_site(examples: Path, progress: Callable[[str], None]) -> Site:
     parts = gather(progress)
     runtime, modules = _runtime(parts, progress), parts.modules()
-    files = archives.files_under(_PAGE, (".js", ".css", ".svg"))
-    files |= _in_folder("player", archives.files_under(_PLAYER, (".js", ".css")))
+    files = _files_under(_PAGE, (".js", ".css", ".svg"))
+    files |= _in_folder("player", _files_under(_PLAYER, (".js", ".css")))
     files |= _in_folder("runtime", runtime)
     files |= {_module_path(name): module for name, module in modules.items()}
     worker = files.pop(_SERVICE_WORKER)
@@ -82,15 +87,30 @@ def write_site(site: Site, folder: Path) -> None:
 
 def _runtime(parts: Parts, progress: Callable[[str], None]) -> Site:
     """What every Python worker starts from."""
+    gridbot: Site = {}
+    for package in _PACKAGES:
+        installed = Path(str(resources.files(package)))
+        gridbot |= _in_folder(package, _files_under(installed, _PACKAGE_SUFFIXES))
     try:
-        bytecode = _in_folder(archives.BYTECODE, compile_modules(sources()))
+        gridbot |= _in_folder(BYTECODE, compile_modules(sources()))
     except OSError as error:
         progress(f"mpy-cross did not run ({error}), so boards will get the firmware as source.")
-        bytecode = {}
-    return parts.pyodide() | {
-        "gridbot.zip": archives.zipped(archives.gridbot_sources() | bytecode),
-        "libraries.zip": archives.zipped(archives.wheel_contents(parts.wheels())),
-    }
+    archives = {"gridbot.zip": _zipped(gridbot), "libraries.zip": _zipped(parts.libraries())}
+    return parts.pyodide() | archives
+
+
+def _files_under(folder: Path, suffixes: tuple[str, ...]) -> Site:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in suffixes)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _zipped(files: Site) -> bytes:
+    """The same files give the same bytes, since no entry has a date."""
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def _module_path(module: str) -> str:

@@ -16,8 +16,7 @@ import pytest
 from gridbot import InputError
 from gridbot._flash import bundle
 from gridbot._profiles import load_profile, shipped_profiles
-from gridbot._web import actions, parts
-from gridbot._web.archives import BYTECODE
+from gridbot._web import BYTECODE, actions, parts
 from gridbot._web.server import SiteServer
 from gridbot._web.site import write_site
 from support.cli import HOST

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from gridbot._errors import GridbotError
-from gridbot._web.actions.page import Page
-from gridbot._web.actions.request import Reply, Request
+from gridbot._web.actions.request import Page, Reply, Request
 from gridbot._web.actions.wording import in_the_pages_words
 
 

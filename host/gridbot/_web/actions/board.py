@@ -1,9 +1,7 @@
 """The Board page, and what the other pages do on a board. These run in the board's own worker."""
 
-from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from gridbot._client.board import Board, internals
 from gridbot._client.log import notes
@@ -12,15 +10,15 @@ from gridbot._client.results import ScriptResult
 from gridbot._errors import InputError, RunError
 from gridbot._games.boat.model import BoatCommand
 from gridbot._games.chips.game import ChipsGame
-from gridbot._games.runs import Progress, RunResult
+from gridbot._games.runs import RunResult
 from gridbot._games.sapper.plan import SapperPlan
 from gridbot._render.pictures.boat import draw_boat
 from gridbot._render.pictures.picture import Picture, revised, scene_of
-from gridbot._render.pictures.run import draw_run
 from gridbot._web.actions import boat, chips, sapper
-from gridbot._web.actions.connection import connected, follower, open_board
+from gridbot._web.actions.connection import Follower, connected, open_board
 from gridbot._web.actions.python import SCRIPT_NAME, world_of, write_files
-from gridbot._web.actions.request import Reply, Request, view_of
+from gridbot._web.actions.recording import taken_up
+from gridbot._web.actions.request import Reply, Request, View, view_of
 from gridbot._web.actions.state import show_progress
 from gridbot._web.actions.wording import in_the_pages_words
 from gridbot_core.protocol import states
@@ -63,14 +61,13 @@ def last_fault(request: Request) -> Reply:
         recording = board.last_fault()
     if recording is None:
         return Reply(notice="The board has no recording of a fault.")
-    view = view_of(draw_run(recording, title="The last fault"))
-    return Reply(changes={"recording": recording.csv()}, view=view, then="end")
+    return taken_up(recording, "The last fault")
 
 
 def run_boat(request: Request) -> Reply:
     field, route = boat.field_of(request.work), _boat_route(request)
     draw = partial(draw_boat, field, route, title="Boat, on the board")
-    watch = follower(request.page, _under_way(draw()))
+    watch = Follower(request.page, _under_way(draw()))
     try:
         with connected(request) as board:
             run = board.run_boat(route, field, watch=watch)
@@ -89,20 +86,16 @@ def run_sapper(request: Request) -> Reply:
     """The first robot and, if it falls silent, the best rescue."""
     page, exercise = request.page, sapper.exercise_of(request.work)
     draw = partial(exercise.draw, "Sapper, on the board")
-    watch, watch_rescue = follower(page, _under_way(draw())), follower(page)
-    draw_failure: Callable[[RunResult], Picture] = partial(draw, None)
+    watch, draw_run = Follower(page, _under_way(draw())), partial(draw, None)
 
     def planned(first: RunResult, plan: SapperPlan) -> None:
-        nonlocal watch_rescue, draw_failure
-        draw_failure = partial(draw, plan.commands, first)
-        picture = draw(plan.commands, first, sapper.simulate(tuple(plan), ()))
+        nonlocal draw_run
+        draw_run = partial(draw, plan.commands, first)
+        picture = draw_run(sapper.simulate(tuple(plan), ()))
         lead = scene_of(picture).end - plan.length
-        watch_rescue = follower(page, _under_way(picture), lead)
-        page.tell("view", view_of(draw(plan.commands, first)))
+        watch.expect(_under_way(picture), lead)
+        page.tell("view", view_of(draw_run()))
         page.tell("time", lead)
-
-    def watch_second(progress: Progress) -> None:
-        watch_rescue(progress)
 
     try:
         with connected(request) as board:
@@ -113,10 +106,10 @@ def run_sapper(request: Request) -> Reply:
                 trail=exercise.reading,
                 watch=watch,
                 planned=planned,
-                watch_rescue=watch_second,
+                watch_rescue=watch,
             )
     except RunError as error:
-        return _failed(draw_failure(error.result), error)
+        return _failed(draw_run(error.result), error)
     picture = draw(story.plan.commands if story.plan else None, story.first, story.second)
     notice = "\n".join(str(run) for run in (story.first, story.second) if run)
     return Reply(view=view_of(picture), then="end", notice=notice)
@@ -157,7 +150,7 @@ def answer_chips(request: Request) -> Reply:
     return Reply(changes=chips.answered(_open_chips(request), request))
 
 
-def _under_way(picture: Picture) -> dict[str, Any]:
+def _under_way(picture: Picture) -> View:
     """The program that was sent, with no word of how a simulation of it ends."""
     caption = "The robot is shown as far as the board has reported."
     return view_of(revised(picture, caption=caption, failed=False, remarks=[]))

@@ -18,7 +18,7 @@ from gridbot._client.scripts.on_pc import Connect
 from gridbot._client.scripts.pc_run import PcRun
 from gridbot._client.scripts.source import Source
 from gridbot._errors import GridbotError, InputError
-from gridbot._web.actions.connection import connected, follower, port_of
+from gridbot._web.actions.connection import Follower, connected, port_of
 from gridbot._web.actions.python import SCRIPT_NAME, ending, show_step, world_of
 from gridbot._web.actions.request import Reply, Request
 from gridbot._web.actions.state import show_failure, show_progress
@@ -50,7 +50,7 @@ def run(request: Request) -> Reply:
         runner.bring(world)
         runner.track.on_step = lambda step: show_step(page, board, runner.track)
         calls = _Calls(request, board, pc_run.was_stopped)
-        result = pc_run.run(calls.serve, lambda robot: robot, follower(page))
+        result = pc_run.run(calls.serve, lambda robot: robot, Follower(page))
         try:
             show_progress(page, board.status())
         except LinkError:

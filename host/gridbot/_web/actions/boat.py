@@ -19,16 +19,14 @@ from gridbot._render.pictures.picture import Picture, judged
 from gridbot._text.reader import MalformedError, Text
 from gridbot._text.wording import count_of
 from gridbot._web.actions import radars
-from gridbot._web.actions.drawing import straights, with_lines_added
-from gridbot._web.actions.page import Page
+from gridbot._web.actions.boxes import as_saved, file_text, straights, with_lines_added
 from gridbot._web.actions.request import (
     Handle,
+    Page,
     Reply,
     Request,
     Verdict,
     Work,
-    as_saved,
-    file_text,
     opened,
     view_of,
 )

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, cast
+from typing import cast
 
 from gridbot._client.board import Board, internals
 from gridbot._client.connect import connect
 from gridbot._client.errors import LinkError
 from gridbot._errors import BoardError, InputError, RunError
-from gridbot._games.runs import Progress, Watch
+from gridbot._games.runs import Progress
 from gridbot._text.quoting import quoted
 from gridbot._web.actions import idle
-from gridbot._web.actions.page import Page
 from gridbot._web.actions.port import PagePort
-from gridbot._web.actions.request import Request
+from gridbot._web.actions.request import Page, Request, View
 from gridbot._web.actions.state import show_failure, show_progress
 from gridbot._web.actions.wording import in_the_pages_words
 from gridbot_core.protocol import verbs
@@ -91,24 +90,26 @@ def ask(
     return answer
 
 
-def follower(page: Page, view: dict[str, Any] | None = None, lead: float = 0) -> Watch:
-    """Has the page show where a run is, in a `view` that appears once the board has taken the run.
+class Follower:
+    """A watch that has the page show where a run is."""
 
-    `lead` is the time in the picture at which the run begins.
-    """
-    last = None
+    def __init__(self, page: Page, view: View | None = None) -> None:
+        self._page = page
+        self.expect(view)
 
-    def watch(progress: Progress) -> None:
-        nonlocal last
-        if last is None and view:
-            page.tell("view", view)
-        if progress != last:
-            last = progress
-            page.tell("underway")
-            show_progress(page, progress)
-            page.tell("time", lead + progress.steps)
+    def expect(self, view: View | None, lead: float = 0) -> None:
+        """The `view` appears once the board has taken the next run, which begins `lead` into it."""
+        self._view, self._lead = view, lead
+        self._last: Progress | None = None
 
-    return watch
+    def __call__(self, progress: Progress) -> None:
+        if self._last is None and self._view:
+            self._page.tell("view", self._view)
+        if progress != self._last:
+            self._last = progress
+            self._page.tell("underway")
+            show_progress(self._page, progress)
+            self._page.tell("time", self._lead + progress.steps)
 
 
 def _speed(typed: str) -> float | None:

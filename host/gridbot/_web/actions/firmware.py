@@ -8,11 +8,11 @@ from gridbot._flash.bundle import compiled_name
 from gridbot._flash.install import Installer
 from gridbot._flash.target import Target
 from gridbot._profiles import load_profile
+from gridbot._web import BYTECODE
 from gridbot._web.actions.board import describe
 from gridbot._web.actions.connection import connected
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.request import Reply, Request
-from gridbot._web.archives import BYTECODE
 
 _EJECTED = (
     "This board is also a USB drive. Installing while that is mounted can damage its files.\n"

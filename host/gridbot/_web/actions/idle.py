@@ -9,9 +9,8 @@ from gridbot._client.readings import sensor_rows
 from gridbot._client.session import Session
 from gridbot._errors import BoardError
 from gridbot._games.runs import Progress
-from gridbot._web.actions.page import Page
 from gridbot._web.actions.port import PagePort
-from gridbot._web.actions.request import Reply, Request
+from gridbot._web.actions.request import Page, Reply, Request
 from gridbot._web.actions.state import is_running, show_failure, show_progress
 from gridbot._web.actions.wording import in_the_pages_words
 from gridbot_core.protocol import states, verbs

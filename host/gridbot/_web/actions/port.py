@@ -7,7 +7,7 @@ from typing import Any
 from gridbot._client.connection import PRESENCE_MS
 from gridbot._errors import BoardError
 from gridbot._transports.base import READ_WAIT_MS
-from gridbot._web.actions.page import Page
+from gridbot._web.actions.request import Page
 
 
 class PagePort:

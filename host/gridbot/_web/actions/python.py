@@ -17,8 +17,8 @@ from gridbot._games.world.model import KINDS, World, read_world
 from gridbot._games.world.track import Track
 from gridbot._render.pictures.world import draw_world
 from gridbot._text.quoting import quoted
-from gridbot._web.actions.page import Page
-from gridbot._web.actions.request import Reply, Request, Work, file_text, lines_of, opened, view_of
+from gridbot._web.actions.boxes import file_text, lines_of
+from gridbot._web.actions.request import Page, Reply, Request, Work, opened, view_of
 from gridbot_core.protocol import states
 
 SCRIPT_NAME = "script.py"

@@ -3,7 +3,7 @@
 from gridbot._games.boat.model import Field
 from gridbot._games.route import Cell
 from gridbot._text.reader import Text
-from gridbot._web.actions.drawing import with_line_replaced, with_lines_added
+from gridbot._web.actions.boxes import with_line_replaced, with_lines_added
 from gridbot_core.rules.radar import Radar
 
 _FIRST_RADIUS = 3

@@ -11,13 +11,17 @@ def show(request: Request) -> Reply:
 
 
 def open_file(request: Request) -> Reply:
-    recording = read_recording(request.file)
-    view = view_of(draw_run(recording, title=request.file))
-    return Reply(changes={"recording": recording.csv()}, view=view, then="end")
+    return taken_up(read_recording(request.file), request.file)
 
 
 def save_file(request: Request) -> Reply:
     return Reply(download=("run.csv", _recording_of(request).csv()))
+
+
+def taken_up(recording: Recording, title: str) -> Reply:
+    """It is shown, and takes the place of the page's last one."""
+    view = view_of(draw_run(recording, title=title))
+    return Reply(changes={"recording": recording.csv()}, view=view, then="end")
 
 
 def _recording_of(request: Request) -> Recording:

@@ -1,6 +1,7 @@
 """What an action is given, and what it gives back. page/types.d.ts has the page's side."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypedDict
 
@@ -9,11 +10,44 @@ from gridbot._games.route import Cell
 from gridbot._render.pictures.picture import Picture, scene_of
 from gridbot._render.pictures.replay import drawing, legend, story
 from gridbot._text.quoting import quoted
-from gridbot._text.reader import Text
-from gridbot._web.actions.page import Page
 from gridbot._web.actions.wording import in_the_pages_words
 
 Work = Mapping[str, str]  # the values of a page's form, by the names of its controls
+View = dict[str, Any]  # see view_of
+
+_PATIENCE_MS = 1000
+
+
+class Page:
+    """The page, as an action sees it while it is at work.
+
+    `send` takes an event's name and its JSON. `receive` waits for a JSON list of messages.
+    """
+
+    def __init__(self, send: Callable[[str, str], None], receive: Callable[[int], str]) -> None:
+        self._send = send
+        self._receive = receive
+
+    def tell(self, event: str, data: object = None) -> None:
+        self._send(event, json.dumps(data))
+
+    def progress(self, text: str) -> None:
+        self.tell("progress", text)
+
+    def ask(self, question: str, data: object = None) -> Any:
+        """For an action to which the page sends nothing but answers."""
+        self.tell(question, data)
+        while not (messages := self.messages(_PATIENCE_MS)):
+            pass
+        return messages[0][1]
+
+    def messages(self, wait_ms: int) -> list[tuple[str, Any]]:
+        """What the page has sent, each as its kind and its data.
+
+        It needs a browser that can suspend WebAssembly.
+        """
+        messages: list[tuple[str, Any]] = json.loads(self._receive(wait_ms))
+        return messages
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +83,7 @@ class NewDocument(TypedDict):
 class Reply(TypedDict, total=False):
     changes: dict[str, str]  # to the work
     document: NewDocument  # to open beside the present one, which stays as it is
-    view: dict[str, Any]  # without one, the page asks for it after any changes
+    view: View  # without one, the page asks for it after any changes
     then: Literal["play", "end"]  # what the player does with the view
     summary: str  # for a page that has no picture
     traceback: str  # of a user's script
@@ -86,7 +120,7 @@ def view_of(
     valid: bool | None = None,
     best: str = "",
     conceals: bool = False,
-) -> dict[str, Any]:
+) -> View:
     """A picture for the page's player, and what stands in the form beside it.
 
     `best` is the planner's answer. A view that `conceals` keeps its outcome until its end.
@@ -110,17 +144,3 @@ def view_of(
 
 def opened(name: str, **values: str) -> Reply:
     return Reply(document=NewDocument(name=name, values=values))
-
-
-def file_text(text: Text) -> str:
-    """A file as a box holds it: word for word, so that its comments and its faults are kept."""
-    return text.content.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def as_saved(name: str, content: str) -> Text:
-    """A box's text as the command line would read it from a file."""
-    return Text.decode(name, content.encode(errors="replace"))
-
-
-def lines_of(items: Iterable[object]) -> str:
-    return "".join(f"{item}\n" for item in items)

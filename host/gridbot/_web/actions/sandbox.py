@@ -26,7 +26,6 @@ from gridbot._client.scripts.source import Source
 from gridbot._games.world.track import TrackStep
 from gridbot._sim.board import SimBoard
 from gridbot._transports.simulated import SimulatedTransport
-from gridbot._web.actions.page import Page
 from gridbot._web.actions.python import (
     SCRIPT_NAME,
     ending,
@@ -35,7 +34,7 @@ from gridbot._web.actions.python import (
     world_of,
     write_files,
 )
-from gridbot._web.actions.request import Reply, Request
+from gridbot._web.actions.request import Page, Reply, Request
 from gridbot._web.actions.wording import in_the_pages_words
 from gridbot_core.script.board import Board
 

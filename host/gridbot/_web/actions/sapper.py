@@ -19,22 +19,21 @@ from gridbot._games.sapper.model import SapperCommand, sapper_route
 from gridbot._games.sapper.plan import SapperPlan, plan_sapper
 from gridbot._render.pictures.picture import Picture, revised, scene_of
 from gridbot._render.pictures.sapper import draw_sapper
+from gridbot._sim.board import SimBoard
 from gridbot._text.files import FilePath
 from gridbot._text.reader import Row, Text
 from gridbot._text.wording import large_count_of, sentence
-from gridbot._web.actions.drawing import straights, with_line_replaced, with_lines_added
-from gridbot._web.actions.quick_board import QuickBoard
-from gridbot._web.actions.request import (
-    Reply,
-    Request,
-    Verdict,
-    Work,
+from gridbot._transports.base import READ_WAIT_MS
+from gridbot._transports.simulated import SimulatedTransport
+from gridbot._web.actions.boxes import (
     as_saved,
     file_text,
     lines_of,
-    opened,
-    view_of,
+    straights,
+    with_line_replaced,
+    with_lines_added,
 )
+from gridbot._web.actions.request import Reply, Request, Verdict, Work, opened, view_of
 from gridbot_core.rules.sapper import MAX_CELLS
 
 _ROOM_TO_DRAW = 2  # cells round the end of the trail
@@ -159,8 +158,24 @@ def exercise_of(work: Work) -> Exercise:
 
 @lru_cache(maxsize=8)
 def simulate(program: tuple[SapperCommand, ...], mines: tuple[Cell, ...]) -> RunResult:
-    with connect(QuickBoard()) as board:
+    with connect(_QuickBoard()) as board:
         return board.run_sapper(program, mines=mines)
+
+
+class _QuickBoard(SimulatedTransport):
+    """Its clock jumps over all idle time, so a mine's silence of some seconds passes at once."""
+
+    def __init__(self) -> None:
+        self._now = 0
+        super().__init__(SimBoard(now=self.now))
+
+    def now(self) -> int:
+        return self._now
+
+    def read(self) -> bytes:
+        data = self._board.step()
+        self._now += 1 if data else READ_WAIT_MS
+        return data
 
 
 def _saved_trail(exercise: Exercise) -> Reply:

@@ -4,7 +4,7 @@ Its `name` is idle, running, held, stopped or unknown. Only the page can know of
 """
 
 from gridbot._games.runs import Progress, RunResult
-from gridbot._web.actions.page import Page
+from gridbot._web.actions.request import Page
 from gridbot_core.protocol import states
 
 _NAMES = {

@@ -1,9 +1,23 @@
-"""From a click on the picture to new text in a box. The lines that it does not concern stay."""
+"""The text in a page's boxes. A click on the picture changes only the lines that it concerns."""
 
 from collections.abc import Iterable
 
 from gridbot._games.route import Cell
-from gridbot._web.actions.request import lines_of
+from gridbot._text.reader import Text
+
+
+def file_text(text: Text) -> str:
+    """A file as a box holds it: word for word, so that its comments and its faults are kept."""
+    return text.content.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_saved(name: str, content: str) -> Text:
+    """A box's text as the command line would read it from a file."""
+    return Text.decode(name, content.encode(errors="replace"))
+
+
+def lines_of(items: Iterable[object]) -> str:
+    return "".join(f"{item}\n" for item in items)
 
 
 def straights(start: Cell, end: Cell) -> list[tuple[str, int]]:
