@@ -193,3 +193,30 @@ def test_a_robot_is_calibrated_and_then_follows_lines(visit, tmp_path):
         assert gridbot.read_recording(tmp_path / name).samples[-1].x_mm > 200
         app.open_file("Open a recording", tmp_path / name)
         app.says("#stage h1", name)
+
+
+def test_the_seconds_before_a_fault_are_shown_and_saved(visit, tmp_path):
+    blind, world = tmp_path / "blind.toml", tmp_path / "wall.world"
+    blind.write_text('extends = "xrp"\nsonar = false\n')
+    world.write_text("#\n.\nS\n")
+    with served("--board", blind, "--rehearse", 7, "--world", world) as sim:
+        app = connected(visit, sim)
+        app.follow("sapper?trail=N+4")
+        app.press("Run on the board")
+        app.reply("Yes")
+        app.says("#report", "drive fault skid")
+        app.says("#robot", "last known at 0 1")
+
+        app.go("Board")
+        app.box("record").check()  # which must not put an empty recording in its place
+        app.press("Show the last fault")
+        app.says("#stage.failed h1", "The last fault")
+        app.says("#caption", "Before its fault the robot took itself to be at 0 1")
+        app.says("#remarks", "Fault skid at")
+        app.says("#commands [aria-current]", "skid")
+        name, text = app.save_file("Save the recording")
+        (tmp_path / name).write_text(text)
+        app.press("Disconnect")
+        app.says("#robot", "Board unplugged")
+        with gridbot.connect(sim.port) as board:
+            assert gridbot.read_recording(tmp_path / name) == board.last_fault()
