@@ -121,11 +121,9 @@ def check(field_file: str, solution: str, time_limit: float, picture: str | None
         **facts,
     )
     if picture:
-        from gridbot._render.pictures.picture import judged
+        from gridbot._render.pictures.boat import draw_check
 
-        caption = None if verdict.commands else verdict.reason
-        drawn = gridbot.draw_boat(field, verdict.commands, caption=caption)
-        save_picture(picture, judged(drawn, verdict.valid))
+        save_picture(picture, draw_check(field, verdict))
     if not verdict.valid:
         raise click.exceptions.Exit(1)
 

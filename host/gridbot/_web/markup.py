@@ -27,12 +27,9 @@ def contents(examples: Path) -> dict[str, object]:
         "profiles": {name: load_profile(name).description for name in shipped_profiles()},
         "worlds": worlds,
         "scripts": _scripts(examples, worlds),
-        "least_side": radar.MIN_SIZE,
-        "most_side": radar.SIZE,
-        "most_radars": limits.MAX_RADARS,
-        "least_chips_size": chips.MIN_SIZE,
-        "most_chips_size": chips.MAX_SIZE,
-        "most_cell_mm": limits.MAX_CELL_MM,
+        "limits": limits,
+        "radar": radar,
+        "chips": chips,
         "player": player(scene_of(draw_boat(examples / "BOAT.DAT", examples / "BOAT.SOL"))),
     }
 

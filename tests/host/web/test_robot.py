@@ -214,6 +214,8 @@ def test_the_seconds_before_a_fault_are_shown_and_saved(visit, tmp_path):
         app.says("#caption", "Before its fault the robot took itself to be at 0 1")
         app.says("#remarks", "Fault skid at")
         app.says("#commands [aria-current]", "skid")
+        row = app.page.locator("#commands [aria-current]")
+        assert row.evaluate("row => row.scrollWidth <= row.clientWidth")
         name, text = app.save_file("Save the recording")
         (tmp_path / name).write_text(text)
         app.press("Disconnect")

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from gridbot._games.boat.model import BoatCommand, Field
-from gridbot._games.route import Cell, Leg, Route
+from gridbot._games.route import Cell, Leg, Point, Route
 from gridbot._games.world.track import TrackStep
 from gridbot._text.wording import count_of, decimal_text, place_text
 from gridbot_core.protocol import states
@@ -104,6 +104,13 @@ def _wrecked(
         numbers = " ".join(map(str, wreck.radar.numbers()))
         reason = f"{when} is hit at {place_text(place)} by radar {radar} ({numbers})"
     return Voyage(wreck.outcome, seconds, place, int(seconds), number, radar, reason)
+
+
+def tip_at(radar: Radar, seconds: float) -> Point:
+    """Where a beam ends, between whole seconds too."""
+    second, part = divmod(seconds, 1)
+    (x, y), (next_x, next_y) = radar.tip(int(second)), radar.tip(int(second) + 1)
+    return x + (next_x - x) * part, y + (next_y - y) * part
 
 
 def program_of(track: Sequence[TrackStep], wrecked: bool) -> list[BoatCommand]:

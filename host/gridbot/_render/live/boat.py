@@ -3,30 +3,30 @@
 from collections.abc import Iterable, Sequence
 
 from gridbot._games.boat.model import BoatCommand, Field
-from gridbot._games.boat.voyage import program_of
+from gridbot._games.boat.voyage import boat_route, program_of, tip_at
 from gridbot._games.runs import Progress
 from gridbot._games.world.model import World
 from gridbot._games.world.track import START, TrackStep
-from gridbot._render.boat_scene import BoatScene, tip_at
 from gridbot._render.live.canvas import HEAVY, LIGHT, Canvas
 from gridbot._render.live.drive import RunView
 from gridbot._render.live.rows import Room, Row
 from gridbot_core.protocol import states
+from gridbot_core.rules import boat
 
 
 class BoatView(RunView):
     def __init__(
         self, field: Field, commands: Iterable[BoatCommand], world: World | None = None
     ) -> None:
-        self._scene = BoatScene(field, commands)
-        self._radars = field.radars
-        super().__init__("Boat", self._scene.route, *self._scene.frame(), world)
+        self._field, self._radars = field, field.radars
+        super().__init__("Boat", boat_route(commands, field), boat.START, field.goal, world)
 
     def _draw(self, canvas: Canvas, progress: Progress) -> None:
         instant, fatal = float(progress.steps), None
         if progress.state == states.HIT:
-            command = self._command(progress)
-            instant, fatal = self._scene.contact(progress.steps, progress.position, command)
+            step = progress.position, self._route.legs[self._command(progress)].direction
+            if wreck := boat.wreck_on_step(self._radars, progress.steps, *step, self._field.size):
+                instant, fatal = progress.steps + wreck.instant / boat.SECOND, wreck.radar
         for radar in self._radars:
             canvas.beam((radar.x, radar.y), tip_at(radar, instant), "yellow")
         canvas.route(self._route, self._route.length, LIGHT, "cyan")
@@ -37,7 +37,7 @@ class BoatView(RunView):
             canvas.put((radar.x, radar.y), "o", "bold yellow")
         if fatal:
             canvas.put((fatal.x, fatal.y), "!", "bold reverse red")
-        canvas.put(self._scene.field.goal, "G", "bold green")
+        canvas.put(self._field.goal, "G", "bold green")
         canvas.put(progress.position, *_boat(progress.state))
 
     def _legend(self, state: str, room: Room) -> list[tuple[str, str, str]]:

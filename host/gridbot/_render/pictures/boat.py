@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+from gridbot._games.boat.check import BoatCheck
 from gridbot._games.boat.formats import as_field, boat_commands
 from gridbot._games.boat.model import BoatCommand, Field
-from gridbot._games.boat.voyage import Voyage, sail
+from gridbot._games.boat.voyage import Voyage, boat_route, sail, tip_at
 from gridbot._games.route import Cell, Route
 from gridbot._games.runs import RunResult
 from gridbot._games.world.model import World, checked_world
-from gridbot._render.boat_scene import BoatScene, tip_at
 from gridbot._render.pictures import symbols
 from gridbot._render.pictures.markup import AMBER, BLUE, RED, stroke, tag
-from gridbot._render.pictures.picture import Picture
+from gridbot._render.pictures.picture import Picture, judged
 from gridbot._render.pictures.plot import Plot
 from gridbot._render.pictures.scene import (
     GLOW,
@@ -54,13 +54,12 @@ def draw_boat(
     commands = [] if program is None else boat_commands(program, strict=True)
     check_labels(title, caption)
     check_run(run, "run")
-    shown = BoatScene(field, commands)
-    route = shown.route
+    route = boat_route(commands, field)
     voyage = None if program is None else _as_run(sail(field, commands), route, run)
     hit = voyage.radar if voyage else None
     instant = voyage.seconds if voyage and voyage.outcome != states.ARRIVED else 0
 
-    plot = Plot(*shown.frame())
+    plot = Plot(START, field.goal)
     layers = Layers(plot.ground("#f5faff"), plot.grid("#d5e3ef"), plot.axes())
     if world is not None:
         add_walls(layers, plot, checked_world(world))
@@ -97,6 +96,12 @@ def draw_boat(
         ],
     )
     return Picture(scene)
+
+
+def draw_check(field: Field, check: BoatCheck) -> Picture:
+    """An answer with no commands has only the checker's words to show."""
+    caption = None if check.commands else check.reason
+    return judged(draw_boat(field, check.commands, caption=caption), check.valid)
 
 
 def _as_run(voyage: Voyage, route: Route, run: RunResult | None) -> Voyage:

@@ -1,10 +1,12 @@
 """A recording's values over time: charts one above another, with one cursor through them all."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
 from typing import NamedTuple
 
 from gridbot._games.recording import Sample
+from gridbot._games.route import Point
 from gridbot._render.pictures.markup import (
     AMBER,
     BLUE,
@@ -42,7 +44,7 @@ def _motor(side: str) -> Chart:
     return Chart(f"{side.title()} motor, mm/s", 50, curves)
 
 
-CHARTS = (
+_CHARTS = (
     Chart(
         "Likely error",
         5,
@@ -63,25 +65,23 @@ _POSITION = Chart("Position, mm", 100, (Curve("x", "x_mm"), Curve("y", "y_mm")))
 
 
 class Charts:
-    """`series` gets the text of each value at the `shown` samples, numbered from `first_series`."""
+    """The text of each value at the `shown` samples is added to `series`."""
 
     def __init__(
         self,
         samples: Sequence[Sample],
         shown: Sequence[Sample],
-        width: float,
-        height: float,
-        first_series: int,
+        size: Point,
+        series: list[list[str]],
     ) -> None:
-        self.series: list[list[str]] = []
-        self._samples, self._shown, self._first_series = samples, shown, first_series
-        self._right, self._height = width - _RIGHT, height - _BOTTOM
+        self._samples, self._shown, self._series = samples, shown, series
+        self._right, self._height = size[0] - _RIGHT, size[1] - _BOTTOM
         self._end = samples[-1].time_ms / 1000
         self._per_second = (self._right - _LEFT) / (self._end or 1)
 
-    def draw(self, charts: Iterable[Chart]) -> str:
+    def draw(self) -> str:
         """A curve that the robot cannot measure is left out."""
-        measured = [chart._replace(curves=self._measured(chart)) for chart in charts]
+        measured = [chart._replace(curves=self._measured(chart)) for chart in _CHARTS]
         drawn = [chart for chart in measured if chart.curves] or [_POSITION]
         each = min(self._height / len(drawn), _TALLEST)
         bottom = each * len(drawn)
@@ -112,8 +112,8 @@ class Charts:
     def _chart(self, chart: Chart, top: float, height: float) -> str:
         values = [[_value(it, curve) for it in self._samples] for curve in chart.curves]
         known = [value for curve in values for value in curve if value is not None]
-        low = int(min(0, *known) // 1)
-        high = int(-(-max(low + chart.least_span, 0, *known) // 1))
+        low = math.floor(min(0, *known))
+        high = math.ceil(max(low + chart.least_span, 0, *known))
         upper, lower = top + _TITLE, top + height - 1
         per_unit = (lower - upper - 4) / (high - low)
         zero = lower - 2 + low * per_unit
@@ -151,9 +151,8 @@ class Charts:
         values = (_value(sample, curve) for sample in self._shown)
         places = 0 if curve.per_unit == 1 else 1
         texts = ["none" if value is None else f"{value:z.{places}f}" for value in values]
-        number = self._first_series + len(self.series)
-        self.series.append(texts)
-        shown = tag("tspan", texts[-1], font_weight="bold", data_text=number)
+        shown = tag("tspan", texts[-1], font_weight="bold", data_text=len(self._series))
+        self._series.append(texts)
         return tag("tspan", escape(curve.label + " "), shown, fill=colour, dx=12)
 
     def _time_axis(self, bottom: float) -> str:

@@ -67,7 +67,7 @@ def draw_chips(transcript: Transcript, *, title: str = "Chips", deductions: bool
         plot=plot,
         panels=2,
         layers=_side_by_side(boards, plot.width),
-        unit="move" if len(moves) == 1 else "moves",
+        unit="moves",
         end=len(moves),
         heading="Moves",
         commands=commands,

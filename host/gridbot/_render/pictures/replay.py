@@ -8,6 +8,7 @@ from gridbot._render.pictures.markup import escape, shifted, svg, tag
 from gridbot._render.pictures.scene import GLOW, Scene
 from gridbot._render.templates import render
 
+_SINGULAR = {"steps": "step", "moves": "move"}
 _STYLES = ("base.css", "player.css")
 _MODULES = ("story.js", "drawing.js", "listing.js", "player.js")
 # A page that is one file cannot import, so its modules are joined into one script.
@@ -59,7 +60,7 @@ def story(scene: Scene) -> dict[str, Any]:
         "blames_command": scene.blames_command,
         "marks_finished": scene.marks_finished,
         "heading": scene.heading,
-        "unit": scene.unit,
+        "unit": _SINGULAR.get(scene.unit, scene.unit) if scene.end == 1 else scene.unit,
         "end": scene.end,
         "scale": scene.plot.scale,
         "begun": scene.begun,

@@ -9,7 +9,7 @@ from gridbot._games.recording import Recording, Sample, read_recording
 from gridbot._games.route import Point
 from gridbot._games.world.model import World, checked_world
 from gridbot._render.pictures import symbols
-from gridbot._render.pictures.charts import CHARTS, Charts
+from gridbot._render.pictures.charts import Charts
 from gridbot._render.pictures.markup import AMBER, BLUE, WHITE, shifted, stroke, tag
 from gridbot._render.pictures.picture import Picture
 from gridbot._render.pictures.plot import Plot
@@ -46,10 +46,10 @@ def draw_run(
     walls = None if world is None else checked_world(world)
     plot = _plot_of(every, walls)
     floor = _floor(plot, every, shown, walls)
-    charts = Charts(every, shown, plot.width, plot.height, first_series=1)
+    series = [[str(_degrees(sample)) for sample in shown]]
+    charts = Charts(every, shown, (plot.width, plot.height), series).draw()
     layers = Layers(
-        shifted(0, 0, *floor.drawing, data_panel=0),
-        shifted(plot.width, 0, charts.draw(CHARTS), data_panel=1),
+        shifted(0, 0, *floor.drawing, data_panel=0), shifted(plot.width, 0, charts, data_panel=1)
     )
     layers.legend = floor.legend
     commands = _commands(shown)
@@ -71,7 +71,7 @@ def draw_run(
         commands=commands,
         begun=len(commands),
         pieces=[Piece("robot", _place(every[0]), plot.pixel((0, 0)))],
-        series=[[str(_degrees(sample)) for sample in shown], *charts.series],
+        series=series,
     )
     return Picture(scene)
 

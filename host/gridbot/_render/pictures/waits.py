@@ -3,10 +3,9 @@
 from itertools import islice
 
 from gridbot._games.boat.model import Field
-from gridbot._games.boat.voyage import Voyage
+from gridbot._games.boat.voyage import Voyage, tip_at
 from gridbot._games.boat.waits import Wait, sail_without, waits
 from gridbot._games.route import Route
-from gridbot._render.boat_scene import tip_at
 from gridbot._render.pictures import symbols
 from gridbot._render.pictures.markup import RED, WHITE, shifted, stroke, tag
 from gridbot._render.pictures.plot import Plot

@@ -14,8 +14,8 @@ from gridbot._games.boat.model import BoatCommand, Field
 from gridbot._games.boat.plan import BoatPlan, plan_boat
 from gridbot._games.boat.voyage import boat_route
 from gridbot._games.route import Cell
-from gridbot._render.pictures.boat import draw_boat
-from gridbot._render.pictures.picture import Picture, judged
+from gridbot._render.pictures.boat import draw_boat, draw_check
+from gridbot._render.pictures.picture import Picture
 from gridbot._text.reader import MalformedError, Text
 from gridbot._text.wording import count_of
 from gridbot._web.actions import radars
@@ -138,9 +138,7 @@ def _check(field: Field, route: str, page: Page) -> BoatCheck | None:
 def _picture(request: Request) -> Picture:
     field = field_of(request.work)
     check = _check(field, request.work["route"], request.page)
-    if check is None or check.commands:
-        return draw_boat(field, check.commands if check else None)
-    return judged(draw_boat(field, caption=check.reason), check.valid)
+    return draw_check(field, check) if check else draw_boat(field)
 
 
 def _size(request: Request) -> tuple[int, int]:

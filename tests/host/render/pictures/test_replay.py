@@ -226,6 +226,10 @@ def test_a_story_with_nothing_in_it_still_works(replay, picture):
     assert (now(page), page.inner_text("#count")) == (0, "none")
 
 
+def test_a_story_of_one_step_counts_it_in_the_singular(replay):
+    assert replay(gridbot.draw_sapper([("N", 1)])).inner_text("#end") == "1 step"
+
+
 def test_it_says_and_shows_why_the_boat_waits(replay):
     field = gridbot.read_field(EXAMPLES / "boat-wait.dat")
     page = replay(gridbot.draw_boat(field, gridbot.read_boat_program(EXAMPLES / "boat-wait.sol")))
