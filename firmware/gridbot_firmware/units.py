@@ -21,3 +21,19 @@ def within(value: int, most: int) -> int:
     if -most <= value <= most:
         return value
     return most if value > 0 else -most
+
+
+def ratio(part: int, whole: int) -> int:
+    """part * ONE // whole, by long division."""
+    rest = part % whole << 8
+    return (part // whole << 16) + (rest // whole << 8) + (rest % whole << 8) // whole
+
+
+def root(square: int) -> int:
+    """The square root, rounded down, by Newton's method."""
+    if square <= 0:
+        return 0
+    guess = square // 512 + 128
+    while (better := (guess + square // guess) // 2) < guess:
+        guess = better
+    return guess

@@ -243,7 +243,8 @@ def test_a_ramp_keeps_its_limits_and_ends_at_its_goal(length, top, accel, entry,
     through = min(top, math.sqrt(accel * length))
     if due and leave * through:
         due = int(min(due, 1000 * length / (leave * through)))  # a move is never over a beat
-    ramp = Ramp(0, 0, length, entry * through, leave * through, top, accel, due)
+    ramp = Ramp(round(1000 * top), accel)
+    ramp.plan(0, 0, *(round(1000 * mm) for mm in (length, entry * through, leave * through)), due)
     assert ramp.end >= (due or 0)
     times = [ramp.end * part // 50 for part in range(51)]
     states = [(ms, ramp.at(ms) / 1000, ramp.speed / 1000) for ms in times]

@@ -24,7 +24,7 @@ class FloorSurvey(CalibrationMotion):
         self._floor: FloorSensors = self._robot.instruments["line"]
         self._next_ms = 0
         back, forward = kinematics.travel("N", -request.mm), kinematics.travel("N", request.mm)
-        back.forward_mm = 0
+        back.forward = 0
         # Driving by time is right only at the speed at which it was calibrated.
         self._top_mm_s = 0 if self._drive.estimated else _TOP_MM_S
         return [back, forward, half_turn] * 2

@@ -73,12 +73,12 @@ class _Motion:
 
 
 class Inertia:
-    def __init__(self, gyro: "Gyro", units_per_mm: float, top_mm_s: float) -> None:
+    def __init__(self, gyro: "Gyro", units_per_mm: float, top: int) -> None:
         self._gyro = gyro
         # The wheels' speed can be wrong by a count in the filter's time. With nothing counted, it
         # can be all wrong.
-        error_mm_s = 1000 / _FILTER_MS / units_per_mm - 10 if units_per_mm else top_mm_s
-        self._speed_error = max(0, round(1000 * error_mm_s))
+        error = round(1e6 / _FILTER_MS / units_per_mm) - 10_000 if units_per_mm else top
+        self._speed_error = max(0, error)
         self._forward, self._spin = _Motion(), _Motion()
         self.start(False)
 

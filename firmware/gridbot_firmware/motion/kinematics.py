@@ -9,15 +9,16 @@ from gridbot_firmware.units import ONE
 class Leg:
     """Both motors run together for their own distances. `length` is the longer of them.
 
-    `forward_mm` is how far that takes the robot toward whatever its sensors face.
+    `forward` is how far that takes the robot toward whatever its sensors face. The attributes are
+    in the units of units.py.
     """
 
     turn = 0  # what its place is scaled by, to give the angle that it turns the robot on the spot
 
     def __init__(self, first_mm: float, second_mm: float, forward_mm: float = 0) -> None:
-        self.forward_mm = forward_mm
-        self.length = max(abs(first_mm), abs(second_mm))
-        self.shares = (first_mm / self.length, second_mm / self.length)
+        mm = max(abs(first_mm), abs(second_mm))
+        self.length, self.forward = round(1000 * mm), round(1000 * forward_mm)
+        self.shares = (first_mm / mm, second_mm / mm)
 
 
 class Kinematics:
@@ -54,7 +55,7 @@ class Wheels(Kinematics):
         left, right, turn = self.scales
         arc = quarters * pi * self.track_mm / 4 * turn
         leg = Leg(arc * left, -arc * right)
-        leg.turn = round(quarters * pi / 2 * ONE / leg.length * ONE / 1000)
+        leg.turn = round(quarters * pi / 2 * ONE / leg.length * ONE)
         return leg
 
     def travel(self, direction: str, mm: float) -> Leg:

@@ -6,14 +6,12 @@ would. Once the sensor has crossed the edge, that counts as a sighting. The unit
 units.py.
 """
 
-from math import sqrt
-
 from gridbot_core.protocol import faults
 from gridbot_core.protocol.lanes import lanes, smallest_cell_mm
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.motion.drive import DriveError
-from gridbot_firmware.motion.estimate import ALONG, ASIDE, HEADING
-from gridbot_firmware.units import ONE, scaled, within
+from gridbot_firmware.motion.estimate import ALONG, ASIDE, GRAIN, HEADING
+from gridbot_firmware.units import ONE, ratio, scaled, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,11 +22,11 @@ if TYPE_CHECKING:
 
 MOST_AIM = 23_000  # after a turn, toward the tape's edge
 _AIM_PER_MM = 330  # that the sensor is ahead. One close to the axle overshoots from a steep angle.
-_MOST_CELLS_A_SECOND = 1.2
-_LOOK_AHEAD_S = 0.25  # the least time from the sensors' passing a place to the axle's
+_LEAST_CELL_MS = 833
+_LOOK_AHEAD_MS = 250  # the least time from the sensors' passing a place to the axle's
 _WINDOW_PERCENT = 22  # of a cell: how early or late a crossing may come
 _SPOT = 3000  # half of what a sensor sees of the floor
-_NOISE = 2  # the variance of a sighting, in mm
+_NOISE = 1400  # the deviation of a sighting
 _SIGMAS = 5  # by which the edge may be away from where it was expected
 _OFF_TAPE_MM_S = 60
 _NEAR_REACH = 5500  # the most, for sensors that are close to the axle
@@ -38,7 +36,7 @@ _UNSURE = 40_000  # after a turn it reaches as if it had sought the edge for so 
 
 class Lines:
     def __init__(
-        self, floor: "FloorSensors", learnt: "LineCalibration", estimate: "Estimate", top: float
+        self, floor: "FloorSensors", learnt: "LineCalibration", estimate: "Estimate", top_mm_s: int
     ) -> None:
         self._lanes, cell_mm = lanes(learnt), estimate.cell_mm
         if not self._lanes:
@@ -51,9 +49,8 @@ class Lines:
         widest = max([abs(lane.offset) for lane in self._lanes])
         self.longest_move_mm = (self._cell * (100 + _WINDOW_PERCENT) / 100 + widest) / 1000
         self.top_mm_s = min(
-            top, _MOST_CELLS_A_SECOND * cell_mm, self.lane.ahead / 1000 / _LOOK_AHEAD_S
+            top_mm_s, self._cell // _LEAST_CELL_MS, self.lane.ahead // _LOOK_AHEAD_MS
         )
-        self._top_mm_s = round(self.top_mm_s)
         self.moved_along = 0  # what crossings have shifted the estimate by, for the drive to take
         self.weighed = 0  # the estimate's `spreads` at the last `weigh`
         self.target = 0  # how far to the right of the line the sensors' middle is wanted
@@ -66,9 +63,7 @@ class Lines:
         self._sought = self._unseen = 0  # the travel since it was crossed, and since any tape
         self._strayed = self._most_strayed = 0  # the sum of the shifts since it was crossed
         self._added = 0  # to the last turn
-        self._stays = (
-            False  # the sensors are so near the axle as to stay on tape for much of a turn
-        )
+        self._stays = False  # on tape for much of a turn, as sensors near the axle do
         self._share = 0  # of a shift, that goes to the heading
         # The crossing.
         self._shifted = 0  # for the best one so far
@@ -86,7 +81,7 @@ class Lines:
         self.lane = lane = lanes[0] if nearer else lanes[-1]
         self._found, self._sought, self._strayed, self.target = False, _UNSURE, 0, lane.offset
         self._added, self._stays = 0, lane.ahead < abs(lane.offset) + self._tape * 4 // 5
-        self.per_ahead = ONE * ONE // lane.ahead
+        self.per_ahead = ratio(ONE, lane.ahead)
         most = min(MOST_AIM, _AIM_PER_MM * lane.ahead // 1000)
         return within(scaled(lane.offset - aside, self.per_ahead), most)
 
@@ -98,14 +93,14 @@ class Lines:
     def weigh(self) -> None:
         """Call this after each `Estimate.spread`."""
         self.weighed = self._estimate.spreads
-        estimate, ahead_mm = self._estimate, self.lane.ahead // 1000
+        estimate, ahead = self._estimate, self.lane.ahead // GRAIN
         if self._crossed:
             self._crossed = False
-            estimate.correct(ASIDE, HEADING, ahead_mm, 0, _NOISE)
-        self._share = estimate.heading_share(ahead_mm, _NOISE)
+            estimate.correct(ASIDE, HEADING, ahead, 0, _NOISE)
+        self._share = estimate.heading_share(ahead, _NOISE)
         if estimate.timed:
             self._share //= 2  # Such a robot steers late, and would overshoot from a steep angle.
-        error = int(1000 * _SIGMAS * sqrt(estimate.variance(ASIDE, HEADING, ahead_mm)))
+        error = _SIGMAS * estimate.deviation(ASIDE, HEADING, ahead)
         self._most_strayed = min(self._tape + error, self._cell * 45 // 100)
 
     def follow(self, onward: bool) -> None:
@@ -134,7 +129,7 @@ class Lines:
             return
         estimate, lane, tape = self._estimate, self.lane, self._tape
         bare = self._over_bare_floor(lane.edge) or self._over_bare_floor(lane.outer)
-        travel, lasted = abs(estimate.advanced), self._top_mm_s * ms
+        travel, lasted = abs(estimate.advanced), self.top_mm_s * ms
         if not leg:
             lasted *= 3 * (self._light_at_rest or (bare and not estimate.timed))
         elif estimate.timed:

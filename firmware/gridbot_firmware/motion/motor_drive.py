@@ -1,10 +1,12 @@
-"""Every drive with motors: it takes a move leg by leg, and times each leg's ramp."""
+"""Every drive with motors: it takes a move leg by leg, and times each leg's ramp.
 
-from math import sqrt
+The units are those of units.py.
+"""
 
 from gridbot_core.limits import MAX_DRIVEN_CELL_MM, MIN_UNITS_IN_CELL
 from gridbot_firmware.motion.drive import BLOCKED, MOVED, MOVING, Drive
 from gridbot_firmware.motion.ramp import Ramp
+from gridbot_firmware.units import ratio, scaled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ _UPDATE_MS = 10
 LONGEST_UPDATE_MS = 100
 _LATE_IN_A_SLOW_LOOP = 3  # updates in a row. A collection on the way can delay two.
 _SPARE_MS = 100  # in each beat, for passes of the loop that come late
-_AFTER_A_BUMP_MM_S = 100  # from which wheels can halt within a bumper's give
+_AFTER_A_BUMP = 100_000  # the speed from which wheels can halt within a bumper's give
 
 
 class MotorDrive(Drive):
@@ -35,16 +37,14 @@ class MotorDrive(Drive):
         self.motors = motors
         self.estimated = not motors.units_per_mm
         self._bumper: Bumpers | None = None
-        self._usual_top: float = settings["speed_mm_s"]
-        self._top = self._usual_top
-        self._accel: int = round(settings["accel_mm_s2"])
+        self._usual_top: int = round(1000 * settings["speed_mm_s"])
         self._min_beat_ms: int = settings["min_beat_ms"]
         self._beat_ms = 0
 
         # The move under way.
         self._stages: list[Legs] = []
         self._leg: Leg | None = None
-        self.ramp = Ramp(0, 0, 0, 0, 0, self._top, self._accel)
+        self.ramp = Ramp(self._usual_top, round(settings["accel_mm_s2"]))
         self._place = 0  # on the leg, at the last update
         self._onward = self._powered = False
         self._feedback = True
@@ -62,13 +62,13 @@ class MotorDrive(Drive):
         units = cell_mm * self.motors.units_per_mm
         if not 1 <= cell_mm <= MAX_DRIVEN_CELL_MM or 0 < units < MIN_UNITS_IN_CELL:
             raise ValueError
-        self.cell_mm, self._top, self._place = cell_mm, self._usual_top, 0
+        self.cell_mm, self.ramp.top, self._place = cell_mm, self._usual_top, 0
         self.motors.rebase()
         return self._set_beat(2, cell_mm)
 
-    def slow_to(self, mm_s: float) -> None:
+    def slow_to(self, mm_s: int) -> None:
         """Go no faster than this until the next `prepare`."""
-        self._top = min(self._usual_top, mm_s)
+        self.ramp.top = min(self._usual_top, 1000 * mm_s)
 
     def begin(self, direction: str, onward: bool, now: int, due: int, paced: bool) -> None:
         leg = self.kinematics.travel(direction, self.cell_mm)
@@ -81,7 +81,7 @@ class MotorDrive(Drive):
 
     def legs_to_go(self, now: int) -> float:
         """How many of those are left, counting the part of the one under way."""
-        done = self.ramp.at(now) / (1000 * self._leg.length) if self._leg else 0
+        done = self.ramp.at(now) / self._leg.length if self._leg else 0
         return self._legs_left - done
 
     def sense(self, now: int) -> bool:
@@ -135,9 +135,9 @@ class MotorDrive(Drive):
     def brake(self, now: int) -> None:
         onward, self._onward = self._onward, False
         if onward and self._leg and self.ramp.leave:
-            place, speed = self.ramp.at(now) / 1000, self.ramp.speed / 1000
-            if self._stopping_mm(speed) < self._leg.length - place:
-                self._plan_ramp(now, place, speed)
+            place = self.ramp.at(now)
+            if self.ramp.stopping_um(self.ramp.speed) < self._leg.length - place:
+                self._plan_ramp(now, place, self.ramp.speed)
 
     def stop(self) -> None:
         self._stages, self._leg = [], None
@@ -168,68 +168,65 @@ class MotorDrive(Drive):
             self._plan_ramp(now, 0, 0)
 
     def _goes_forward(self) -> bool:
-        return self._leg is not None and self._leg.forward_mm != 0 and self._outcome != BLOCKED
+        return self._leg is not None and self._leg.forward != 0 and self._outcome != BLOCKED
 
     def _retreat(self, now: int, touched: bool) -> None:
         """Give up the move and go back. Having `touched` something, there is no room to brake."""
-        place = self.ramp.at(now) / 1000
-        speed = 0 if touched else self.ramp.speed / 1000
+        ramp = self.ramp
+        place = ramp.at(now)
+        speed = 0 if touched else ramp.speed
         self._outcome = BLOCKED
         if touched and not self.estimated:  # Driving by time is right only at its usual speed.
             # Wheels skid in a fast bump, which a robot that feels its way has to make up for.
-            self._top = min(self._top, _AFTER_A_BUMP_MM_S)
-        goal = place + self._stopping_mm(speed)
-        self.ramp = Ramp(now, place, goal, speed, 0, self._top, self._accel)
+            ramp.top = min(ramp.top, _AFTER_A_BUMP)
+        ramp.plan(now, place, place + ramp.stopping_um(speed), speed, 0)
 
     def _end_ramp(self, now: int) -> None:
         ramp = self.ramp
-        if self._outcome == BLOCKED and ramp.goal and self._leg and self._leg.forward_mm:
-            self.ramp = Ramp(now, ramp.goal / 1000, 0, 0, 0, self._top, self._accel)
+        if self._outcome == BLOCKED and ramp.goal and self._leg and self._leg.forward:
+            ramp.plan(now, ramp.goal, 0, 0, 0)
             return
         self.motors.end_leg(ramp.goal)
-        self._leg, self._place, ramp.zero = None, self._place - ramp.goal, ramp.goal
-        self.rolling = bool(ramp.leave)
+        self._place -= ramp.goal
+        ramp.origin -= ramp.goal
+        self._leg, self.rolling = None, bool(ramp.leave)
 
-    def _end_leg_at(self, forward_mm: float, now: int) -> None:
+    def _end_leg_at(self, forward: int, now: int) -> None:
         """Make the leg under way longer, or shorter as far as there is room to."""
-        leg, leave = self._leg, self.ramp.leave
+        leg, ramp = self._leg, self.ramp
         assert leg
-        place, speed = self.ramp.at(now) / 1000, self.ramp.speed / 1000
-        soonest = place + abs(self._stopping_mm(speed) - self._stopping_mm(leave)) + 0.1
-        length = max(soonest, forward_mm * leg.length / leg.forward_mm)
-        leg.forward_mm *= length / leg.length
-        leg.length = length
-        if leave:
-            self._plan_ramp(now, place, speed)
+        place = ramp.at(now)
+        soonest = place + abs(ramp.stopping_um(ramp.speed) - ramp.stopping_um(ramp.leave)) + 100
+        length = max(soonest, scaled(forward, ratio(leg.length, leg.forward)))
+        leg.forward, leg.length = scaled(length, ratio(leg.forward, leg.length)), length
+        if ramp.leave:
+            self._plan_ramp(now, place, ramp.speed)
         else:
-            self.ramp = Ramp(now, place, length, speed, 0, self._top, self._accel)
+            ramp.plan(now, place, length, ramp.speed, 0)
 
-    def _plan_ramp(self, start: int, place: float, speed: float) -> None:
+    def _plan_ramp(self, start: int, place: int, speed: int) -> None:
         assert self._leg
-        length, due, leave = self._leg.length, None, 0.0
-        if self._leg.forward_mm:
+        length, due, leave = self._leg.length, None, 0
+        if self._leg.forward:
             due = self._due
             if self._onward:
-                # Slow enough to stop within half a cell.
-                leave = min(self._top, sqrt(self._accel * length))
+                leave = self.ramp.speed_to_stop_in(length // 2)
                 if due is not None:
                     # Driving by time is right only at the speed at which it was calibrated.
-                    leave = 0 if self.estimated else min(leave, 1000 * length / self._beat_ms)
+                    leave = 0 if self.estimated else min(leave, 1000 * length // self._beat_ms)
             if due is not None and not leave:
                 # From rest to rest it goes at its own speed, and waits on the cell.
                 due = due - self.motors.settle_ms - _SPARE_MS // 2 if speed else None
-        self.ramp = Ramp(start, place, length, speed, leave, self._top, self._accel, due)
+        self.ramp.plan(start, place, length, speed, leave, due)
 
     def _set_beat(self, quarters: float, mm: float) -> int:
         """Make the beat long enough for such a turn and such a move."""
         kinematics, needed = self.kinematics, _SPARE_MS
         # A script's first move comes here on what is left of its stack, so this stays flat.
-        longer_mm = max(kinematics.travel("N", mm).length, kinematics.travel("E", mm).length)
+        longer = max(kinematics.travel("N", mm).length, kinematics.travel("E", mm).length)
         turn = kinematics.spin(quarters)
-        for length in (longer_mm, turn.length) if turn else (longer_mm,):
-            needed += Ramp(0, 0, length, 0, 0, self._top, self._accel).end + self.motors.settle_ms
+        for length in (longer, turn.length) if turn else (longer,):
+            self.ramp.plan(0, 0, length, 0, 0)
+            needed += self.ramp.end + self.motors.settle_ms
         self._beat_ms = max(self._min_beat_ms, (needed + 9) // 10 * 10)
         return self._beat_ms * 1000
-
-    def _stopping_mm(self, speed: float) -> float:
-        return speed * speed / (2 * self._accel)

@@ -1,91 +1,78 @@
-"""Speed along one stretch: change to a cruising speed, hold it, change to the leaving speed."""
+"""Speed along one stretch: change to a cruising speed, hold it, change to the leaving speed.
 
-from math import ceil, sqrt
+The units are those of units.py. An acceleration is in mm/s2, so it is the change of speed in a ms.
+"""
 
-_LAST_PIECE = 3
+from gridbot_firmware.units import root
+
+_MOST_ROUNDS = 12  # of the search for a cruising speed
 
 
 class Ramp:
-    """From `origin` to `goal`. It is planned in mm and mm/s, with speeds that are never negative.
+    """It never goes faster than `top`. Until it is planned, it stands at 0."""
 
-    It is as quick as `top` and `accel` allow, or slower so as to end at `due`.
-    The caller leaves room to stop from `entry`, and to reach `leave` from rest.
-    """
+    def __init__(self, top: int, accel: int) -> None:
+        self.top, self._most_accel = top, accel
+        self.speed = self.accel = 0  # at the time last asked for, with signs
+        self.plan(0, 0, 0, 0, 0)
 
-    def __init__(
-        self,
-        start: int,
-        origin: float,
-        goal: float,
-        entry: float,
-        leave: float,
-        top: float,
-        accel: int,
-        due: int | None = None,
+    def plan(
+        self, start: int, origin: int, goal: int, entry: int, leave: int, due: int | None = None
     ) -> None:
-        self.goal, self.leave = round(1000 * goal), leave
-        self.speed = self.accel = 0  # at the time last asked for: in um/s and mm/s2, with signs
-        self.zero = 0  # the place that `at` measures from
-        self._entry, self._accel, self._length = entry, accel, abs(goal - origin)
-        cruise = min(top, sqrt(accel * self._length + (entry * entry + leave * leave) / 2))
-        seconds = self._plan(cruise)
-        self.end = start + ceil(1000 * seconds)
-        if due is not None and due > self.end:
-            self.end, cruise = due, min(cruise, self._cruise_for((due - start) / 1000))
-            seconds = self._plan(cruise)
+        """Go from `origin` to `goal` as quickly as may be, or slower so as to end at `due`.
 
-        # Each piece is its first whole millisecond, and the place, speed and acceleration there.
-        first, last = self._first, self._last
-        sign = 1 if goal >= origin else -1
-        rise, fall = accel if cruise > entry else -accel, accel if leave > cruise else -accel
-        self._pieces = []
-        for time, place, speed, change in (
-            (seconds, self._length, leave, 0),
-            (seconds - last, self._length - (cruise + leave) / 2 * last, cruise, fall),
-            (first, (entry + cruise) / 2 * first, cruise, 0),
-            (0, 0, entry, rise),
-        ):
-            ms = ceil(1000 * time)
-            late = ms - 1000 * time
-            um = 1000 * (origin + sign * place) + sign * (speed + change * late / 2000) * late
-            um_s = 1000 * speed + change * late
-            self._pieces.append((start + ms, round(um), sign * round(um_s), sign * change))
+        The speeds have no sign. The caller leaves room to stop from `entry`, and to reach `leave`
+        from rest.
+        """
+        self._start, self.origin, self.goal = start, origin, goal
+        self._entry, self.leave, self._length = entry, leave, abs(goal - origin)
+        self._sign = 1 if goal >= origin else -1
+        squares = (entry // 100) ** 2 + (leave // 100) ** 2
+        fastest = min(self.top, 100 * root(self._most_accel * self._length // 10 + squares // 2))
+        steady = self._cruise_at(fastest)
+        ms = max(1, -(-1000 * steady // (fastest or 1)))
+        if due is not None and due > start + self._first_ms + ms + self._last_ms:
+            # Newton's method: the time that the changes of speed leave gives a better speed.
+            cruise = 1000 * self._length // (due - start)
+            for _ in range(_MOST_ROUNDS):
+                steady = self._cruise_at(cruise)
+                ms = max(1, due - start - self._first_ms - self._last_ms)
+                cruise = max(0, min(fastest, 1000 * steady // ms))
+                if abs(cruise - self._cruise) <= cruise // 1000:
+                    break
+        self._mean = 1000 * steady // ms  # all but the cruising speed, and it takes whole ms
+        self.end = start + self._first_ms + ms + self._last_ms
         self.at(start)
 
     def at(self, now: int) -> int:
-        """The place in micrometres. Past the end it goes on at `leave`."""
-        index = 0
-        while now < self._pieces[index][0] and index < _LAST_PIECE:
-            index += 1
-        piece = self._pieces[index]
-        ms, self.accel = now - piece[0], piece[3]
-        self.speed = piece[2] + self.accel * ms
-        mean = (piece[2] + self.speed) // 2
-        return piece[1] - self.zero + mean // 1000 * ms + mean % 1000 * ms // 1000
+        """The place. Past the end it goes on at `leave`."""
+        ms = now - self.end
+        if ms >= -self._last_ms:
+            accel = self._last_accel if ms < 0 else 0
+            place, speed = self._length, self.leave + accel * ms
+            mean = (self.leave + speed) // 2
+        elif (ms := now - self._start) > self._first_ms:
+            place, speed, accel, mean = self._first_um, self._cruise, 0, self._mean
+            ms -= self._first_ms
+        else:
+            place, accel = 0, self._first_accel if self._first_ms else 0
+            speed = self._entry + accel * ms
+            mean = (self._entry + speed) // 2
+        self.speed, self.accel = self._sign * speed, self._sign * accel
+        return self.origin + self._sign * (place + mean // 1000 * ms + mean % 1000 * ms // 1000)
 
-    def _cruise_for(self, seconds: float) -> float:
-        """The cruising speed at which the stretch takes this long: the inverse of `_plan`."""
-        low, high = min(self._entry, self.leave), max(self._entry, self.leave)
-        change = self._accel * seconds  # the most that the speed could change by in that time
-        reach = self._accel * self._length
-        # It may lie between the two speeds, above both, or below both.
-        rest = reach - (high * high - low * low) / 2
-        spare = change - (high - low)
-        if low * spare < rest <= high * spare:
-            return rest / spare
-        squares = (low * low + high * high) / 2
-        if rest > high * spare:
-            b, c = change + low + high, reach + squares
-            return 2 * c / (b + sqrt(max(0, b * b - 4 * c)))
-        b, c = change - low - high, max(0, reach - squares)
-        root = sqrt(b * b + 4 * c)
-        # Both forms are the same root. Each avoids subtracting two numbers that are nearly equal.
-        return 2 * c / (root + b) if b > 0 else (root - b) / 2
+    def stopping_um(self, speed: int) -> int:
+        return (speed // 100) ** 2 * 5 // self._most_accel
 
-    def _plan(self, cruise: float) -> float:
-        """Adopt a cruising speed, and return the seconds that the stretch then takes."""
-        self._first = abs(cruise - self._entry) / self._accel
-        self._last = abs(cruise - self.leave) / self._accel
-        changing = ((self._entry + cruise) * self._first + (self.leave + cruise) * self._last) / 2
-        steady = max(self._length - changing, 0) / cruise if cruise else 0
-        return self._first + steady + self._last
+    def speed_to_stop_in(self, um: int) -> int:
+        return min(self.top, 100 * root(self._most_accel * um // 5))
+
+    def _cruise_at(self, cruise: int) -> int:
+        """Adopt a cruising speed, and return the distance that is left to go at it."""
+        accel, self._cruise = self._most_accel, cruise
+        self._first_accel = accel if cruise > self._entry else -accel
+        self._last_accel = accel if self.leave > cruise else -accel
+        self._first_ms = ms = (cruise - self._entry) // self._first_accel
+        self._first_um = (2 * self._entry + self._first_accel * ms) * ms // 2000
+        self._last_ms = ms = (self.leave - cruise) // self._last_accel
+        return self._length - self._first_um - (2 * self.leave - self._last_accel * ms) * ms // 2000

@@ -1,7 +1,7 @@
 """What a thing that the sonar or a bumper finds says about where the robot is.
 
 A wall stands on a cell's border, so it corrects the estimate. An obstacle or another robot stands
-further off, and corrects nothing. Whole numbers are in micrometres, and floats in mm.
+further off, and corrects nothing. The units are those of units.py.
 """
 
 from math import exp, sqrt
@@ -10,15 +10,16 @@ from gridbot_core.protocol import faults
 from gridbot_core.rules.grid import DIRECTIONS, moved
 from gridbot_firmware.motion.drive import DriveError
 from gridbot_firmware.motion.estimate import ALONG, ASIDE, WALL
+from gridbot_firmware.units import ONE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_firmware.motion.estimate import Estimate
 
 NO_WALL = -1
-_INTO_CELL_MM = 4  # a thin wall's half, or a bumper's give
-_PLACE_ERROR_MM = 4  # of where the profile puts the walls
-_NOISE = 12  # the variance of one wall's place, and of its measurement
+_INTO_CELL = 4000  # a thin wall's half, or a bumper's give
+_PLACE_ERROR = 4000  # of where the profile puts the walls
+_NOISE = 3460  # the deviation of one wall's place, and of its measurement
 _RANGE_ERROR = 0.015  # of the speed of sound
 _SIGMAS = 3.5  # by which a sighting may differ from the estimate
 _OBSTACLE_CELLS = 0.2  # behind the border
@@ -30,22 +31,20 @@ _SKID_ERROR = 700
 
 
 class Walls:
-    """`room_mm` is from the body to its cell's border. See Bumpers and Drive for the rest."""
+    """`room` is from the body to its cell's border. See Bumpers and Drive for the rest."""
 
-    def __init__(
-        self, estimate: "Estimate", room_mm: float, tells_sides: bool, exact: bool
-    ) -> None:
+    def __init__(self, estimate: "Estimate", room: int, tells_sides: bool, exact: bool) -> None:
         self.seen = 0  # with none, the robot may be on an open floor
         self.pressed = False  # a bumper has closed, and not opened yet
-        self._estimate, self._cell_mm, self._exact = estimate, estimate.cell_mm, exact
+        self._estimate, self._cell, self._exact = estimate, 1000 * estimate.cell_mm, exact
         self._tells_sides = tells_sides
-        self._next_thing_mm = min(_OBSTACLE_CELLS * estimate.cell_mm, room_mm)
+        self._next_thing = min(_OBSTACLE_CELLS * self._cell, room)
         self._side: int | None = None  # of the bump that is being weighed
         self._last_place: object = None
-        self._suspected_mm = 0.0
+        self._suspected = 0
         self._sides: set[int] = set()  # on which something has stood that far behind the border
         self._bumped_at: int | None = None  # by the odometer
-        estimate.expect_wall(room_mm - _INTO_CELL_MM, _PLACE_ERROR_MM)
+        estimate.expect_wall(room - _INTO_CELL, _PLACE_ERROR)
 
     def press(self, odometer: int, side: int) -> None:
         """See Bumpers.side."""
@@ -69,12 +68,12 @@ class Walls:
         Returns the number of free cells before the wall that this probably is, or NO_WALL.
         """
         estimate = self._estimate
-        further = (estimate.along + ahead) / 1000 - estimate.wall_mm
-        cells = max(0, round(further / self._cell_mm))
-        further -= cells * self._cell_mm
-        noise = _NOISE + (_RANGE_ERROR * ahead / 1000) ** 2
-        variance = estimate.variance(ALONG, WALL, -1) + noise
-        most, gap = _SIGMAS * sqrt(variance), self._next_thing_mm
+        further = estimate.along + ahead - estimate.wall
+        cells = max(0, round(further / self._cell))
+        further -= cells * self._cell
+        noise = _NOISE**2 + (_RANGE_ERROR * ahead) ** 2
+        variance = estimate.deviation(ALONG, WALL, -ONE) ** 2 + noise
+        most, gap = _SIGMAS * sqrt(variance), self._next_thing
         if self.seen:
             most += gap / 2  # Among walls, an odd sighting is likelier to be the estimate's fault.
         if abs(further) > most:
@@ -92,11 +91,12 @@ class Walls:
         if chance > _WORTH_WEIGHING and (place != last or chance > _ALL_BUT_SURE):
             if further * further > _SIGMAS * _SIGMAS * variance:
                 estimate.doubt(ALONG, further)
+            error = round((1 - chance) * gap) - further
             noise += (1 - chance) * gap * gap
-            estimate.correct(ALONG, WALL, -1, (1 - chance) * gap - further, noise)
+            estimate.correct(ALONG, WALL, -ONE, error, round(sqrt(noise)))
             self.seen += chance > _ALL_BUT_SURE and place != last
-        elif not (self.seen or cells) and abs(further) < self._cell_mm / 4:
-            self._suspect_wall(further, most)
+        elif not (self.seen or cells) and abs(further) < self._cell // 4:
+            self._suspect_wall(further, round(most))
         return cells if chance > 0.5 or (cells and self.seen) else NO_WALL
 
     def was_no_block(self, cells: int) -> bool:
@@ -108,15 +108,15 @@ class Walls:
         if side is None or cells > 0:
             return cells > 0
         odd = cells == NO_WALL or estimate.jolted
-        room_mm = estimate.wall_mm + _INTO_CELL_MM / 2
-        widest_mm = (abs(estimate.aside) + _SIGMAS * estimate.aside_error) / 1000
-        if side and (widest_mm > room_mm or (odd and self.seen)):
-            error = side * room_mm - estimate.aside / 1000
-            estimate.doubt(ASIDE, error / 2)
+        room = estimate.wall + _INTO_CELL // 2
+        widest = abs(estimate.aside) + _SIGMAS * estimate.aside_error
+        if side and (widest > room or (odd and self.seen)):
+            error = side * room - estimate.aside
+            estimate.doubt(ASIDE, error // 2)
             estimate.correct(ASIDE, ASIDE, 0, error, _NOISE)
             return True
         # To touch both bumpers, the end of a wall has to be nearly ahead.
-        if odd and widest_mm > (self._cell_mm / 3 if self._tells_sides else room_mm):
+        if odd and widest > (self._cell // 3 if self._tells_sides else room):
             self.give_up()
         return False
 
@@ -125,12 +125,12 @@ class Walls:
         if (self.seen or self._estimate.jolted) and not self._exact:
             raise DriveError(faults.UNSURE)
 
-    def _suspect_wall(self, further: float, most: float) -> None:
+    def _suspect_wall(self, further: int, most: int) -> None:
         """Things equally far off on three sides are walls, wherever the profile puts the sensor."""
-        if abs(further - self._suspected_mm) > most:
-            self._suspected_mm, self._sides = further, set()
+        if abs(further - self._suspected) > most:
+            self._suspected, self._sides = further, set()
         self._sides.add(self._estimate.facing % 4)
         if len(self._sides) == _CONFIRMED:
             self.seen = 1
-            mm = self._estimate.wall_mm + (further + self._suspected_mm) / 2
-            self._estimate.expect_wall(mm, most / 2)
+            wall = self._estimate.wall + (further + self._suspected) // 2
+            self._estimate.expect_wall(wall, most // 2)

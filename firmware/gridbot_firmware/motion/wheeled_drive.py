@@ -91,7 +91,7 @@ class WheeledDrive(MotorDrive):
             self._ranging = self._make_ranging(self._sonar, self._radius, room)
         if room and (self._sonar or self._bumper):
             sides = bool(self._bumper and self._bumper.tells_sides)
-            self._walls = self._make_walls(self.estimate, room / 1000, sides, self.exact)
+            self._walls = self._make_walls(self.estimate, room, sides, self.exact)
         return own_beat_us
 
     def follow_lines(self) -> int:
@@ -102,8 +102,8 @@ class WheeledDrive(MotorDrive):
             raise Refusal(faults.LINE_UNCALIBRATED)
         module, gyro = load("motion.lines"), self.estimate.gyro
         self.estimate = Estimate(self.kinematics, self.cell_mm, self.estimated, gyro, True)
-        top = self._usual_top * (1 if self.motors.spare_speed else 0.55)
-        self._lines = lines = module.Lines(floor, floor.calibration, self.estimate, top)
+        top_mm_s = self._usual_top * (100 if self.motors.spare_speed else 55) // 100_000 or 1
+        self._lines = lines = module.Lines(floor, floor.calibration, self.estimate, top_mm_s)
         self._walls, floor.on_lines = None, True
         self.slow_to(lines.top_mm_s)
         return self._set_beat(2 + module.MOST_AIM / QUARTER_TURN, lines.longest_move_mm)
@@ -190,7 +190,7 @@ class WheeledDrive(MotorDrive):
             return
         if lines and abs(lines.moved_along) > _WORTH_A_LEG:
             lines.moved_along = 0
-            self._end_leg_at(self._mm_to_next_cell(), self._updated_at)
+            self._end_leg_at(self._to_next_cell(), self._updated_at)
         if self._ranging:
             self._ranging.check_skid()
             gap = self._ranging.sonar.thing - self.motors.odometer
@@ -222,7 +222,7 @@ class WheeledDrive(MotorDrive):
         estimate.spread()
         if self._lines:
             self._lines.weigh()
-        yield None  # Each piece of reckoning in floats gets a pass of its own.
+        yield None  # Each piece of slow reckoning gets a pass of its own.
 
     def _listen(self) -> "Legs":
         """Stand until the sonar knows whether the next cell is free."""
@@ -254,7 +254,9 @@ class WheeledDrive(MotorDrive):
         if lines:
             lines.begin_move()
         # A robot that rolls needs half a cell to stop in.
-        yield self.kinematics.travel(direction, max(self._mm_to_next_cell(), 0.55 * self.cell_mm))
+        yield self.kinematics.travel(
+            direction, max(self._to_next_cell(), 550 * self.cell_mm) / 1000
+        )
 
         blocked = self._outcome == BLOCKED
         if not blocked:
@@ -292,8 +294,8 @@ class WheeledDrive(MotorDrive):
             self._inertia.excuse(self.ramp.speed)
         self._retreat(now, True)
 
-    def _mm_to_next_cell(self) -> float:
+    def _to_next_cell(self) -> int:
         """From the start of the leg."""
         motors = self.motors
         along = self.estimate.along + (motors.moved[0] + motors.moved[1]) // 2 + motors.lag
-        return self.estimate.wheel_mm(1000 * self.cell_mm - along) + self._place / 1000
+        return self.estimate.wheel_um(1000 * self.cell_mm - along) + self._place

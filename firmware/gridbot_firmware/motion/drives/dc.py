@@ -54,9 +54,9 @@ class DcMotors(Motors):
         self.duties[0] = self.duties[1] = 0
         self._hardware.after_power_off()
 
-    def _drive(self, ramp: "Ramp", forward: int, turn: int) -> None:
-        """Ask for the ramp's speed, and for so much more."""
-        ahead = ramp.speed + self._lag_ms * ramp.accel
+    def _drive(self, speed: int, accel: int, forward: int, turn: int) -> None:
+        """Ask for a speed along the leg, and for so much more."""
+        ahead = speed + self._lag_ms * accel
         self._drive_wheel(0, ahead, forward + turn)
         self._drive_wheel(1, ahead, forward - turn)
 
@@ -76,12 +76,12 @@ class TimedMotors(DcMotors):
     def __init__(self, settings: "dict[str, Any]", hardware: "Hardware") -> None:
         super().__init__(settings, hardware)
         self._turning = Pid(max(self._lag_ms, 100))
-        self._turn_asked = self._turn_made = 0  # speeds
+        self._speed = self._turn_asked = self._turn_made = 0  # all are speeds
 
     def rebase(self) -> None:
         super().rebase()
         self._turning.reset(0)
-        self._turn_asked = self._turn_made = 0
+        self._speed = self._turn_asked = self._turn_made = 0
 
     def sense(self, place: int, ms: int) -> None:
         self._advance(place)
@@ -92,7 +92,9 @@ class TimedMotors(DcMotors):
 
     def follow(self, ramp: "Ramp", now: int) -> bool:
         self._turn_asked = self._turning.update(self.turn_lag, self.ms)
-        self._drive(ramp, 0, self._turn_asked)
+        # The ramp's own acceleration would last for whole updates, and nothing makes up for that.
+        accel, self._speed = (ramp.speed - self._speed + self.ms // 2) // self.ms, ramp.speed
+        self._drive(ramp.speed, accel, 0, self._turn_asked)
         return True
 
 
@@ -132,7 +134,7 @@ class EncodedMotors(DcMotors):
 
     def follow(self, ramp: "Ramp", now: int) -> bool:
         if not self._feedback:
-            self._drive(ramp, 0, 0)
+            self._drive(ramp.speed, ramp.accel, 0, 0)
             return True
         if not self._are_within(self._close if now > ramp.end + _GIVE_UP_MS else self._limit):
             if abs(self.lags[0]) >= abs(self.lags[1]):
@@ -141,7 +143,7 @@ class EncodedMotors(DcMotors):
         if ramp.speed:
             self._learn_friction(ramp.speed)
         turn = self._heading.update(self.turn_lag, self.ms) + self.turn_speed
-        self._drive(ramp, self._distance.update(self.lag, self.ms), turn)
+        self._drive(ramp.speed, ramp.accel, self._distance.update(self.lag, self.ms), turn)
         return self._are_within(self._close)
 
     def readings(self) -> list[int]:
