@@ -44,7 +44,7 @@ def _boat(board: "gridbot.Board", paced: bool) -> None:
     say(f"It cannot stand still, so it waits by turning back.\n{plan.reason}")
     result(str(plan))
     _pause(_READING, paced)
-    with attended(board, BoatView(plan.field, plan.commands)) as watch:
+    with attended(board, BoatView(plan.field, plan.commands, board.world)) as watch:
         run = board.run_boat(plan.commands, plan.field, watch=watch)
     conclude(run)
 

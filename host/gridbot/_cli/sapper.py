@@ -43,7 +43,6 @@ from gridbot._text.files import STDIN, find
 from gridbot_core.rules.sapper import READINGS
 
 Cells = Sequence[tuple[int, int]]
-Program = list["gridbot.SapperCommand"]
 
 trail_option = click.option(
     "--trail",
@@ -85,8 +84,10 @@ def plan(
         trail=trail,
     )
     run = None
-    if settings.port is not None:
-        run = _send_sapper(settings, route.commands, along=route.program)
+    if settings.store:
+        _store(settings, route.commands)
+    elif settings.port is not None:
+        run = _run_rescue(settings, route)
     with concluding(run):
         if picture:
             drawn = gridbot.draw_sapper(
@@ -166,9 +167,10 @@ def run(
         raise click.UsageError("--reports needs a file.")
     program = gridbot.read_sapper_program(program_file)
     if settings.store:
-        _send_sapper(settings, program, mines=mines)
+        _store(settings, program, mines)
         if picture:
-            save_picture(picture, gridbot.draw_sapper(program, trail=trail, mines=mines))
+            drawing = gridbot.draw_sapper(program, trail=trail, mines=mines, world=settings.map)
+            save_picture(picture, drawing)
         return
 
     rescuer = rescuer_settings(rescue_port, settings)
@@ -254,20 +256,21 @@ def generate(
         save_picture(picture, gridbot.sapper_worksheet(program, title=f"Sapper, exercise {seed}"))
 
 
-def _send_sapper(
-    settings: RunSettings, program: Program, *, mines: Cells = (), along: Program | None = None
-) -> "gridbot.RunResult | None":
-    """Store a program, or run it as the rescue of a first robot that drove `along`."""
+def _store(
+    settings: RunSettings, program: list["gridbot.SapperCommand"], mines: Cells = ()
+) -> None:
+    with open_board(settings) as board:
+        board.store_sapper(program, mines=mines)
+        report_stored(board, settings)
+
+
+def _run_rescue(settings: RunSettings, route: "gridbot.SapperPlan") -> "gridbot.RunResult":
     from gridbot._client.rescue import require_lost
     from gridbot._render.live.sapper import SapperView
 
     with open_board(settings) as board:
-        if settings.store:
-            board.store_sapper(program, mines=mines)
-            report_stored(board, settings)
-            return None
-        view = SapperView(along or [], mines=mines, rescue=program, world=board.world)
+        view = SapperView(route.program, rescue=route.commands, world=board.world)
         with attended(board, view) as watch:
-            run = board.run_sapper(program, mines=mines, watch=watch, resume=settings.resume)
+            run = board.run_sapper(route, watch=watch, resume=settings.resume)
             require_lost(board, run)
             return run

@@ -155,6 +155,13 @@ def test_store_button_log_and_plan_make_a_rescue(tmp_path):
     assert host("plan", "sapper", tmp_path / "input.txt").stdout == "3\nW 4\nN 2\nO 2\n"
 
 
+def test_the_picture_of_a_stored_sapper_has_its_world(tmp_path):
+    world, picture = EXAMPLES / "room.world", tmp_path / "a.svg"
+    flags = "--port", "sim", "--store", "--world", world, "--picture", picture
+    invoke("run", "sapper", SAPPER, *flags, exit_code=0)
+    assert picture.read_text("utf-8") == gridbot.draw_sapper(SAPPER, world=world).svg()
+
+
 @pytest.mark.thorough
 def test_a_profile_is_tried_on_simulated_pins_and_keeps_its_travel_limits():
     with served("--board", "gantry") as sim:

@@ -12,6 +12,7 @@ from gridbot._web import actions
 from gridbot._web.actions import calibration
 from gridbot._web.actions.port import PagePort
 from support.cable import physical_cable
+from support.floors import FloorRobot
 from support.rig_cable import RigCable, profile
 
 SETTINGS = dict.fromkeys(["speed", "cell", "force", "lines", "sensors", "record"], "")
@@ -168,3 +169,13 @@ def test_an_idle_page_follows_a_run_that_the_button_began_and_leaves_it_alone(pa
     page.perform("idle.attend", {})
     assert page.cable.driven == list("NNEE")
     assert list(dict.fromkeys(page.states)) == ["running", "idle"]
+
+
+def test_the_log_says_what_a_stored_run_set_out_in_spite_of(tmp_path):
+    robot = FloorRobot("xrp", 2, tmp_path)
+    with robot.connect() as board:
+        board.store_sapper([("N", 1)])
+    robot.rig.gyro.unplugged = True
+    robot.press_button()
+    summary = CablePage(robot.cable).perform("board.log", {})["summary"]
+    assert "in that run, the gyro does not answer" in summary and summary.endswith("1\nN 1\n")
