@@ -81,21 +81,28 @@ CELLS = st.tuples(st.integers(0, 6), st.integers(0, 4))
 def test_no_drag_makes_a_field_illegal_or_loses_a_radar(drags, size):
     field, text = Field(size=(7, 5)), "Harbour\nsize 7 5\n0 # count\n"
 
-    def rewritten(new):
-        changed = radars.rewritten(text, field, new)
-        assert parse_field(Text("Field", changed)) == new
+    def read(changed):
         assert "Harbour" in changed and "# count" in changed
-        return changed
+        return parse_field(Text("Field", changed))
 
     for start, end in drags:
         added = start not in radars.drag_points(field)
-        text = rewritten(radars.dragged(field, start, end))
-        before, field = field, parse_field(Text("Field", text))
-        rewritten(radars.without(field, end))
-        assert len(field.radars) == len(before.radars) + added
+        text = radars.dragged(text, field, start, end)
+        before, field = field, read(text)
+        assert len(field.radars) == len(before.radars) + added and field.size == (7, 5)
+        assert sum(a != b for a, b in zip(before.radars, field.radars, strict=False)) <= 1 - added
+        others = [radar for radar in field.radars if (radar.x, radar.y) != end]
+        assert read(radars.without(text, field, end)) == Field(others, (7, 5))
     kept = [(r.x, r.y) for r in field.radars if r.x < size[0] and r.y < size[1]]
-    assert [(r.x, r.y) for r in radars.resized(field, size).radars] == kept
-    rewritten(radars.resized(field, size))
+    resized = read(radars.resized(text, field, size))
+    assert ([(r.x, r.y) for r in resized.radars], resized.size) == (kept, size)
+
+
+def test_on_a_smaller_field_each_radar_keeps_its_own_comment():
+    work = BOAT | {"field": "2\n30 30 30 31 # far\n5 5 5 9 # near\n", "width": "8", "height": "8"}
+    reply = perform("boat.resize", work)
+    assert reply["changes"]["field"] == "size 8 8\n1\n# far\n5 5 5 7 # near\n"
+    assert reply["notice"].startswith("2 radars did not fit")
 
 
 def test_the_tip_of_a_beam_is_dragged_and_a_radar_is_erased():

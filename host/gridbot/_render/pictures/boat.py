@@ -89,7 +89,7 @@ def draw_boat(
         heading="Commands",
         commands=commands_of(route),
         begun=voyage.command if voyage else 0,
-        pieces=[Piece("boat", START, plot.pixel((0, 0)))] if voyage else [],
+        pieces=[Piece("boat", START)] if voyage else [],
         beams=[
             [plot.pixel(cell) for cell in [(r.x, r.y), *map(r.tip, range(r.period))]]
             for r in field.radars

@@ -57,7 +57,6 @@ def draw_chips(transcript: Transcript, *, title: str = "Chips", deductions: bool
             _draw_chips(board, plot, chip, ends)
 
     facts = [_facts(n, move, counts) for move in range(len(moves) + 1)]
-    origin = plot.pixel((0, 0))
     scene = Scene(
         title=title,
         caption=" ".join([facts[-1], *_ending(transcript)]),
@@ -73,7 +72,7 @@ def draw_chips(transcript: Transcript, *, title: str = "Chips", deductions: bool
         commands=commands,
         begun=len(moves),
         marks_finished=True,
-        pieces=[Piece(f"chip {c + 1}", start, origin) for c, start in enumerate(starts or ())],
+        pieces=[Piece(f"chip {c + 1}", start) for c, start in enumerate(starts or ())],
     )
     return Picture(scene)
 

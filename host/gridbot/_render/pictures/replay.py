@@ -26,29 +26,23 @@ def replay(scene: Scene) -> str:
     )
 
 
-def player(scene: Scene) -> dict[str, object]:
+def player(scene: Scene) -> dict[str, Any]:
     """What a page that includes player.html gives it as `player`."""
-    return {
-        "title": scene.title,
-        "caption": scene.captions[0] if scene.captions else scene.caption,
-        "drawing": drawing(scene),
-        "legend": legend(scene),
-        "story": story(scene),
-    }
-
-
-def drawing(scene: Scene) -> str:
-    return svg(scene.width, scene.height, *scene.layers.drawing, role="img", aria_label=scene.title)
-
-
-def legend(scene: Scene) -> str:
-    return "".join(
+    entries = (
         tag("li", svg(28, 28, shifted(14, 14, symbol), aria_hidden="true"), escape(meaning))
         for symbol, meaning in scene.layers.legend
     )
+    size = scene.width, scene.height
+    return {
+        "title": scene.title,
+        "caption": scene.captions[0] if scene.captions else scene.caption,
+        "drawing": svg(*size, *scene.layers.drawing, role="img", aria_label=scene.title),
+        "legend": "".join(entries),
+        "story": _story(scene),
+    }
 
 
-def story(scene: Scene) -> dict[str, Any]:
+def _story(scene: Scene) -> dict[str, Any]:
     """What story.js reads."""
     # A long voyage repeats a few commands, so each is written once and then named by number.
     numbers = {command: number for number, command in enumerate(dict.fromkeys(scene.commands))}
@@ -63,6 +57,7 @@ def story(scene: Scene) -> dict[str, Any]:
         "unit": _SINGULAR.get(scene.unit, scene.unit) if scene.end == 1 else scene.unit,
         "end": scene.end,
         "scale": scene.plot.scale,
+        "origin": scene.plot.pixel((0, 0)),
         "begun": scene.begun,
         "restart": scene.restart,
         "glow": GLOW,

@@ -70,7 +70,7 @@ def draw_run(
         heading="Samples",
         commands=commands,
         begun=len(commands),
-        pieces=[Piece("robot", _place(every[0]), plot.pixel((0, 0)))],
+        pieces=[Piece("robot", _place(every[0]))],
         series=series,
     )
     return Picture(scene)

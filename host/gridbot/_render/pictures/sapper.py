@@ -103,11 +103,11 @@ def draw_sapper(
     if first.failed and commands:
         cut = first.steps - first.route.begins[first.begun - 1]
         commands[-1] = commands[-1]._replace(ticks=cut, text=commands[-1].text + ", no report")
-    pieces = [Piece("robot 1", START, plot.pixel(START))]
+    pieces = [Piece("robot 1", START)]
     reason = sentence(first.reason)
     if second:
         commands += commands_of(second.route, 1, "robot 2: ")
-        pieces.append(Piece("robot 2", START, plot.pixel(START)))
+        pieces.append(Piece("robot 2", START))
         reason += f" Robot 2: {second.reason}."
     if planned:
         commands += commands_of(planned, 1, "robot 2: ")

@@ -47,7 +47,6 @@ class Piece(NamedTuple):
 
     name: str
     start: Point
-    origin: Point  # the pixel of its plot's (0, 0)
 
 
 class Command(NamedTuple):

@@ -110,7 +110,7 @@ def _draw(
         heading="Moves",
         commands=commands,
         begun=len(commands),
-        pieces=[Piece("robot", steps[0].position, plot.pixel((0, 0)))],
+        pieces=[Piece("robot", steps[0].position)],
     )
     return Picture(scene)
 

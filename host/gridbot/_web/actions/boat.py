@@ -67,8 +67,8 @@ def generate(request: Request) -> Reply:
 
 def resize(request: Request) -> Reply:
     old = field_of(request.work)
-    new = radars.resized(old, _size(request))
-    reply = Reply(changes={"field": radars.rewritten(request.work["field"], old, new)})
+    text = radars.resized(request.work["field"], old, _size(request))
+    new, reply = field_of({"field": text}), Reply(changes={"field": text})
     if harmed := sum(radar not in new.radars for radar in old.radars):
         reply["notice"] = f"{count_of(harmed, 'radar')} did not fit. Undo takes the change back."
     return reply
@@ -81,10 +81,10 @@ def point(request: Request) -> Reply:
     if work["tool"] == "route":
         return _route_to(work, field, (x, y))
     if work["tool"] == "erase":
-        changed = radars.without(field, (x, y))
+        text = radars.without(work["field"], field, (x, y))
     else:
-        changed = radars.dragged(field, (x, y), (end_x, end_y))
-    return Reply(changes={"field": radars.rewritten(work["field"], field, changed)})
+        text = radars.dragged(work["field"], field, (x, y), (end_x, end_y))
+    return Reply(changes={"field": text})
 
 
 def open_file(request: Request) -> Reply:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 from gridbot._errors import InputError
 from gridbot._games.route import Cell
 from gridbot._render.pictures.picture import Picture, scene_of
-from gridbot._render.pictures.replay import drawing, legend, story
+from gridbot._render.pictures.replay import player
 from gridbot._text.quoting import quoted
 from gridbot._web.actions.wording import in_the_pages_words
 
@@ -126,14 +126,9 @@ def view_of(
     `best` is the planner's answer. A view that `conceals` keeps its outcome until its end.
     """
     scene = scene_of(picture)
-    scene = replace(scene, caption=in_the_pages_words(scene.caption))
-    plot = scene.plot
-    return {
-        "title": scene.title,
-        "drawing": drawing(scene),
-        "legend": legend(scene),
-        "story": story(scene),
-        "frame": {"low": plot.low, "high": plot.high, "origin": plot.pixel((0, 0))},
+    return player(replace(scene, caption=in_the_pages_words(scene.caption))) | {
+        "low": scene.plot.low,
+        "high": scene.plot.high,
         "handles": [handle._asdict() for handle in handles],
         "summary": in_the_pages_words(summary),
         "valid": valid,

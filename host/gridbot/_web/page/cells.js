@@ -81,8 +81,7 @@ export class Cells {
       const start = JSON.parse(ring.dataset.cell ?? "");
       this.#pressed = { start, end: start, panel: this.#pressed?.panel ?? 0, side: "N" };
     }
-    if (!this.#pressed) return;
-    this.#figure.setPointerCapture(event.pointerId);
+    if (this.#pressed) this.#figure.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
@@ -115,7 +114,7 @@ export class Cells {
     event.preventDefault();
     const [dx, dy] = ARROWS[event.key];
     const end = this.#within([cell[0] + dx, cell[1] + dy]);
-    const { low, high } = this.#view.frame;
+    const { low, high } = this.#view;
     if (dx && end[0] === cell[0] && this.#panels()[panel + dx]) {
       this.#moveCursor([dx > 0 ? low[0] : high[0], cell[1]], panel + dx);
       return;
@@ -144,8 +143,8 @@ export class Cells {
    * @param {string} kind
    */
   #ring([x, y], panel, kind) {
-    const { frame, story } = /** @type {View} */ (this.#view);
-    const [left, top] = [frame.origin[0] + x * story.scale, frame.origin[1] - y * story.scale];
+    const { origin, scale } = /** @type {View} */ (this.#view).story;
+    const [left, top] = [origin[0] + x * scale, origin[1] - y * scale];
     const [mark, ring] = ["g", "circle"].map((name) => document.createElementNS(SVG, name));
     mark.setAttribute("transform", `translate(${left} ${top})`);
     mark.dataset.mark = "";
@@ -173,13 +172,10 @@ export class Cells {
    * @returns {Gesture}
    */
   #clickOn(panel, { clientX, clientY }) {
-    const { frame, story } = /** @type {View} */ (this.#view);
+    const { origin, scale } = /** @type {View} */ (this.#view).story;
     const toDrawing = this.#panels()[panel].getScreenCTM()?.inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toDrawing);
-    const [east, north] = [
-      (x - frame.origin[0]) / story.scale,
-      (frame.origin[1] - y) / story.scale,
-    ];
+    const [east, north] = [(x - origin[0]) / scale, (origin[1] - y) / scale];
     /** @type {Point} */
     const cell = [Math.round(east), Math.round(north)];
     return { start: cell, end: cell, panel, side: sideAt([east - cell[0], north - cell[1]]) };
@@ -190,7 +186,7 @@ export class Cells {
    * @returns {Point}
    */
   #within([x, y]) {
-    const { low, high } = /** @type {View} */ (this.#view).frame;
+    const { low, high } = /** @type {View} */ (this.#view);
     return [Math.min(Math.max(x, low[0]), high[0]), Math.min(Math.max(y, low[1]), high[1])];
   }
 

@@ -57,7 +57,8 @@ export interface View {
   drawing: string;
   legend: string;
   story: StoryData;
-  frame: { low: Point; high: Point; origin: Point };
+  low: Point;
+  high: Point;
   handles: Handle[];
   summary: string;
   valid: boolean | null;

@@ -132,8 +132,7 @@ export class Drawing {
     const story = this.#story;
     /** @type {(element: SVGElement, piece: number, at: number) => void} */
     const move = (element, piece, at) => {
-      const pixel = story.pixel(piece, story.place(piece, at));
-      element.setAttribute("transform", `translate(${pixel})`);
+      element.setAttribute("transform", `translate(${story.pixel(story.place(piece, at))})`);
     };
     for (const [element, piece] of this.#marked("piece")) move(element, piece, time);
     for (const [element, lead] of this.#marked("ahead")) {
@@ -142,7 +141,7 @@ export class Drawing {
     for (const [element, piece] of this.#marked("trail")) {
       const until = Number(element.dataset.trailUntil ?? time);
       const passed = story.track(piece, Math.min(time, until));
-      element.setAttribute("d", polyline(passed.map((place) => story.pixel(piece, place))));
+      element.setAttribute("d", polyline(passed.map((place) => story.pixel(place))));
     }
   }
 

@@ -15,10 +15,11 @@
  * @property {string} unit
  * @property {number} end
  * @property {number} scale
+ * @property {Point} origin the pixel of the cell 0 0
  * @property {number} begun
  * @property {number} restart
  * @property {number} glow
- * @property {{name: string, start: Point, origin: Point}[]} pieces
+ * @property {{name: string, start: Point}[]} pieces
  * @property {Point[][]} beams
  * @property {string[][]} series
  * @property {[string, number, number, number, number, number, number][]} commands
@@ -132,13 +133,12 @@ export class Story {
   }
 
   /**
-   * Where a piece's cell is in the drawing.
-   * @param {number} piece
+   * Where a cell is in the drawing.
    * @param {Point} cell
    * @returns {Point}
    */
-  pixel(piece, [x, y]) {
-    const [left, top] = this.data.pieces[piece].origin;
+  pixel([x, y]) {
+    const [left, top] = this.data.origin;
     return [left + x * this.data.scale, top - y * this.data.scale];
   }
 }
