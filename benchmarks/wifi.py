@@ -98,16 +98,22 @@ def emulated(profile: str) -> None:
 
 
 def signed_request(emu) -> None:
-    """From the datagram's bytes to the answer's, with the frame's own share beside it."""
-    parts = ("WifiLoop._answer_datagram", "BoardLink.answer")
-    watch_functions(emu, parts)
+    """From reading the datagram to sending the answer, with the frame's own share beside it."""
+    frames = ("BoardLink.answer", "BoardLink.answer_expected")
+    watch_functions(emu, ("WifiLoop.end_pass", *frames))
     with emu.connect() as board:
         board.go("N")
         emu.trace()
         for _ in range(50):
             board.status()
         calls = emu.trace().calls
-    whole, plain = (median(ms for name, _, ms in calls if name.endswith(part)) for part in parts)
+    answers = [(start, ms) for name, start, ms in calls if name.endswith(frames)]
+    plain = median(ms for _, ms in answers)
+    whole = median(
+        ms
+        for name, start, ms in calls
+        if name.endswith("end_pass") and any(start < at < start + ms for at, _ in answers)
+    )
     row(
         "A signed poll and its signed reply, median",
         f"{whole:.1f} ms",

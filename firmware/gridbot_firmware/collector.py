@@ -1,4 +1,7 @@
-"""Leading the garbage collector the quickest way, since no stop is heard while it runs."""
+"""Making MicroPython's collector and allocator quick. It is all that knows how they work inside.
+
+No stop is heard during a collection. If they work otherwise, only time is lost.
+"""
 
 import gc
 import sys
@@ -7,31 +10,48 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from gridbot_firmware.activities.supervisor import Supervisor
-
 # Through the loop, these modules lead to all the others at once.
 _HOLD_THE_LOOP = ("__main__", "gridbot", "gridbot_firmware", "gridbot_firmware.start")
 
 
 class Collector:
-    def __init__(self, supervisor: "Supervisor") -> None:
-        self._supervisor = supervisor
+    def __init__(self) -> None:
         self._call = compile("collect()", "heap", "exec")
         self._names: dict[str, Any] = {"collect": gc.collect}
         self._module_count = 0
 
-    def find_the_way(self) -> None:
-        """This is slow if code has been loaded since the last call."""
+    def order_modules(self, objects: "tuple[object, ...]") -> None:
+        """See `_chain`. This is slow if code has been loaded since the last call."""
         if len(sys.modules) != self._module_count:
-            robot = self._supervisor.robot
             self._names["chain"] = None  # The new one may need its room.
-            self._names["chain"] = _chain((robot.drive, robot))
+            self._names["chain"] = _chain(objects)
             self._module_count = len(sys.modules)
 
-    def collect(self) -> None:
+    def collect(self, activity: object) -> None:
         # The collector starts from the local names of the code that calls it, and goes on with the
         # global ones. So it takes the chain first, and then the activity with an empty stack.
-        exec(self._call, {"activity": self._supervisor.activity}, self._names)  # noqa: S102
+        exec(self._call, {"activity": activity}, self._names)  # noqa: S102
+
+
+def fill_gaps(wide: int, most: int) -> tuple[bool, object]:
+    """Fill the gaps before the first of `wide` bytes, with `most` blocks at most.
+
+    Returns whether any gap is left, and the filler. MicroPython takes all but the smallest frames
+    from the heap, and searches for room from the first gap on, which can add 0.3 ms to each call on
+    a Pico. So this one's frame must stay small.
+    """
+    filler: object = None
+    end = _first_gap(wide)
+    while most and id(filler) < end:
+        most, filler = most - 1, (filler,)
+    return not most, filler
+
+
+def _first_gap(size: int) -> int:
+    try:
+        return id((None,) * (size // 4))
+    except MemoryError:
+        return 0  # Slower passes are better than none.
 
 
 def _chain(objects: "tuple[object, ...]") -> "Any":

@@ -1,141 +1,126 @@
 """Collecting garbage at moments of the firmware's choosing, before MicroPython has to."""
 
 import gc
-import sys
 
-from gridbot_firmware.collector import Collector
+from gridbot_firmware.collector import Collector, fill_gaps
 from gridbot_firmware.motion.drive import MOVING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_firmware.activities.supervisor import Supervisor
+    from gridbot_firmware.drivers.clock import Clock
+    from gridbot_firmware.receiver import Receiver
 
 # Asking how much is free takes a Pico 7 ms and an XRP 200, so the garbage is added up from these
 # upper bounds. The tests on the emulator hold the firmware to them.
-BYTES_A_MS = 6  # while the robot moves and a host polls
-BYTES_A_MS_BEFORE_1_27 = 10  # on an older MicroPython, such as an XRP's
-BYTES_A_MS_ON_LINES = 32  # where the estimate is corrected all the time
-BYTES_A_STEP = 4000
-BYTES_A_REQUEST = 2500  # other than such a poll
+BYTES_A_MS = 1  # while the robot moves
+BYTES_A_POLL = 112  # of a moving robot
+BYTES_A_REQUEST = 2500
+BYTES_A_STEP = 2000
 
 _LARGE_BYTES = 1_000_000
+_AMPLE_BYTES = 16_000
 _QUICK_UPDATE_MS = 3
-_WIDE_GAP = 2048  # bytes
-_WIDE_GAP_ON_THE_WAY = 256
-_BYTES_BETWEEN_FILLS = 3000  # of garbage, on the way
-_MS_A_FILL_MAY_WAIT = 20
-_MOST_GAPS = 2000
-_MOST_GAPS_ON_THE_WAY = 32
-_BYTES_A_GAP = 16
+# What counts as a wide gap, in bytes, and the most blocks that are filled at once.
+_WIDE_AT_REST = 2048
+_MOST_AT_REST = 2000
+_WIDE = 256
+_MOST = 32
 
 
 class Heap:
     """A small heap that fills before the robot rests is collected on the way.
 
-    A large one would take too long. It lasts for minutes, and then the robot halts on a cell.
+    A large one would take too long. It lasts for a quarter of an hour, and then the robot halts on
+    a cell.
     """
 
-    keeps_filler = False  # through a host's run, so that no collection opens the gaps again
-
-    def __init__(self, supervisor: "Supervisor", now: int) -> None:
-        self._supervisor = supervisor
-        self._collector = Collector(supervisor)
+    def __init__(self, supervisor: "Supervisor", receiver: "Receiver", clock: "Clock") -> None:
+        self._supervisor, self._receiver, self._clock = supervisor, receiver, clock
+        self._collector = Collector()
         self._activity = supervisor.activity
         self._garbage = 0  # bytes at most, since the last collection
-        is_old = sys.implementation.version[:2] < (1, 27)
-        self._bytes_a_ms = BYTES_A_MS_BEFORE_1_27 if is_old else BYTES_A_MS
-        self._on_lines = self._has_uncounted = False
+        self._counted_at = clock.now()
+        self._has_uncounted = False
+        self._filler: object = None  # held, so that no collection on the way opens the gaps again
         self.is_full = False  # It has to be collected on the way.
-        self.has_gaps = False
-        self._next_fill = self._fill_by = 0  # an amount of garbage, and a time
-        self._filler: object = None
-        self._counted_at = now
+        self._has_gaps = False
         gc.collect()
         self._free = gc.mem_free()
         self.large = self._free > _LARGE_BYTES  # as an XRP's PSRAM is
-
-    def count_requests(self, count: int) -> None:
-        self._garbage += count * BYTES_A_REQUEST
 
     def count_unknown(self) -> None:
         """Code has run that may have left any amount, such as a script's."""
         self._has_uncounted = True
 
+    def forget_code(self) -> None:
+        """Let go of all modules, some of which are to be unloaded."""
+        self._collector = Collector()
+
     def collect_if_due(self, now: int) -> bool:
         """A step of each pass, just before the robot gets its next order. Says whether it did."""
         robot, activity = self._supervisor.robot, self._supervisor.activity
-        ms, self._counted_at = now - self._counted_at, now
-        if activity is not self._activity:
-            self._activity, self._has_uncounted = activity, True  # It loads what it needs.
+        is_moving = robot.motion == MOVING or robot.drive.rolling
+        self._count(now, is_moving)
+        if robot.simulated:
+            return False  # It has no motors that a collection could keep waiting.
+        if is_moving:
+            if not self.large:
+                self.is_full = self._garbage >= self._free - self._free // 8
+            elif self._garbage > self._free - self._free // 4:
+                robot.brake(robot.clock.now())
+            return False
+        if activity.about_to_move:
+            if not (self._has_uncounted or self._garbage > self._free // 8):
+                return False
+        else:
+            if activity.over or activity.is_due:
+                self._filler = None  # A script's own code may need its room.
+            if self._garbage <= self._free // 2:
+                return False
+        self._collect_at_rest()
+        return True
+
+    def collect_on_the_way(self, pass_began: int) -> bool:
+        """For a full heap, after an update of the motors. It waits a little for a quick one."""
+        robot = self._supervisor.robot
+        is_slow = self._clock.now() - pass_began > _QUICK_UPDATE_MS
+        if robot.motion != MOVING or robot.hardware.cut or (is_slow and self._garbage < self._free):
+            return False
+        self._garbage, self.is_full = 0, False
+        self._collector.collect(self._activity)
+        self._has_gaps = True
+        return True
+
+    def fill_gaps(self) -> None:
+        """Fill some that a step or a request has left. A pass's own frames would be in the way."""
+        receiver = self._receiver
+        if (self._has_gaps or receiver.requests) and not self._activity.over:
+            must_wait = bool(receiver.inbox) or self._supervisor.robot.drive.rolling
+            self._has_gaps = must_wait or fill_gaps(_WIDE, _MOST)[0]
+
+    def _count(self, now: int, is_moving: bool) -> None:
+        receiver, activity = self._receiver, self._supervisor.activity
+        self._garbage += receiver.polls * BYTES_A_POLL + receiver.requests * BYTES_A_REQUEST
+        if is_moving:
+            self._garbage += (now - self._counted_at) * BYTES_A_MS
         if activity.about_to_move:
             self._garbage += BYTES_A_STEP
-            self._on_lines = "line" in robot.instruments and robot.instruments["line"].on_lines
+            self._has_gaps = self._has_gaps or not self._supervisor.robot.simulated
+        if activity is not self._activity:
+            self._activity, self._has_uncounted = activity, True  # It loads what it needs.
+        receiver.polls, receiver.requests, self._counted_at = 0, 0, now
 
-        if robot.motion == MOVING or robot.drive.rolling:
-            self._garbage += ms * (BYTES_A_MS_ON_LINES if self._on_lines else self._bytes_a_ms)
-            if self._garbage >= self._next_fill and not self.has_gaps:
-                self.has_gaps, self._fill_by = True, now + _MS_A_FILL_MAY_WAIT
-            if self.large and self._garbage > self._free - self._free // 4:
-                robot.brake(robot.clock.now())
-            self.is_full = self._garbage >= self._free - self._free // 8
-            return False
-        if activity.over or not activity.hosted:
-            self._filler = None
-        if not self._is_due_at_rest(activity.about_to_move):
-            return False
-        if activity.about_to_move or self.large:
+    def _collect_at_rest(self) -> None:
+        robot = self._supervisor.robot
+        if self._activity.about_to_move or self.large:
             robot.hardware.make_safe()  # No stop will be heard, so no motor may hold its place.
         self._filler = None
         if not (self.large or robot.hardware.powered):
-            self._collector.find_the_way()
-        self._collect()
-        self._has_uncounted = False
-        free = self._free if self.large else gc.mem_free()
-        count, filler = _fill_gaps(_WIDE_GAP, _MOST_GAPS)
+            self._collector.order_modules((robot.drive, robot))
+        self._garbage, self.is_full, self._has_uncounted = 0, False, False
+        self._collector.collect(self._activity)
+        filler = fill_gaps(_WIDE_AT_REST, _MOST_AT_REST)[1]
         if not self.large:
-            self._free = free - count * _BYTES_A_GAP
-            self._filler = filler if self.keeps_filler else None
-        return True
-
-    def collect_on_the_way(self, update_ms: int) -> bool:
-        """For a full heap, after an update of the motors. It waits a little for a quick one."""
-        if update_ms > _QUICK_UPDATE_MS and self._garbage < self._free:
-            return False
-        self._collect()
-        return True
-
-    def _collect(self) -> None:
-        self._garbage, self.is_full, self.has_gaps = 0, False, True
-        self._fill_by = self._counted_at
-        self._collector.collect()
-
-    def fill_gaps(self, has_time: bool) -> None:
-        """Use up the gaps that the passes' own frames have left. This is for between two passes."""
-        if has_time or self._counted_at >= self._fill_by:
-            self.has_gaps, self._next_fill = False, self._garbage + _BYTES_BETWEEN_FILLS
-            _fill_gaps(_WIDE_GAP_ON_THE_WAY, _MOST_GAPS_ON_THE_WAY)
-
-    def _is_due_at_rest(self, about_to_move: bool) -> bool:
-        if about_to_move:
-            return self._has_uncounted or self._garbage > self._free // 8
-        return self._garbage > self._free // 2
-
-
-def _fill_gaps(wide: int, most: int) -> tuple[int, object]:
-    """Fill those before the first of `wide` bytes. Returns how many blocks, and what fills them.
-
-    MicroPython takes all but the smallest frames from the heap, and searches for room from the
-    first gap on, which can add 0.3 ms to a call on a Pico. So this one's must stay small.
-    """
-    first_wide_gap, count = _first_gap(wide), 0
-    filler: object = None
-    while count < most and id(filler) < first_wide_gap:
-        count, filler = count + 1, (filler,)
-    return count, filler
-
-
-def _first_gap(size: int) -> int:
-    try:
-        return id((None,) * (size // 4))
-    except MemoryError:
-        return 0  # Slower passes are better than none.
+            self._free = gc.mem_free()
+            self._filler = filler if self._free > _AMPLE_BYTES else None

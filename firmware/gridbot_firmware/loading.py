@@ -12,13 +12,16 @@ COLLECT_EVERY_BYTES = 8192
 
 def load(name: str) -> "Any":
     """The firmware's module of that name, such as "games.boat"."""
+    name = "gridbot_firmware." + name
+    if name in sys.modules:
+        return sys.modules[name]
     # Compiling source leaves much garbage. Unless it is collected often, the code ends up
     # scattered over the heap, and an import fails with half of it free. CPython has no threshold.
     threshold: Any = getattr(gc, "threshold", lambda *_: None)
     earlier = threshold()
     threshold(COLLECT_EVERY_BYTES)
     try:
-        return __import__("gridbot_firmware." + name, None, None, ["_"])
+        return __import__(name, None, None, ["_"])
     finally:
         threshold(earlier)
 

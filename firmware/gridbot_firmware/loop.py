@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _RESTING_SLEEP_MS = 10
 _MS_TO_LOOK_AHEAD = 3
-_MS_TO_FILL_GAPS = 2
 
 
 class Loop:
@@ -48,15 +47,14 @@ class Loop:
         self._button = Button()
         self._receiver = Receiver(transport, self._link, self.requests, self.supervisor, clock)
         self._listen = self._receiver.listen  # Each look-up of a method to pass would take heap.
-        self._had_request = False  # in the last pass, so that the next may have work to do
         self._recorder: Recorder | None = None
         if robot.drive.calibrates:
             recorder = load("recorder").Recorder(self.supervisor, self._link, transport, folder)
             self._recorder, self.verbs[verbs.RECORD] = recorder, recorder.answer
 
     def watch_heap(self) -> None:
-        """For a board with motors, once all is loaded."""
-        self.heap = load("heap").Heap(self.supervisor, self._clock.now())
+        """For a board, once all is loaded."""
+        self.heap = load("heap").Heap(self.supervisor, self._receiver, self._clock)
 
     def serve(self) -> None:
         """Loop until a script is due. Ctrl-C or a crash stops the motors, and leads to the REPL."""
@@ -78,98 +76,72 @@ class Loop:
                 pass  # A second Ctrl-C must not cut the stop short.
 
     def sleep(self) -> None:
-        if self.heap and self.heap.has_gaps:
-            self.heap.fill_gaps(self.supervisor.spare_ms() >= _MS_TO_FILL_GAPS)
+        if self.heap:
+            self.heap.fill_gaps()
         self._transport.wait(self.sleep_ms())
 
     def sleep_ms(self) -> int:
         """How long the loop may sleep, unless input comes."""
-        activity = self.supervisor.activity
-        if self._had_request or self._robot.drive.rolling or activity.behind:
+        activity, receiver, drive = self.supervisor.activity, self._receiver, self._robot.drive
+        if receiver.had_request or drive.rolling:
             return 0
         if activity.moving:
-            ms = self._robot.drive.idle_ms(self._robot.clock.now())
-            return min(ms, 1) if self._receiver.inbox else ms
-        return _RESTING_SLEEP_MS if activity.over and not self._receiver.inbox else 1
+            now = self._robot.clock.now()
+            ms = 0 if activity.is_behind(now) else drive.idle_ms(now)
+            return min(ms, 1) if receiver.inbox else ms
+        return _RESTING_SLEEP_MS if activity.over and not receiver.inbox else 1
 
     def tick(self) -> None:
         """One pass. While a motor is powered, the watchdog requires one every 0.4 s.
 
-        Once a stop or an interrupt has cut the power, nothing may restore it before the activity
-        has been ended.
+        Each long step is followed by a `listen`, which cuts the power if a stop has come. After any
+        cut, nothing may restore the power before the activity has been ended.
         """
         supervisor, robot, receiver = self.supervisor, self._robot, self._receiver
-        hardware, listen, inbox = robot.hardware, self._listen, receiver.inbox
-        now = self._clock.now()
+        hardware, heap, now = robot.hardware, self.heap, self._clock.now()
+        receiver.had_request = False
         if hardware.watchdog:
             hardware.watchdog.feed()
+
         if not hardware.cut and robot.control():
-            listen()
-            if (
-                self.heap
-                and self.heap.is_full
-                and robot.motion == MOVING
-                and not hardware.cut
-                and self.heap.collect_on_the_way(self._clock.now() - now)
-            ):
+            receiver.listen()
+            if heap and heap.is_full and heap.collect_on_the_way(now):
+                receiver.listen()
                 return  # The motors' next update is overdue.
-            if inbox and robot.motion == MOVING and receiver.take_expected(now, False):
-                self._transport.write(self._link.answer_expected(now))
-                self._transport.flush(False)
-                self._link.expect_next()
-                listen()
-            robot.observe(listen)
-        listen()
-        down = robot.panel.button_down()
-        if down or supervisor.button_wait or not robot.panel.button_cuts_power:
-            reason = self._watch_button(down, now)
-        else:
-            reason = robot.panel.take_cut()  # The button was at rest, and still is.
-        if reason:
+            if receiver.inbox and robot.motion == MOVING:
+                receiver.answer_poll(now)
+            robot.observe(self._listen)
+        receiver.listen()
+        if reason := self._watch_button(now):
             supervisor.stop(reason)
 
-        activity = supervisor.activity
         supervisor.host_alive = self._link.alive(now)
-        if not (activity.over or hardware.cut):
-            activity.tick(now, supervisor.host_alive)
-        if self.heap and self.heap.collect_if_due(now):
-            listen()
-        if activity.about_to_move and not hardware.cut:
-            activity.begin_step()
-            listen()
-        elif activity.looks_ahead and not inbox and supervisor.spare_ms() >= _MS_TO_LOOK_AHEAD:
-            activity.look_ahead()
-            listen()
+        if not (supervisor.activity.over or hardware.cut):
+            supervisor.activity.tick(now, supervisor.host_alive)
+        if heap and heap.collect_if_due(now):
+            receiver.listen()
+        self._take_step()
         supervisor.end_pass(now)
-        if self._recorder and (robot.clock.now() >= self._recorder.due or not activity.moving):
-            while self._recorder.step(not inbox):
-                listen()
+        if self._recorder:
+            self._record(self._recorder)
 
-        if activity.over and self.requests.runs.is_silent():
+        if supervisor.activity.over and self.requests.runs.is_silent():
             self._link.muted = True
-        is_expected = receiver.take_expected(now, robot.motion == MOVING)
-        if is_expected:
-            self._transport.write(self._link.answer_expected(now))
-        elif receiver.has_taken or not activity.moving:
-            for line in receiver.take_frames(now):
-                self._transport.write(self._link.answer(line, now))
-        # A moving robot's poll changes nothing.
-        self._had_request = receiver.has_taken and not (is_expected and activity.moving)
-        self._transport.flush(activity.over)
-        if self._had_request and self.heap:
-            self.heap.count_requests(1)
-        if receiver.has_taken:
-            self._link.expect_next()
-            listen()
+        if receiver.inbox and supervisor.spare_ms():
+            receiver.answer_poll(now)
+        receiver.answer(now)
         self.end_pass()
 
     def end_pass(self) -> None:
         """For a subclass. Wrapping `tick` would take a level of calls from a script's stack."""
 
-    def _watch_button(self, down: bool, now: int) -> str:
+    def _watch_button(self, now: int) -> str:
         """Returns the reason to stop, if there is one: the button's, or that of a cut."""
         supervisor, panel = self.supervisor, self._robot.panel
-        button, wait = self._button.poll(down, now), supervisor.button_wait
+        down, wait = panel.button_down(), supervisor.button_wait
+        if panel.button_cuts_power and not (down or wait):
+            return panel.take_cut()  # The button was at rest, and still is.
+        button = self._button.poll(down, now)
         panel.button_cuts_power = self._button.at_rest
         if wait and not (wait.pressed or supervisor.activity.moving or self._robot.hardware.cut):
             panel.button_cuts_power = False  # the next press is for whoever waits
@@ -181,3 +153,24 @@ class Loop:
         elif button == PRESS and supervisor.button_may_start(now) and not self._link.has_owner(now):
             self.requests.stored().start_countdown(now)
         return ""
+
+    def _take_step(self) -> None:
+        """Give the robot its next order, or use spare time to prepare that."""
+        activity, receiver = self.supervisor.activity, self._receiver
+        if activity.about_to_move and not self._robot.hardware.cut:
+            activity.begin_step()
+            receiver.listen()
+        elif (
+            activity.looks_ahead
+            and not receiver.inbox
+            and self.supervisor.spare_ms() >= _MS_TO_LOOK_AHEAD
+        ):
+            activity.look_ahead()
+            receiver.listen()
+
+    def _record(self, recorder: "Recorder") -> None:
+        if self._robot.clock.now() >= recorder.due or not self.supervisor.activity.moving:
+            while recorder.step(not self._receiver.inbox):
+                self._receiver.listen()
+                if not self.supervisor.spare_ms():
+                    break

@@ -1,12 +1,10 @@
-"""What comes over the link: a stop is obeyed as it is read, and all else at the pass's end."""
+"""What comes over the link: a stop is obeyed as it is read, and all else is answered later."""
 
 from gridbot_core.protocol import frame, states, verbs
 from gridbot_core.protocol.board_end import ONLOOKER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from gridbot_core.protocol.board_end import BoardLink
     from gridbot_firmware.activities.supervisor import Supervisor
     from gridbot_firmware.drivers.clock import Clock
@@ -27,14 +25,15 @@ class Receiver:
         self,
         transport: "Transport",
         link: "BoardLink",
-        requests: "RequestHandler",
+        handler: "RequestHandler",
         supervisor: "Supervisor",
         clock: "Clock",
     ) -> None:
         self._transport, self._link, self._clock = transport, link, clock
-        self._requests, self._supervisor = requests, supervisor
+        self._handler, self._supervisor = handler, supervisor
         self.inbox = bytearray()  # It keeps its memory when it is emptied.
-        self.has_taken = False  # anything from the inbox, in the last pass
+        self.had_request = False  # in the last pass, so that the next may have work to do
+        self.polls = self.requests = 0  # since the last collection. Polls are a moving robot's.
         self._lines = frame.Lines()
         self._last_input = 0
 
@@ -50,48 +49,65 @@ class Receiver:
         if (STOP in data or ONLOOKERS_STOP in data) and not self._supervisor.activity.over:
             self._supervisor.robot.hardware.cut_power(states.BY_HOST)
 
-    def take_expected(self, now: int, may_wait: bool) -> bool:
-        """Has the poll come that the link expects, and is it time to answer it?
-
-        One that `may_wait` does so if the motors' update is due.
-        """
-        inbox = self.inbox
-        self.has_taken = self._is_time_to_answer(now) if inbox else False
-        if not (self.has_taken and self._link.expects(inbox)) or self._lines.pending:
-            return False
-        if may_wait and not self._supervisor.spare_ms():
-            self.has_taken = False
+    def answer_poll(self, now: int) -> None:
+        """If what has come is just the request that the link expects, answer it the quick way."""
+        if not (self._is_expected() and self._may_answer()):
+            return
+        self.inbox[:] = b""
+        self._transport.write(self._link.answer_expected(now))
+        activity = self._supervisor.activity
+        self._transport.flush(activity.over)
+        if activity.moving:
+            self.polls += 1
         else:
-            inbox[:] = b""
-        return self.has_taken
+            self.requests += 1
+            self.had_request = True
+        self._link.expect_next()
+        self.listen()
 
-    def take_frames(self, now: int) -> "Sequence[bytes]":
-        """Failing that, the frames to answer. Any other text is for the terminal."""
-        frames: Sequence[bytes] = ()
-        if self.has_taken:
-            data, self.inbox[:] = bytes(self.inbox), b""
-            lines = self._lines.feed(data)
-            frames = [line for line in lines if frame.mark_of(line) == frame.TO_BOARD]
-            for line in lines:
-                if terminal := self._terminal_for(line):
-                    self._transport.write(terminal.line(line))
+    def answer(self, now: int) -> None:
+        """Answer any other frames. Text outside them is for the terminal."""
+        inbox, transport = self.inbox, self._transport
+        is_due = self._is_due(now) if inbox else False
+        if is_due:
+            data, inbox[:] = bytes(inbox), b""
+            for line in self._lines.feed(data):
+                if frame.mark_of(line) == frame.TO_BOARD:
+                    transport.write(self._link.answer(line, now))
+                elif terminal := self._terminal_for(line):
+                    transport.write(terminal.line(line))
         pending = self._lines.pending
-        if pending and not self.inbox and (terminal := self._terminal_for(pending)):
-            self._transport.write(terminal.typing(pending, now - self._last_input))
-        return frames
+        if pending and not inbox and (terminal := self._terminal_for(pending)):
+            transport.write(terminal.typing(pending, now - self._last_input))
+        transport.flush(self._supervisor.activity.over)
+        if is_due:
+            self.requests += 1
+            self.had_request = True
+            self._link.expect_next()
+            self.listen()
 
-    def _is_time_to_answer(self, now: int) -> bool:
-        inbox = self.inbox
-        is_whole = inbox[-1] == _END_OF_LINE or now - self._last_input >= _REST_OF_LINE_MS
-        # A robot that rolls from one cell into the next has that to plan first.
-        is_rolling = self._supervisor.robot.drive.rolling
-        return (is_whole and not is_rolling) or len(inbox) > frame.MAX_LINE
+    def _is_expected(self) -> bool:
+        return self._link.expects(self.inbox) and not self._lines.pending
+
+    def _is_due(self, now: int) -> bool:
+        if len(self.inbox) > frame.MAX_LINE:
+            return True
+        is_whole = self.inbox[-1] == _END_OF_LINE or now - self._last_input >= _REST_OF_LINE_MS
+        return is_whole and self._may_answer() and not self._is_expected()
+
+    def _may_answer(self) -> bool:
+        """A robot that rolls from one cell into the next has that to plan first.
+
+        After a cut the activity is ended first, which takes less stack from the top of a pass.
+        """
+        robot = self._supervisor.robot
+        return not (robot.drive.rolling or robot.hardware.cut)
 
     def _terminal_for(self, text: bytes) -> "Terminal | None":
         """Text is for a person's game, which must not take time from a moving robot."""
         activity = self._supervisor.activity
         if self._link.muted or activity.moving or b"#" in text or len(text) > _LONGEST_TYPED_LINE:
             return None
-        if not activity.busy:
+        if not activity.is_busy():
             self._supervisor.let_go()  # the game's code may have to be loaded
-        return self._requests.terminal()
+        return self._handler.terminal()

@@ -34,9 +34,9 @@ def main() -> None:
             script: Any = loop.supervisor.activity
             try:
                 if loop.heap and not loop.heap.large:
-                    gc.collect()  # What is made among garbage stays there, and splits the heap.
+                    loop.heap.forget_code()
                     loop.requests.make_room()
-                    loop.watch_heap()  # Over Wi-Fi, the last watcher has a list of all modules.
+                    gc.collect()  # What is made among garbage stays there, and splits the heap.
                 launch = load("scripts.launch").Launch
                 sys.path[:] = users_path
                 with launch(loop, script) as running:
@@ -86,7 +86,7 @@ def assemble() -> "Loop":
     load("activities.run")  # the largest first, while there is most room to compile it
     if robot.drive.calibrates:
         load("recorder")
-        load("heap")
+    load("heap")
     from gridbot_firmware.drivers.clock import Clock
     from gridbot_firmware.loop import Loop
     from gridbot_firmware.transports import make_transport
@@ -100,8 +100,7 @@ def assemble() -> "Loop":
     loop.usb, loop.requests.on_a_board, loop.requests.link_is_usb = usb, True, transport is usb
     loop.stack_margin = stack_margin
     gc.threshold(threshold)
-    if not robot.simulated:
-        loop.watch_heap()
+    loop.watch_heap()
     return loop
 
 

@@ -5,7 +5,6 @@ from gridbot_core.protocol.envelope import BoardEnvelope
 from gridbot_core.protocol.wifi_messages import FAILED, READY, WIFI, WifiSettings, WifiStatus
 from gridbot_firmware.drivers.radio import Radio
 from gridbot_firmware.drivers.radio_watchdog import allow_for_stalls
-from gridbot_firmware.loading import load
 from gridbot_firmware.loop import Loop
 from gridbot_firmware.transports.udp import UdpTransport
 
@@ -21,6 +20,7 @@ RADIO_VERBS = (
     b" readings record fault"
 ).split()
 
+_TO_BOARD = b"#" + frame.TO_BOARD
 _HERE = verbs.HERE.encode()
 _CHECK_MS = 250  # between two looks at the radio's state
 _STILL_MS = 500  # a robot that has stood for this long is not merely between two steps
@@ -45,13 +45,10 @@ class WifiLoop(Loop):
         allow_for_stalls(self._robot.hardware)
         self._udp = UdpTransport(sockets)
         self._next_check = self._moved_at = self._read_at = 0
+        self._request = self._line = self._verb = b""  # a datagram to answer, and what is in it
         self._heard_at = -_EXPECT_MORE_MS
         self.requests.link_features.append(WIFI)
         self.verbs[WIFI] = self.requests.for_onlookers[WIFI] = self._wifi_status
-
-    def watch_heap(self) -> None:
-        self.heap = load("heap").Heap(self.supervisor, self._clock.now())
-        self.heap.keeps_filler = True  # Signatures fill the heap in a second or two.
 
     def end_pass(self) -> None:
         now = self._clock.now()
@@ -63,13 +60,20 @@ class WifiLoop(Loop):
             ):
                 return
         self._read_at = now
-        request = self._udp.read()
-        if request is not None:
-            self._heard_at = now
-            if self.heap:
-                self.heap.count_requests(3)  # Its signatures leave twice as much again.
-            if request and (answer := self._answer_datagram(request, now)):
-                self._udp.answer(answer)
+        if not self._request:
+            self._read(now)
+        # After a cut the activity is ended first, which takes less stack from the top of a pass.
+        if self._request and not self._robot.hardware.cut:
+            link, session = self._link, self._link.session
+            request, self._request = self._request, b""
+            if link.expects(self._line + b"\r\n"):
+                reply = bytes(link.answer_expected(now))
+            else:
+                reply = link.answer(self._line, now, True)
+            if link.session != session:
+                self._envelope.withdraw_before(request)  # An earlier host's datagram may yet come.
+            self._send(request, reply, now)
+            link.expect_next()
         if now >= self._next_check:
             self._next_check = now + _CHECK_MS
             may_block = now - self._moved_at >= _STILL_MS
@@ -85,33 +89,39 @@ class WifiLoop(Loop):
             return 0 if self._heard_at == self._read_at else 1
         return ms
 
-    def _answer_datagram(self, request: bytes, now: int) -> bytes:
-        envelope = self._envelope
+    def _read(self, now: int) -> None:
+        """Take a datagram, and keep it if it has a frame for the link."""
+        request, envelope = self._udp.read(), self._envelope
+        if request is None:
+            return
+        self._heard_at = now
+        self._receiver.requests += 2  # Its signatures leave as much again.
+        if not request:
+            return
         if not envelope.is_fresh(request, now):
-            return envelope.challenge(request, now)
-        line = envelope.open(request, now)
+            if challenge := envelope.challenge(request, now):
+                self._udp.answer(challenge)
+            return
+        self._line = line = envelope.open(request, now)
         words = line.split(b" ", 3)
-        if len(words) < 3 or line.rfind(b"#") != 0 or not line.startswith(b"#" + frame.TO_BOARD):
-            return b""
-        verb = words[2].split(b"*")[0]
-        if verb not in RADIO_VERBS:
-            reply = _reply_to(frame.decode(line), verbs.NO + " " + refusals.USB_ONLY)
-        else:
+        if len(words) < 3 or line.rfind(b"#") != 0 or not line.startswith(_TO_BOARD):
+            return
+        self._verb = words[2].split(b"*")[0]
+        if self._verb in RADIO_VERBS:
             self._receiver.notice_stop(line)
-            session = self._link.session
-            reply = self._link.answer(line, now, True)
-            if self._link.session != session:
-                envelope.withdraw_before(request)  # An earlier host's datagram may yet come.
-            if reply and self._recorder:
-                reply += self._recorder.lines_for(line)
+            self._request = request
+        elif found := frame.decode(line):
+            refusal = verbs.NO + " " + refusals.USB_ONLY
+            self._send(request, frame.encode(frame.TO_HOST, found[0], found[1], refusal), now)
+
+    def _send(self, request: bytes, reply: bytes, now: int) -> None:
+        if reply and self._recorder:
+            reply += self._recorder.lines_for(self._line)
         # An idle host needs the board's time for its next datagram.
-        return envelope.reply(request, reply, now) if reply or verb == _HERE else b""
+        if reply or self._verb == _HERE:
+            self._udp.answer(self._envelope.reply(request, reply, now))
 
     def _wifi_status(self, words: list[str]) -> str:
         radio, address = self._radio, self._udp.address
         state = FAILED if radio.state == READY and not address else radio.state
         return WifiStatus(self._name, state, address, radio.failures).encode()
-
-
-def _reply_to(request: tuple[str, int, str] | None, body: str) -> bytes:
-    return frame.encode(frame.TO_HOST, request[0], request[1], body) if request else b""

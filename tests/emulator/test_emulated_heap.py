@@ -6,21 +6,18 @@ import pytest
 
 import gridbot
 from gridbot import read_recording
-from gridbot_firmware.heap import BYTES_A_MS, BYTES_A_MS_BEFORE_1_27, BYTES_A_STEP
+from gridbot._client.connection import POLL_MS
+from gridbot_firmware.heap import BYTES_A_MS, BYTES_A_POLL, BYTES_A_STEP
 from support.cli import EXAMPLES
 from support.emulator import XRP, flashed, image, memory, trials
 from support.emulator.profiler import watch_functions
 from support.emulator.radio import flashed_with_wifi
 
+POLLED_BYTES_A_MS = BYTES_A_MS + BYTES_A_POLL / POLL_MS
+
 
 def is_large():
     return image().chip == "RP2350"
-
-
-def bytes_a_ms(emu):
-    is_old = emu.python("import sys; print(sys.implementation.version[:2] < (1, 27))").strip()
-    emu.serve()
-    return BYTES_A_MS_BEFORE_1_27 if is_old == "True" else BYTES_A_MS
 
 
 @pytest.fixture
@@ -31,9 +28,9 @@ def small_heap():
 
 def test_a_drive_leaves_no_more_garbage_than_the_firmware_counts_on(small_heap):
     with flashed(XRP, **trials.OPEN_FLOOR) as emu:
-        assert trials.garbage(emu, 600, 1) <= bytes_a_ms(emu)
+        assert trials.garbage(emu, 600, 1) <= POLLED_BYTES_A_MS
         cells_a_ms = emu.profile["drive"]["speed_mm_s"] / 60 / 1000
-        assert trials.garbage(emu, 60, 10) <= bytes_a_ms(emu) + BYTES_A_STEP * cells_a_ms
+        assert trials.garbage(emu, 60, 10) <= POLLED_BYTES_A_MS + BYTES_A_STEP * cells_a_ms
 
 
 def test_a_long_straight_has_no_halt_and_few_collections(keeps_time):
@@ -71,7 +68,7 @@ def test_an_idle_board_does_not_collect():
 def test_a_recording_leaves_no_more_garbage_and_does_not_slow_a_stop(small_heap, tmp_path):
     with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         emu.connect = partial(emu.connect, record=tmp_path / "run.csv")
-        assert trials.garbage(emu, 600, 1) <= bytes_a_ms(emu)
+        assert trials.garbage(emu, 600, 1) <= POLLED_BYTES_A_MS
         recording = read_recording(tmp_path / "run.csv")
         assert len(recording.samples) / recording.seconds >= 20
         watch_functions(emu, ("Sampler.pack", "encode_into"))

@@ -12,6 +12,7 @@ import gridbot
 from gridbot import BoatCommand, RunError
 from gridbot._client.errors import RefusedError
 from gridbot_core.protocol.board_end import HEARTBEAT_MS
+from gridbot_firmware.games.boat import BoatGame
 from support.boat_cases import cases
 from support.cable import Cable
 from support.programs import end_of, moves_of, to_and_fro, wander
@@ -269,3 +270,12 @@ def test_an_event_that_the_state_does_not_allow_is_refused_and_changes_nothing(c
     with pytest.raises(gridbot.BoardError, match="started already"):
         board.request("start")
     assert board.status().state == "held"
+
+
+def test_radars_cleared_for_one_step_are_checked_again_for_another():
+    """After a blocked move, the same second of the radars' clock is spent on another way."""
+    game = BoatGame()
+    game.add("6,5,6,5")
+    assert not game.look_ahead(1, (5, 5), "N")
+    assert game.wreck(1, (5, 5), "N") is None
+    assert game.wreck(1, (5, 5), "E").outcome == "hit"

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 class Activity:
-    """`number` is that of the latest run. `state` changes only as the table of transitions says."""
+    """`number` is that of the latest run. `state` changes only as the table of transitions says.
+
+    It has no properties, which on MicroPython would slow every store to it.
+    """
 
     hosted = True  # a host directs it. If not, a host may only hold, resume or stop it.
     is_due = False  # it is a script, whose code is to be run now
@@ -29,17 +32,16 @@ class Activity:
         self.about_to_move = False  # as its last `tick` found
         self.looks_ahead = False  # it has work for `look_ahead`
         self._detail: Sequence[str] = ()
+        self._report = ""  # to be cleared by whatever changes the status within a step
         self._robot = robot
 
-    @property
-    def busy(self) -> bool:
+    def is_busy(self) -> bool:
         """May the robot move without another request? Then nothing else may take it."""
         if self.hosted:
             return self.state in (states.RUNNING, states.HOLDING)
         return not self.over
 
-    @property
-    def behind(self) -> bool:
+    def is_behind(self, robot_now: int) -> bool:
         """Is something due already, so that the loop should not sleep?"""
         return False
 
@@ -94,6 +96,12 @@ class Activity:
     def status(self) -> Status:
         return Status(self.number, self._reported_state(), 0, 0, False, 0, 0, 0, self._detail)
 
+    def report(self) -> str:
+        """The status as text. Within a step it is made only once, which spares the heap."""
+        if not (self._report and (self.moving or self.over)):
+            self._report = self.status().encode()
+        return self._report
+
     def info(self) -> RunInfo:
         """What a host needs to resume it. No program has this label."""
         return RunInfo("none", "none", 0, 0)
@@ -111,7 +119,7 @@ class Activity:
         allowed = transitions.TRANSITIONS[self.state]
         if event not in allowed:
             raise Refusal(refusals.STATE)
-        self.state = allowed[event]
+        self.state, self._report = allowed[event], ""
         self.over = self.state == transitions.OVER
 
 

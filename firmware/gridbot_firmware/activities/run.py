@@ -13,6 +13,7 @@ from gridbot_firmware.motion.drive import BLOCKED, MOVING, DriveError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
     from gridbot_core.protocol.fields import Command
     from gridbot_core.protocol.messages import NewRun
@@ -34,8 +35,8 @@ class Run(Activity):
         if request.lines and not robot.drive.simulated:
             self.beat_us = robot.follow_lines()
         self._warning = robot.drive.warning
-        self._seen = self._unsure = False  # once it is over
-        self._error_mm = 0
+        self.ending: tuple[Any, ...] = ()  # the last fields of its status, once it is over
+        self.room = self._game.window  # commands that it can take now
         self._total = request.commands
         self._taken = 0  # commands received
         self._done = 0  # commands finished
@@ -44,8 +45,6 @@ class Run(Activity):
         self._steps = 0
         self._left = 0  # cells to go in the command under way
         self._may_go = False
-        self._status: Status | None = None  # the latest, since the step under way began
-        self._last_state, self._last_room = "", 0  # its own, which are slow to look up
 
         # The schedule. Each step is due one beat after the one before it was due.
         self._paused = True
@@ -61,37 +60,19 @@ class Run(Activity):
         self._wreck: Wreck | None = None
         self._wreck_due = 0
 
-    @property
-    def started(self) -> bool:
+    def has_started(self) -> bool:
         return self.state not in (states.READY, transitions.READY_HELD)
 
-    @property
-    def behind(self) -> bool:
-        return self.moving and not self._action and self._robot.clock.now() >= self._due
+    def is_behind(self, robot_now: int) -> bool:
+        return self.moving and not self._action and robot_now >= self._due
 
-    @property
-    def room(self) -> int:
-        return 0 if self.outcome else self._game.window - len(self._queue)
+    def progress(self) -> tuple[int, int, bool, int, int]:
+        """The fields of its status from `x` to `done`."""
+        return self._cell[0], self._cell[1], not self._between_cells, self._steps, self._done
 
     def status(self) -> Status:
-        return self.status_as(self._reported_state(), self._detail, self.room)
-
-    def status_as(self, state: str, detail: "Sequence[str]", room: int) -> Status:
-        """Within a step it is the same object for as long as it can be, which spares the heap."""
-        last = self._status
-        if self.moving and last and state == self._last_state and room == self._last_room:
-            return last
-        self._last_state, self._last_room = state, room
-        run, (x, y), on_cell = self.number, self._cell, not self._between_cells
-        steps, done = self._steps, self._done
-        if self.outcome or detail:
-            seen, warning = self._seen, self._warning if self.outcome else ""
-            ending = seen, warning, self._error_mm, self._unsure
-            last = Status(run, state, x, y, on_cell, steps, done, room, detail, *ending)
-        else:
-            last = Status(run, state, x, y, on_cell, steps, done, room)  # the quickest to encode
-        self._status = last
-        return last
+        state = self._reported_state()
+        return Status(self.number, state, *self.progress(), self.room, self._detail, *self.ending)
 
     def info(self) -> RunInfo:
         return RunInfo(self._request.game, self._request.label, self._taken, self.beat_us)
@@ -99,7 +80,7 @@ class Run(Activity):
     def add(self, words: list[str]) -> None:
         if self.over:
             return  # It ended while they were on their way, as the status will say.
-        if self.started:
+        if self.has_started():
             raise ValueError
         for word in words:
             self._game.add(word)
@@ -113,7 +94,7 @@ class Run(Activity):
         if len(commands) > self.room or (total != ENDLESS and taken > total):
             raise Refusal(refusals.FULL)
         self._queue += commands
-        self._taken = taken
+        self._taken, self.room, self._report = taken, self.room - len(commands), ""
 
     def end(self, outcome: str, detail: "Sequence[str]" = ()) -> None:
         if not self.over:
@@ -121,9 +102,10 @@ class Run(Activity):
             if self._rolling or self._action == TURNING:
                 self._between_cells = True
             drive = self._robot.drive
-            self._seen = drive.seen and not self._between_cells
+            seen, error_mm, unsure = drive.seen and not self._between_cells, 0, False
             if drive.estimate and not (drive.exact or self._between_cells):
-                self._error_mm, self._unsure = drive.estimate.error_mm(), not drive.estimate.sure()
+                error_mm, unsure = drive.estimate.error_mm(), not drive.estimate.sure()
+            self.room, self.ending = 0, (seen, self._warning, error_mm, unsure)
         Activity.end(self, outcome, detail)
 
     def tick(self, now: int, host_alive: bool) -> None:
@@ -154,7 +136,7 @@ class Run(Activity):
                 self._finish_hold()
 
     def begin_step(self) -> None:
-        self.about_to_move, self._status = False, None
+        self.about_to_move, self._report = False, ""
         robot, command = self._robot, self._queue[0]
         if not self._left:
             self._detail = ()
@@ -245,6 +227,7 @@ class Run(Activity):
     def _finish_command(self) -> None:
         self._queue.pop(0)
         self._done += 1
+        self.room += 1
 
     def _end_in_wreck(self, wreck: "Wreck") -> None:
         self.end(wreck.outcome, self._game.wreck_detail(wreck))

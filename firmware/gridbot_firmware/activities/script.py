@@ -43,9 +43,8 @@ class Script(Activity):
         self._store = store
         self.start()
 
-    @property
-    def behind(self) -> bool:
-        return self.run is not None and self.run.behind
+    def is_behind(self, robot_now: int) -> bool:
+        return self.run is not None and self.run.is_behind(robot_now)
 
     def begin_run(self) -> Run:
         """Take the robot to be at its start, facing north."""
@@ -65,7 +64,7 @@ class Script(Activity):
     def begin_step(self) -> None:
         if self.run:
             self.run.begin_step()
-            self.moving, self.about_to_move = self.run.moving, False
+            self.moving, self.about_to_move, self._report = self.run.moving, False, ""
 
     def host_changed(self) -> None:
         if self.attached and not self.over:
@@ -103,7 +102,7 @@ class Script(Activity):
         if self.stop_reason and not self.over:
             state, detail = states.HOLDING, (self.stop_reason,)
         if self.run:
-            return self.run.status_as(state, detail, 0)
+            return Status(self.number, state, *self.run.progress(), 0, detail, *self.run.ending)
         return Status(self.number, state, 0, 0, True, 0, 0, 0, detail)
 
     def write_log(self) -> None:

@@ -130,7 +130,7 @@ class StoredRun(Run):
             if verb == verbs.ADD:
                 self.add(words)
                 return
-            if not self.started:
+            if not self.has_started():
                 self.start()
             self._commands, self._all_read = words, verb == verbs.END
         room = min(self.room, _COMMANDS_A_PASS)

@@ -29,7 +29,7 @@ class Supervisor:
 
         It is refused while the robot may move.
         """
-        if self.activity.busy:
+        if self.activity.is_busy():
             raise Refusal(refusals.BUSY)
         self.let_go()
 

@@ -27,7 +27,7 @@ class BoatGame(Game):
         self._size = FULL_SIZE
         self._groups: list[list[Radar]] = []
         self._count = 0
-        self._ahead = -1  # the step that is being looked at
+        self._steps, self._cell, self._direction = -1, boat.START, ""  # the step being looked at
         self._harmless = 0  # how many groups, from the first on, are known to miss that step
 
     def set_size(self, width: int, height: int) -> None:
@@ -57,8 +57,9 @@ class BoatGame(Game):
 
     def look_ahead(self, steps: int, cell: "Cell", direction: str) -> bool:
         # On a slow board, checking every radar in one pass of the loop would delay the motors.
-        if steps != self._ahead:
-            self._ahead, self._harmless = steps, 0
+        if steps != self._steps or cell != self._cell or direction != self._direction:
+            self._steps, self._cell, self._direction = steps, cell, direction
+            self._harmless = 0
         if self._harmless < len(self._groups):
             dx, dy = STEP[direction]
             for radar in self._groups[self._harmless]:
@@ -68,7 +69,9 @@ class BoatGame(Game):
         return self._harmless < len(self._groups)
 
     def wreck(self, steps: int, cell: "Cell", direction: str) -> boat.Wreck | None:
-        radars = self._radars_from(self._harmless if steps == self._ahead else 0)
+        while self.look_ahead(steps, cell, direction):
+            pass
+        radars = self._radars_from(self._harmless) if self._harmless < len(self._groups) else ()
         return boat.wreck_on_step(radars, steps, cell, direction, self._size)
 
     def wreck_detail(self, wreck: boat.Wreck) -> list[str]:

@@ -103,7 +103,7 @@ class RequestHandler:
 
     def terminal(self) -> "Terminal | None":
         """What answers text outside frames. None while it cannot be loaded."""
-        if self._terminal is None and not self._supervisor.activity.busy:
+        if self._terminal is None and not self._supervisor.activity.is_busy():
             self._terminal = load("requests.terminal").Terminal()
         return self._terminal
 
@@ -168,10 +168,11 @@ class RequestHandler:
 
     def _hello(self, words: list[str]) -> str:
         self.runs.new_host()
+        self._supervisor.new_host()
         self._leave_world()
         if self._terminal:
             self._terminal.end_game()
-        if self._stored and not self._supervisor.activity.busy:
+        if self._stored and not self._supervisor.activity.is_busy():
             self._stored.drop_draft()
         return self._greeting(words)
 

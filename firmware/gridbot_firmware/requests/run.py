@@ -8,7 +8,6 @@ from gridbot_firmware.activities.run import Run
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_core.protocol.board_end import Verbs
-    from gridbot_core.protocol.messages import Status
     from gridbot_firmware.activities.activity import Activity
     from gridbot_firmware.activities.supervisor import Supervisor
 
@@ -17,10 +16,6 @@ class RunRequests:
     def __init__(self, supervisor: "Supervisor") -> None:
         self._supervisor = supervisor
         self._driven: Activity | None = None  # what the present host set going
-        # The latest status and its text, since most polls have the same answer as the last.
-        self._reported: Status | None = None
-        self._report = ""
-        self._reported_as_over: Activity | None = None
 
     def verbs(self) -> "Verbs":
         return {
@@ -31,7 +26,7 @@ class RunRequests:
             verbs.HOLD: self._hold,
             verbs.RESUME: self._resume,
             verbs.STOP: self._stop,
-            verbs.POLL: self._status,
+            verbs.POLL: self._poll,
             verbs.RUN: self._describe,
         }
 
@@ -41,7 +36,6 @@ class RunRequests:
 
     def new_host(self) -> None:
         self._driven = None
-        self._supervisor.new_host()
 
     def status_for_onlookers(self, words: list[str]) -> str:
         activity = self._supervisor.activity
@@ -67,43 +61,37 @@ class RunRequests:
 
     def _add(self, words: list[str]) -> str:
         self._supervisor.require_host_in_charge().add(words)
-        return self._status(words)
+        return self._supervisor.activity.report()
 
     def _queue(self, words: list[str]) -> str:
         self._supervisor.require_host_in_charge().take(words)
-        return self._status(words)
+        return self._supervisor.activity.report()
 
     def _start(self, words: list[str]) -> str:
         activity = self._supervisor.require_host_in_charge()
         activity.start()
         self._driven = activity
-        return self._status(words)
+        return self._supervisor.activity.report()
 
     def _hold(self, words: list[str]) -> str:
         self._supervisor.activity.hold()
-        return self._status(words)
+        return self._supervisor.activity.report()
 
     def _resume(self, words: list[str]) -> str:
         activity = self._supervisor.activity
         if not activity.over:
             activity.resume()
             self._driven = activity if activity.hosted else None
-        return self._status(words)
+        return self._supervisor.activity.report()
 
     def _stop(self, words: list[str]) -> str:
         # The loop has mostly seen it coming, and a script may have left no stack to stop twice.
         if not self._supervisor.activity.stop_reason:
             self._supervisor.stop(states.BY_HOST)
-        return self._status(words)
+        return self._supervisor.activity.report()
 
-    def _status(self, words: list[str]) -> str:
-        activity = self._supervisor.activity
-        if activity is not self._reported_as_over:
-            status = activity.status()
-            if status is not self._reported:
-                self._reported, self._report = status, status.encode()
-            self._reported_as_over = activity if activity.over else None
-        return self._report
+    def _poll(self, words: list[str]) -> str:
+        return self._supervisor.activity.report()
 
     def _describe(self, words: list[str]) -> str:
         return self._supervisor.require_host_in_charge().info().encode()

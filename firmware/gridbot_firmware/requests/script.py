@@ -14,7 +14,6 @@ from gridbot_firmware.storage.script import SENT, ScriptText, remove_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridbot_core.protocol.messages import Status
     from gridbot_firmware.activities.supervisor import Supervisor
 
 
@@ -24,13 +23,16 @@ class ScriptRequests:
         self._folder = folder
         self._draft: ScriptText | None = None
         # The latest answer to NEXT, which mostly stays the same while the robot moves.
-        self._status: Status | None = None
-        self._output = self._reply = ""
+        self._report = self._output = self._reply = ""
 
     def answer(self, words: list[str]) -> str:
         verb, supervisor = words[0], self._supervisor
         if verb == verbs.NEXT:
-            return self._next_output()
+            script = self._attached()
+            report, output = script.report(), script.output.fetch()
+            if report != self._report or output != self._output:
+                self._report, self._output, self._reply = report, output, output + " " + report
+            return self._reply
         if verb == verbs.TALLY:
             return task_messages.encode_tally(self._attached().text.task.tally)
         if verb == verbs.PAINT:
@@ -84,11 +86,3 @@ class ScriptRequests:
         painted = script.text.task.painted
         count = min(len(painted), task_messages.CELLS)
         return task_messages.encode_cells([painted.pop() for _ in range(count)])
-
-    def _next_output(self) -> str:
-        script = self._attached()
-        status, output = script.status(), script.output.fetch()
-        if status is not self._status or output != self._output:
-            self._status, self._output = status, output
-            self._reply = output + " " + status.encode()
-        return self._reply

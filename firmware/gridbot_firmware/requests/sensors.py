@@ -23,7 +23,11 @@ class SensorRequests:
             if not isinstance(sensors.get(words[0]), LearningSensor):
                 raise ValueError
             return " ".join(sensors[words[0]].learnt)
-        if "gyro" in sensors and sensors["gyro"].trouble() and not self._supervisor.activity.busy:
+        if (
+            "gyro" in sensors
+            and sensors["gyro"].trouble()
+            and not self._supervisor.activity.is_busy()
+        ):
             self._supervisor.require_rest()
             sensors["gyro"].prepare()  # it may have been plugged in, or set down, since
         names = sorted(sensors)

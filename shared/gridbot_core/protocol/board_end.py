@@ -96,7 +96,7 @@ class BoardLink:
             self._answered = self._expected = self._replies = None
             if body != self._body:
                 self._body, (self._verb, self._words) = body, _split(body)
-            elif not by_radio:
+            else:
                 this = frame.encode(frame.TO_BOARD, session, sequence, body)
                 self._answered = frame.Series(this)
             self._reply = self._perform(self._handlers, self._verb, self._words)
@@ -111,7 +111,7 @@ class BoardLink:
             return frame.encode(frame.TO_HOST, session, sequence, self._reply)
         return b""
 
-    def expects(self, data: bytearray) -> bool:
+    def expects(self, data: "bytes | bytearray") -> bool:
         """Is this just the next frame of a request that the host keeps making?"""
         return self._expected is not None and data == self._expected.frame and not self.muted
 

@@ -69,11 +69,6 @@ def _joiner(separator: str, kind: "Kind") -> "Callable[[Any], str]":
     return write
 
 
-def _write(kind: "Kind", value: object) -> str:
-    form = kind[0]
-    return form % (value,) if isinstance(form, str) else form(value)
-
-
 class Message:
     """It is a tuple of values, which may end early where the rest have their defaults.
 
@@ -105,15 +100,14 @@ class Message:
     def encode(self) -> str:
         """What follows a request's verb, or a reply's "ok"."""
         values, in_head = self._values, self._in_head
-        if len(values) == in_head:
-            return self._head % values
         if len(values) < in_head:
             values += self.DEFAULTS[len(values) :]
         text = self._head % values[:in_head]
         for index in range(in_head, len(values)):
             value, place = values[index], self.PLACES[index]
             if not place or value != self.DEFAULTS[index]:
-                word = _write(self.KINDS[index], value)
+                form = self.KINDS[index][0]
+                word = form % (value,) if isinstance(form, str) else form(value)
                 if place and place != REST:
                     word = place + "=" + word
                 text += " " + word if text and word else word

@@ -36,16 +36,23 @@ class Signer:
         self._outer = bytes([byte ^ 0x5C for byte in block])
 
     def tag(self, message: bytes) -> bytes:
-        digest: bytes = sha256(self._outer + sha256(self._inner + message).digest()).digest()
+        inner, outer = sha256(self._inner), sha256(self._outer)
+        inner.update(message)
+        outer.update(inner.digest())
+        digest: bytes = outer.digest()
         return digest[:TAG_BYTES]
 
     def signed(self, message: bytes) -> bytes:
         return message + self.tag(message)
 
     def has_signed(self, datagram: bytes) -> bool:
-        # Comparing digests takes a time that says nothing of how much of the tag was right.
-        right = self.tag(datagram[:-TAG_BYTES])
-        return bool(sha256(right).digest() == sha256(datagram[-TAG_BYTES:]).digest())
+        if len(datagram) < TAG_BYTES:
+            return False
+        # Every byte is compared, so the time says nothing of how much of the tag was right.
+        right, difference = self.tag(datagram[:-TAG_BYTES]), 0
+        for index in range(-TAG_BYTES, 0):
+            difference |= right[index] ^ datagram[index]
+        return not difference
 
 
 def is_request(datagram: bytes) -> bool:
@@ -102,4 +109,4 @@ class BoardEnvelope:
 
     def _answer(self, kind: bytes, request: bytes, body: bytes, now: int) -> bytes:
         time = max(now, self._oldest).to_bytes(BODY - TIME, "big")
-        return self._signer.signed(kind + request[SENDER:BOOT] + self._boot + time + body)
+        return self._signer.signed(b"".join((kind, request[SENDER:BOOT], self._boot, time, body)))

@@ -19,8 +19,8 @@ _ZERO, _NINE, _SPACE = b"09 "
 
 def encode(mark: bytes, session: str, sequence: int, body: str) -> bytes:
     # On a board each new str is slow, since it is looked up among all names. Bytes are not.
-    covered = mark + session.encode() + b" %d " % sequence + body.encode()
-    return b"#" + covered + _checksum(covered) + b"\r\n"
+    covered = b"%s%s %d %s" % (mark, session.encode(), sequence, body.encode())
+    return b"#%s%s\r\n" % (covered, _checksum(covered))
 
 
 def mark_of(line: bytes) -> bytes:

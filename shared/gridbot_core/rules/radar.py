@@ -103,12 +103,15 @@ class Radar:
             return x == y == 0 or (part == whole and x + dx == y + dy == 0)
 
         # Turn the picture until the tip runs east along the top side, from (tip, r).
+        # It goes by pairs, since on a board four values at once would leave garbage.
         along = (self.phase + second) % self.period
         if along >= 4 * r:
-            x, y, dx, dy = -x, -y, -dx, -dy
+            x, y = -x, -y
+            dx, dy = -dx, -dy
             along -= 4 * r
         if along >= 2 * r:
-            x, y, dx, dy = -y, x, -dy, dx
+            x, y = -y, x
+            dx, dy = -dy, dx
             along -= 2 * r
         tip = along - r
 
