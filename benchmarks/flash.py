@@ -5,7 +5,7 @@ real port every 10 ms, and does the same for a symlink; only a pseudo-terminal n
 blocking reads. Both are timed, and the target is for the first. Before each run, one module on the
 board is made to differ from the PC's. mpremote skips the files whose hash matches, and is given
 the same bytecode, compiled beforehand. `host flash` also compiles, restarts the board and shakes
-hands; every run of it is a board's second, which must fill the whole idle slot. The figures are
+hands; it copies the other modules from the active slot, on the board. The figures are
 medians of five alternating runs.
 """
 
@@ -20,7 +20,13 @@ from gridbot._flash.bundle import PACKAGES, SLOTS
 from gridbot._profiles import load_profile
 from support.cli import host_json
 from support.micropython_board import MicroPythonBoard
-from support.micropython_image import firmware_files, firmware_image, read_image, write_image
+from support.micropython_image import (
+    firmware_files,
+    firmware_image,
+    read_image,
+    slot_files,
+    write_image,
+)
 
 CHANGED = "gridbot_firmware/loop.mpy"
 RUNS = 5
@@ -35,22 +41,23 @@ def main() -> None:
             (folder / name).write_bytes(data)
         image = folder / "before.img"
         image.write_bytes(firmware_image(load_profile("pico").for_board()).read_bytes())
-        write_image(image, {f"{SLOTS[0]}/{CHANGED}": modules[CHANGED] + b"\0"})
+        before = modules | {CHANGED: modules[CHANGED] + b"\0"}
+        write_image(image, slot_files(before) | {f"loose/{name}": before[name] for name in before})
 
-        def flash(board: MicroPythonBoard) -> str:
+        def flash(board: MicroPythonBoard) -> dict[str, bytes]:
             assert host_json("flash", "--port", board.port)["sent"] == [CHANGED]
-            return SLOTS[1]
+            return slot_files(modules, f"{SLOTS[1]}/")
 
-        def copy(board: MicroPythonBoard, polled: bool = True) -> str:
-            board.mpremote("cp", "-r", *PACKAGES, f":{SLOTS[0]}/", cwd=folder, polled=polled)
-            return SLOTS[0]
+        def copy(board: MicroPythonBoard, polled: bool = True) -> dict[str, bytes]:
+            board.mpremote("cp", "-r", *PACKAGES, ":loose/", cwd=folder, polled=polled)
+            return {f"loose/{CHANGED}": modules[CHANGED]}
 
-        def seconds(update: Callable[[MicroPythonBoard], str]) -> float:
+        def seconds(update: Callable[[MicroPythonBoard], dict[str, bytes]]) -> float:
             with MicroPythonBoard(folder / "board", image=image) as board:
                 started = time.perf_counter()
-                slot = update(board)
+                updated = update(board)
                 taken = time.perf_counter() - started
-                assert read_image(board.image)[f"{slot}/{CHANGED}"] == modules[CHANGED]
+                assert read_image(board.image).items() >= updated.items()
             return taken
 
         updates = (flash, copy, lambda board: copy(board, polled=False))

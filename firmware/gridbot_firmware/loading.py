@@ -22,6 +22,11 @@ def load(name: str) -> "Any":
     threshold(COLLECT_EVERY_BYTES)
     try:
         return __import__(name, None, None, ["_"])
+    except ImportError as error:
+        # `import` takes a full stack for a missing module, if it is asking archive.py just then.
+        if __file__.startswith("/.gb/") and "named 'gridbot_" in str(error):
+            raise RuntimeError("maximum recursion depth exceeded")
+        raise
     finally:
         threshold(earlier)
 

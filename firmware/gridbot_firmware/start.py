@@ -108,7 +108,7 @@ def _profile() -> "dict[str, Any] | None":
     """The one that lies beside this package."""
     import json
 
-    slot = __file__.rsplit("gridbot_firmware/", 1)[0]
+    slot = str(sys.modules["gridbot_firmware"].__file__).rsplit("gridbot_firmware/", 1)[0]
     try:
         with open(slot + "gridbot_profile.json") as file:
             profile: dict[str, Any] = json.load(file)

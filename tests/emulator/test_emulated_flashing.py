@@ -1,5 +1,6 @@
 """host flash on MicroPython's real rp2 build, where a soft reset spares some PWM slices."""
 
+import itertools
 import json
 import time
 
@@ -7,6 +8,7 @@ import pytest
 from release.boards import each_release, recorded, released_files
 
 import gridbot
+from gridbot._flash.repl import raw_paste
 from support.emulator import PORT, XRP, booted, flashed, holding, image
 
 # A timer starts one of the motors again and again.
@@ -77,6 +79,33 @@ def test_an_xrp_as_a_release_left_it_is_upgraded_and_loses_nothing(release):
         assert emu.world()["y"] == pytest.approx(150, abs=10)
         for name, data in kept.items():
             assert emu.python(f"print(open({name!r}, 'rb').read().hex())").strip() == data.hex()
+
+
+@each_release
+def test_after_power_cuts_in_an_upgrade_the_old_firmware_starts_until_the_new_one_does(release):
+    class PowerCutError(Exception):
+        pass
+
+    def cut_after(writes):
+        counted = itertools.count(1)
+
+        def execute(line, code):
+            if code.startswith((b"w(", b"print(repr(remove")) and next(counted) == writes:
+                raise PowerCutError
+            return raw_paste(line, code)
+
+        return execute
+
+    with holding(released_files(release), "pico") as emu:
+        for writes in (3, 60, 130):
+            with pytest.MonkeyPatch.context() as patch, pytest.raises(PowerCutError):
+                patch.setattr("gridbot._flash.with_mpremote.execute", cut_after(writes))
+                gridbot.flash(PORT, board=XRP)
+            emu.power_cycle()
+            emu.wait_until_idle()
+            with pytest.raises(gridbot.BoardError, match="with protocol 1"):
+                emu.connect()
+        assert gridbot.flash(PORT, board=XRP).profile == XRP
 
 
 @pytest.mark.xfail(

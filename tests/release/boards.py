@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.micropython_image import firmware_image, write_image
+from support.micropython_image import PICO_W_BLOCKS, firmware_image, write_image
 
 RECORDED = Path(__file__).with_name("recorded")
 CLUB = RECORDED / "club.toml"
@@ -78,8 +78,9 @@ def users_data():
     return {name: files[name] for name in files if name.startswith("gridbot/data/")}
 
 
-def released_image(folder, release=RECORDED):
-    return write_image(Path(folder, "released.img"), released_files(release))
+def released_image(folder, release=RECORDED, blocks=PICO_W_BLOCKS):
+    """On the smallest flash, unless another is asked for."""
+    return write_image(Path(folder, "released.img"), released_files(release), blocks)
 
 
 def upgraded_image(folder):

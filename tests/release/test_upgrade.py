@@ -10,6 +10,8 @@ import serial
 from release import uses
 from release.boards import (
     CLUB,
+    LATER_RELEASES,
+    RECORDED,
     each_release,
     pico_setup,
     recorded,
@@ -24,7 +26,7 @@ from gridbot_core.protocol import frame
 from support.cli import host
 from support.manual import install_as_documented
 from support.micropython import HEAP_FOR_SOURCE
-from support.micropython_board import wait_until
+from support.micropython_board import FLASH_BYTES, wait_until
 from support.micropython_image import read_image, write_image
 
 BEFORE = recorded("stored")
@@ -99,7 +101,7 @@ def test_after_a_flash_with_its_profile_the_button_runs_the_stored_program(board
 
 
 def test_the_manuals_mpremote_lines_upgrade_a_flashed_board(make_board, tmp_path):
-    image = released_image(tmp_path)
+    image = released_image(tmp_path, blocks=FLASH_BYTES // 4096)
     board = make_board(image=image, setup=pico_setup(tmp_path), heap=HEAP_FOR_SOURCE)
     install_as_documented(board)
     assert read_image(board.image)[POINTER].strip() == b"lib"
@@ -129,8 +131,14 @@ def test_the_modules_that_mip_leaves_from_the_release_are_never_loaded(make_boar
     assert {n for n in read_image(board.image) if n.endswith(".py")} == {MAIN, PACKAGE_INIT}
 
 
-def test_a_power_cut_during_the_upgrade_loses_nothing(board, make_board, tmp_path):
+@pytest.mark.parametrize(
+    "release",
+    [RECORDED, *(pytest.param(each, marks=pytest.mark.thorough) for each in LATER_RELEASES)],
+    ids=lambda folder: folder.name,
+)
+def test_a_power_cut_during_the_upgrade_loses_nothing(make_board, tmp_path, release):
     """The cuts are spread over the upgrade, and fall just before and after the switch of slots."""
+    board = make_board(image=released_image(tmp_path, release), setup=pico_setup(tmp_path))
     board.journal = tmp_path / "journal"
     gridbot.flash(board.port, board=CLUB)
     board.close()
@@ -145,7 +153,7 @@ def test_a_power_cut_during_the_upgrade_loses_nothing(board, make_board, tmp_pat
         return image
 
     def has_switched(count):
-        return read_image(cut_after(count))[POINTER] != OLD_SLOT
+        return read_image(cut_after(count))[POINTER] != released_files(release)[POINTER]
 
     switch = bisect.bisect_left(range(len(writes) + 1), True, key=has_switched)
     assert 0 < switch <= len(writes)

@@ -27,7 +27,7 @@ def typed_commands():
 def install_as_documented(board):
     """With mpremote alone, by the very lines that the manual gives."""
     manual = read("docs/flashing.md")
-    block = re.search(r"```sh\n(mpremote mip install.*?)```", manual, re.DOTALL)[1]
+    block = re.search(r"```sh\n(mpremote [^\n]*mip install.*?)```", manual, re.DOTALL)[1]
     reset = threading.Event()
     board.on_reset = reset.set
     for line in block.splitlines():

@@ -17,15 +17,18 @@ from gridbot._flash.bundle import (
     sources,
 )
 from gridbot._flash.compiler import compile_modules
+from gridbot._flash.packing import packed
 from gridbot._flash.preparing import prepared
 from support.micropython import run_micropython
 from support.micropython_board import BOARD_SIDE, FLASH_BYTES
 
+PICO_W_BLOCKS = 212  # an XRP Beta's too
 
-def write_image(image, files):
+
+def write_image(image, files, blocks=FLASH_BYTES // 4096):
     """Add `files`, {path: bytes or text}, to an image, which is made if need be."""
     if not Path(image).exists():
-        Path(image).write_bytes(b"\xff" * FLASH_BYTES)
+        Path(image).write_bytes(b"\xff" * blocks * 4096)
     encoded = {
         name: (data.encode() if isinstance(data, str) else data).hex()
         for name, data in files.items()
@@ -56,12 +59,16 @@ def firmware_image(profile=None, *, compiled=True):
 
 @functools.cache
 def _firmware_image(profile, compiled):
-    slot = firmware_files(compiled, profile and json.loads(profile))
-    slot |= {PROFILE: profile} if profile else {}
-    files = {f"{SLOTS[0]}/{name}": data for name, data in slot.items()}
+    files = slot_files(firmware_files(compiled, profile and json.loads(profile)))
+    files |= {f"{SLOTS[0]}/{PROFILE}": profile} if profile else {}
     image = Path(tempfile.mkdtemp(dir=_scratch().name), "flash.img")
     files[PACKAGE_INIT] = package_init().read_bytes()
     return write_image(image, files | {POINTER: SLOTS[0], MAIN: main_script()})
+
+
+def slot_files(modules, folder=SLOTS[0] + "/"):
+    """The files that hold those modules on a board."""
+    return {folder + name: b"".join(parts.values()) for name, parts in packed(modules).items()}
 
 
 def firmware_files(compiled, profile=None, wifi=False):

@@ -17,7 +17,7 @@ from gridbot._flash.wifi import SETTINGS
 from gridbot._transports import pairings
 from gridbot_core.protocol.envelope import PORT
 from gridbot_core.protocol.wifi_messages import WifiSettings
-from support.micropython_image import firmware_files, write_image
+from support.micropython_image import firmware_files, slot_files, write_image
 
 NETWORK, PASSWORD = "School", "correct horse"
 KEY = bytes(range(32))
@@ -44,9 +44,9 @@ machine.unique_id = lambda: bytes([{address.replace(".", ",")}])
 def wifi_files(name, key, profile="pico"):
     """A board's files as `host flash --wifi` leaves them."""
     profile = load_profile(profile).for_board()
-    slot = firmware_files(True, profile, wifi=True) | {PROFILE: json.dumps(profile)}
     settings = json.dumps(WifiSettings(name, key, NETWORK, PASSWORD, False).encode())
-    files = {f"{SLOTS[0]}/{file}": data for file, data in slot.items()}
+    files = slot_files(firmware_files(True, profile, wifi=True))
+    files[f"{SLOTS[0]}/{PROFILE}"] = json.dumps(profile)
     return files | {POINTER: SLOTS[0], MAIN: main_script(), SETTINGS: settings}
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _LINES_AT_EACH_END = 6
 _LONGEST_LINE = 240
-_OWN_FILES = (b"gridbot_firmware", b"gridbot_core", b"_gridbot.py")
+_OWN_FILES = (b"gridbot_firmware", b"gridbot_core", b"/.gb/", b"_gridbot.py")
 
 
 class _Lines(io.IOBase):

@@ -6,6 +6,11 @@ A round trip is the slow part of flashing, so each function takes a whole batch.
 import hashlib
 import os
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from io import BufferedIOBase as File
+
 _FOLDER = 0x4000
 _buffer = memoryview(bytearray(512))
 
@@ -26,15 +31,35 @@ def _walk(paths: list[str]) -> list[str]:
     return found
 
 
-def digests(prefix: str, names: list[str], size: int) -> None:
-    """For each file at or under prefix + name: `size` bytes of its SHA-256, and its name."""
-    for path in _walk([prefix + name for name in names]):
+def _next_bytes(file: "File", count: int) -> "Iterator[memoryview]":
+    while count and (got := file.readinto(_buffer[:count])):
+        yield _buffer[:got]
+        count -= got
+
+
+def _digest(file: "File", count: int) -> str:
+    digest = hashlib.sha256()
+    for data in _next_bytes(file, count):
+        digest.update(data)
+    return digest.digest()[:8].hex()
+
+
+def digests(prefix: str, name: str) -> None:
+    """For each file at or under prefix + name: its digest, and its name."""
+    for path in _walk([prefix + name]):
         if not _mode(path) & _FOLDER:
-            digest = hashlib.sha256()
             with open(path, "rb") as file:
-                while count := file.readinto(_buffer):
-                    digest.update(_buffer[:count])
-            print(digest.digest()[:size].hex() + " " + path[len(prefix) :])
+                print(_digest(file, os.stat(path)[6]), path[len(prefix) :])
+
+
+def digests_of_parts(archive: str) -> None:
+    """For each part: its digest, and where it starts. Its length is in its first two bytes."""
+    with open(archive, "rb") as file:
+        start = 0
+        while length := int.from_bytes(file.read(2), "big"):
+            file.seek(start)
+            print(_digest(file, 2 + length), start)
+            start += 2 + length
 
 
 def read(path: str) -> bytes | None:
@@ -52,11 +77,12 @@ def make_folders(paths: list[str]) -> None:
             raise OSError("not a folder: " + path)
 
 
-def copy(pairs: list[tuple[str, str]]) -> None:
-    for source, target in pairs:
-        with open(source, "rb") as old, open(target, "wb") as new:
-            while count := old.readinto(_buffer):
-                new.write(_buffer[:count])
+def copy(target: "File", parts: list[tuple[str, int, int]]) -> None:
+    for path, start, count in parts:
+        with open(path, "rb") as file:
+            file.seek(start)
+            for data in _next_bytes(file, count):
+                target.write(data)
 
 
 def remove(paths: list[str]) -> None:

@@ -16,12 +16,12 @@ from typing import Any
 
 from gridbot._profiles.drives import DRIVES
 from gridbot._profiles.profile import Profile
+from gridbot_firmware.archive import MOUNT_POINT
 
 PACKAGES = ("gridbot_core", "gridbot_firmware")
 MAIN = "main.py"
-PACKAGE_INIT = (
-    "gridbot/__init__.py"  # what `import gridbot` finds, since the folder hides any other
-)
+PACKAGE_INIT = "gridbot/__init__.py"  # what `import gridbot` finds: the folder hides any other
+ARCHIVE_READER = "gridbot_firmware/archive.py"
 SLOTS = ("gridbot/a", "gridbot/b")
 LIB = "lib"  # where mip installs: in effect a third slot
 POINTER = "lib/gridbot_slot.txt"  # under lib, so that mip can turn it to its own copy
@@ -59,6 +59,12 @@ def compiled_name(name: str) -> str:
 
 def module_name(name: str) -> str:
     return name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def mounted_path(name: str) -> str:
+    """Where a board finds that module or package once the archive is mounted, with no suffix."""
+    package, *rest = module_name(name.replace(".mpy", ".py")).split(".")
+    return "/".join([MOUNT_POINT, package.removeprefix("gridbot_")[0], *rest])
 
 
 def _folder(package: str) -> Path:

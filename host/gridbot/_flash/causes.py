@@ -62,8 +62,11 @@ def no_repl(heard: str) -> str:
 
 def refused_step(failure: CodeFailedError) -> str:
     error = str(failure)
-    if failure.is_flash_full:
-        return "the board's flash is full. Remove some files (mpremote ls, rm), then flash again."
+    if "ENOSPC" in error or error == "OSError: 28":
+        return (
+            "the board's flash is full. Remove some files (mpremote ls, rm), then flash again. If"
+            " mip installed gridbot there, remove lib/gridbot_core and lib/gridbot_firmware."
+        )
     if "EROFS" in error or error == "OSError: 30":
         return (
             "the board's files are read-only. Look in its boot.py for the code that makes them"

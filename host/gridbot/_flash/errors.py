@@ -25,7 +25,3 @@ class NoReplError(FlashError):
 
 class CodeFailedError(FlashError):
     """Code raised on the board. The message is the last line of its traceback."""
-
-    @property
-    def is_flash_full(self) -> bool:
-        return "ENOSPC" in str(self) or str(self) == "OSError: 28"

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from gridbot._errors import BoardError
 from gridbot._flash import causes
-from gridbot._flash.bundle import PROFILE
 from gridbot._flash.errors import CodeFailedError, FlashError, LinkLostError, NoReplError
 from gridbot._flash.fit import profile_for, require_tight_inputs
 from gridbot._flash.handshake import Running, ask_what_runs
@@ -133,7 +132,7 @@ class Installer:
             self._say(warning)
         for warning in wifi.warnings(self._wifi):
             self._say(warning)
-        slots.install(modules | {PROFILE: json.dumps(profile, sort_keys=True).encode()})
+        slots.install(modules, json.dumps(profile, sort_keys=True).encode())
         if self._wifi.remove:
             wifi.remove()
         elif self._wifi.pairs:

@@ -17,7 +17,17 @@ _CONSTANT_OBJECT = "[...]\n"
 def prepared(sources: Mapping[str, Path]) -> dict[str, bytes]:
     """The new text of each of `bundle.sources`, which is the same for every profile."""
     texts = _prepared(tuple((bundle.sources() | dict(sources)).items()))
-    return {name: (texts[name] + _CONSTANT_OBJECT).encode() for name in sources}
+    return {name: (_lead_in(name) + texts[name] + _CONSTANT_OBJECT).encode() for name in sources}
+
+
+def _lead_in(name: str) -> str:
+    """The archive has no folders, so a package's first line says where its modules are."""
+    if name == bundle.ARCHIVE_READER:
+        name = "gridbot_firmware/__init__.py"
+    if not (name.startswith(bundle.PACKAGES) and name.endswith("/__init__.py")):
+        return ""
+    mount = "__import__('gridbot_firmware'); " if name == "gridbot_core/__init__.py" else ""
+    return f"{mount}__path__ = {bundle.mounted_path(name)!r}; "
 
 
 @functools.cache

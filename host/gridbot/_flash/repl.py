@@ -25,7 +25,6 @@ INTERRUPTS = 8
 INTERRUPT_SECONDS = 2.0
 BOOT_SECONDS = 2.0  # a boot.py that takes longer is interrupted
 EXCHANGE_SECONDS = 15.0
-CHUNK = 1024
 
 CTRL_C = b"\x03"
 _RAW_MODE, _NORMAL_MODE, _CTRL_D = b"\r\x01", b"\r\x02", b"\x04"
@@ -125,13 +124,6 @@ class Repl:
             return ast.literal_eval(printed.strip())
         except (SyntaxError, ValueError):
             raise self.garbled("its answer was garbled") from None
-
-    def write(self, path: str, data: bytes) -> None:
-        calls = [f"w({data[at : at + CHUNK]!r})" for at in range(0, len(data) or 1, CHUNK)]
-        calls[0] = f"f=open({path!r},'wb')\nw=f.write\n{calls[0]}"
-        calls[-1] += "\nf.close()"
-        for call in calls:
-            self.run(call)
 
     def restart(self) -> None:
         """A hard reset, which takes a Pico's port away for a moment."""

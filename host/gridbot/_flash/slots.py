@@ -1,13 +1,12 @@
 """Changing a board's files so that, cut off anywhere, it boots the old firmware or the new.
 
-The idle slot is filled and checked first. One rename of the pointer then switches to it. Only if
-the flash cannot hold both does the old firmware go before the new one is whole.
+The idle slot is filled and checked first. One rename of the pointer then switches to it.
 """
 
 import hashlib
-import math
-from collections.abc import Callable, Iterable, Mapping
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count, groupby
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,18 +18,17 @@ from gridbot._flash.bundle import (
     POINTER,
     PROFILE,
     SLOTS,
-    compiled_name,
     main_script,
     package_init,
 )
-from gridbot._flash.errors import CodeFailedError
+from gridbot._flash.packing import INDEX, Parts, packed
 from gridbot._flash.repl import Repl
+from gridbot_firmware.archive import ARCHIVE
 
 DRAFT = "gridbot/draft"
-DIGEST_BYTES = 8  # enough to tell versions and damage apart, and quick to send
-BATCH = 8  # files to a call, so that no call outlasts its deadline or a watchdog's
-BLOCK = 4096  # of littlefs, which gives whole ones to each file of over an eighth of that
-SPARE_BLOCKS = 4
+# So much to a call, so that no call outlasts its deadline or a watchdog's.
+FILES_A_CALL = 8
+BYTES_A_CALL = 1024
 
 
 class Slots:
@@ -40,12 +38,12 @@ class Slots:
         self._repl = repl
         self._say = say
         repl.run(Path(__file__).with_name("agent.py").read_text(encoding="utf-8"))
-        pointed = (self.read(POINTER) or b"").decode(errors="replace").strip()
-        # Only a finished install has both. mip's has no profile unless the user adds one.
-        self._was_installed = bool(pointed) and self.read(f"{LIB}/{PROFILE}") is not None
-        self.active = pointed if pointed in SLOTS else LIB
+        # Empty if no install was ever finished, since even mip writes the pointer last.
+        self.active = (self.read(POINTER) or b"").decode(errors="replace").strip()
         self._held = {slot: self._survey(slot) for slot in (*SLOTS, LIB)}
-        self._main_digest = self._digests([MAIN]).get(MAIN)
+        # mip's install has no profile unless the user adds one.
+        self._was_installed = bool(self.active) and PROFILE in self._held[LIB]
+        self._main_digest = self._digest_of(MAIN)
         repl.main_is_gridbots = self._main_digest == _digest(main_script())
         self.sent: list[str] = []
 
@@ -55,72 +53,72 @@ class Slots:
         return content
 
     def stored_profile(self) -> bytes | None:
-        slot = self.active if PROFILE in self._held[self.active] else LIB
+        slot = self.active if PROFILE in self._held.get(self.active, ()) else LIB
         return self.read(f"{slot}/{PROFILE}")
 
-    def install(self, files: Mapping[str, bytes]) -> None:
-        """Make `files` the firmware that boots."""
-        wanted = {name: _digest(data) for name, data in files.items()}
-        if self.active == LIB or self._held[self.active] != wanted:
+    def install(self, modules: Mapping[str, bytes], profile: bytes) -> None:
+        """Make `modules` the firmware that boots."""
+        files = packed(modules) | {PROFILE: {PROFILE: profile}}
+        wanted = {name: _digest(b"".join(parts.values())) for name, parts in files.items()}
+        if self.active not in SLOTS or self._held[self.active] != wanted:
+            self._empty_idle_slots()
             idle = SLOTS[1] if self.active == SLOTS[0] else SLOTS[0]
-            try:
-                self._fill(idle, files, wanted)
-            except CodeFailedError as error:
-                if not (error.is_flash_full and self._make_room(idle, files, wanted)):
-                    raise
-                self._fill(idle, files, wanted)
+            self._fill(idle, files)
+            if self._survey(idle) != wanted:
+                raise self._repl.garbled("a file arrived damaged")
             self._replace(POINTER, idle.encode())
             self.active = idle
         self._install_main()
         init = package_init().read_bytes()
-        if self._digests([PACKAGE_INIT]) != {PACKAGE_INIT: _digest(init)}:
+        if self._digest_of(PACKAGE_INIT) != _digest(init):
             self._replace(PACKAGE_INIT, init)
         # Whatever mip installs later must find the profile, or the motors' pins would float.
         if self._held[LIB].get(PROFILE) != wanted[PROFILE]:
-            self._replace(f"{LIB}/{PROFILE}", files[PROFILE])
-        # Python would find an old module there for any that the slot no longer has.
-        self._remove(LIB, self._held[LIB].keys() - {PROFILE})
+            self._replace(f"{LIB}/{PROFILE}", profile)
+        self._empty_idle_slots()
 
     def write_data(self, path: str, data: bytes) -> None:
         """Replace one of the user's files whole."""
         self._replace(path, data)
         self.sent.append(path)
 
-    def _fill(self, slot: str, files: Mapping[str, bytes], wanted: dict[str, str]) -> None:
-        held = self._held[slot]
-        self._remove(slot, held.keys() - wanted.keys())
-        due = [name for name in wanted if held.get(name) != wanted[name]]
-        self._make_folders(f"{slot}/{name}" for name in due)
-        at_hand = [name for name in due if self._held[self.active].get(name) == wanted[name]]
-        self._batches("copy", [(f"{self.active}/{name}", f"{slot}/{name}") for name in at_hand])
-        missing = [name for name in due if name not in at_hand]
+    def _fill(self, slot: str, files: Mapping[str, Parts]) -> None:
+        """Only the parts that the active slot lacks cross the wire."""
+        at_hand = self._parts_at_hand()
+        parts = {name: data for file in files.values() for name, data in file.items()}
+        del parts[INDEX]
+        missing = [name for name, data in parts.items() if _digest(data) not in at_hand]
         if missing:
-            self._say(f"Sending {len(missing)} of {len(files)} files ...")
-        for name in missing:
-            self._repl.write(f"{slot}/{name}", files[name])
-            self.sent.append(name)
-        if self._survey(slot) != wanted:
-            raise self._repl.garbled("a file arrived damaged")
+            self._say(f"Sending {len(missing)} of {len(parts)} files ...")
+        for name, file in files.items():
+            with self._writing(f"{slot}/{name}"):
+                for is_at_hand, row in groupby(file.values(), lambda d: _digest(d) in at_hand):
+                    if is_at_hand:
+                        self._copy([(*at_hand[_digest(data)], len(data)) for data in row])
+                    else:
+                        self._send(b"".join(row))
+        self.sent += missing
 
-    def _make_room(self, idle: str, files: Mapping[str, bytes], wanted: dict[str, str]) -> bool:
-        """Remove the old firmware, if the rest of the new one will then fit."""
-        held = self._held[idle] = self._survey(idle)
-        old = self._held[self.active].keys() - {PROFILE}
-        needed = _blocks(data for name, data in files.items() if held.get(name) != wanted[name])
-        # An old module is about as large as the new one of its name, or larger if it is source.
-        names = old | {compiled_name(name) for name in old}
-        if needed + SPARE_BLOCKS > _blocks(files[name] for name in names & files.keys()):
-            return False
-        self._say(
-            "The board has no room for two firmwares, so the old one goes first. If this is cut"
-            " short, flash again."
-        )
-        # Without its start, no part of the old one can run.
-        start = {name for name in old if PurePosixPath(name).stem == "start"}
-        self._remove(self.active, start)
-        self._remove(self.active, old - start)
-        self._held[self.active] = {}
-        return True
+    def _parts_at_hand(self) -> dict[str, tuple[str, int]]:
+        """By their digests: the file that each is in, and where it starts."""
+        held = self._held.get(self.active, {})
+        found = {digest: (f"{self.active}/{name}", 0) for name, digest in held.items()}
+        if ARCHIVE in held:
+            archive = f"{self.active}/{ARCHIVE}"
+            for start, digest in self._listing("digests_of_parts", archive).items():
+                if start.isdecimal():
+                    found[digest] = archive, int(start)
+        return found
+
+    def _empty_idle_slots(self) -> None:
+        for slot in sorted(self._held.keys() - {self.active}):
+            held = self._held[slot]
+            names = held.keys() - ({PROFILE} if slot == LIB else set())
+            for batch in _batches([f"{slot}/{name}" for name in sorted(names)]):
+                self._call("remove", batch)
+            # Even an empty folder takes two blocks.
+            self._call("prune", [f"{slot}/{package}" for package in PACKAGES])
+            self._held[slot] = {name: held[name] for name in held.keys() - names}
 
     def _install_main(self) -> None:
         if self._repl.main_is_gridbots:
@@ -135,56 +133,66 @@ class Slots:
             # Copied, not renamed: until ours replaces it, it must still be what boots.
             for number in count(1):
                 name = "main_user.py" if number == 1 else f"main_user{number}.py"
-                if self._digests([name]) in ({}, {name: found}):
+                if self._digest_of(name) in (None, found):
                     break
-            self._make_folders([DRAFT])
-            self._call("copy", [(MAIN, DRAFT)])
+            with self._writing(DRAFT):
+                self._copy([(MAIN, 0, self._call("os.stat", MAIN)[6])])
             self._call("os.rename", DRAFT, name)
             self._say(f"The board's own main.py is kept there as {name}.")
-        self._replace(MAIN, main_script())
-        self.sent.append(MAIN)
+        self.write_data(MAIN, main_script())
 
     def _survey(self, slot: str) -> dict[str, str]:
-        """The digests of our files in a slot: the profile, and the modules of our packages."""
+        """The digests of our files in a slot. mip and earlier releases leave loose modules."""
         return {
             name: digest
-            for part in (*PACKAGES, PROFILE)
-            for name, digest in self._digests([part], f"{slot}/").items()
-            if name.endswith((".py", ".mpy")) or name == PROFILE
+            for part in (*PACKAGES, ARCHIVE, PROFILE)
+            for name, digest in self._listing("digests", f"{slot}/", part).items()
+            if name.endswith((".py", ".mpy")) or name in (ARCHIVE, PROFILE)
         }
 
-    def _digests(self, names: list[str], prefix: str = "") -> dict[str, str]:
-        lines = self._repl.run(f"digests({prefix!r}, {names!r}, {DIGEST_BYTES})").splitlines()
-        return {name: digest for digest, _, name in (line.partition(" ") for line in lines)}
+    def _digest_of(self, path: str) -> str | None:
+        return self._listing("digests", "", path).get(path)
 
     def _replace(self, path: str, data: bytes) -> None:
-        self._make_folders([DRAFT, path])
-        self._repl.write(DRAFT, data)
-        if self._digests([DRAFT]) != {DRAFT: _digest(data)}:
+        self._make_folders(path)
+        with self._writing(DRAFT):
+            self._send(data)
+        if self._digest_of(DRAFT) != _digest(data):
             raise self._repl.garbled("a file arrived damaged")
         self._call("os.rename", DRAFT, path)
 
-    def _remove(self, slot: str, names: set[str]) -> None:
-        if names:
-            self._batches("remove", [f"{slot}/{name}" for name in sorted(names)])
-            # An empty folder would hide a module of the same name.
-            self._call("prune", [f"{slot}/{package}" for package in PACKAGES])
+    @contextmanager
+    def _writing(self, path: str) -> Iterator[None]:
+        """`_send` and `_copy` add to that file."""
+        self._make_folders(path)
+        self._repl.run(f"f=open({path!r},'wb')\nw=f.write")
+        yield
+        self._repl.run("f.close()")
 
-    def _make_folders(self, files: Iterable[str]) -> None:
-        folders = {str(folder) for file in files for folder in PurePosixPath(file).parents[:-1]}
-        self._call("make_folders", sorted(folders))
+    def _send(self, data: bytes) -> None:
+        for start in range(0, len(data), BYTES_A_CALL):
+            self._repl.run(f"w({data[start : start + BYTES_A_CALL]!r})")
 
-    def _batches(self, function: str, items: list[Any]) -> None:
-        for start in range(0, len(items), BATCH):
-            self._call(function, items[start : start + BATCH])
+    def _copy(self, parts: list[tuple[str, int, int]]) -> None:
+        for batch in _batches(parts):
+            self._repl.run(f"copy(f, {batch!r})")
+
+    def _make_folders(self, file: str) -> None:
+        self._call("make_folders", sorted(map(str, PurePosixPath(file).parents[:-1])))
 
     def _call(self, function: str, *arguments: object) -> Any:
-        return self._repl.value(f"{function}({', '.join(map(repr, arguments))})")
+        return self._repl.value(f"{function}(*{arguments!r})")
+
+    def _listing(self, function: str, *arguments: object) -> dict[str, str]:
+        """The digests that the function prints, by what follows each."""
+        lines = self._repl.run(f"{function}(*{arguments!r})").splitlines()
+        return {name: digest for digest, _, name in (line.partition(" ") for line in lines)}
 
 
-def _blocks(contents: Iterable[bytes]) -> int:
-    return sum(math.ceil(len(data) / BLOCK) for data in contents if len(data) > BLOCK // 8)
+def _batches(items: list[Any]) -> Iterable[list[Any]]:
+    return (items[start : start + FILES_A_CALL] for start in range(0, len(items), FILES_A_CALL))
 
 
 def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).digest()[:DIGEST_BYTES].hex()
+    """As the agent's: enough to tell versions and damage apart, and quick to send."""
+    return hashlib.sha256(data).digest()[:8].hex()

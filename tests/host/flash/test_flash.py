@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from unittest.mock import ANY
 
 import pytest
 
@@ -13,8 +14,17 @@ from gridbot._flash.bundle import MAIN, PROFILE, SLOTS, main_script
 from gridbot._flash.fit import profile_for
 from gridbot._flash.target import Target
 from gridbot._profiles import load_profile
+from gridbot_firmware.archive import ARCHIVE
 from support.flashing import IDLING, flash, info, posing_as, refusal, slot_of
-from support.micropython_image import firmware_files, firmware_image, read_image, write_image
+from support.micropython import HEAP_FOR_SOURCE
+from support.micropython_image import (
+    PICO_W_BLOCKS,
+    firmware_files,
+    firmware_image,
+    read_image,
+    slot_files,
+    write_image,
+)
 from support.usb import CP210X, PICO
 
 A, B = SLOTS
@@ -24,7 +34,7 @@ CLOCK = "gridbot_firmware/drivers/clock.mpy"
 @pytest.fixture(scope="module")
 def modules():
     profile = load_profile("pico").for_board()
-    return {compiled: firmware_files(compiled, profile) for compiled in (False, True)}
+    return firmware_files(True, profile)
 
 
 def test_an_empty_pico_is_found_and_gets_bytecode_and_the_pico_profile(make_board, usb, modules):
@@ -33,7 +43,7 @@ def test_an_empty_pico_is_found_and_gets_bytecode_and_the_pico_profile(make_boar
     done, said = flash("auto")
     assert done[:4] == (board.port, gridbot.__version__, "pico", True)
     assert "Warning" not in said
-    assert slot_of(board).keys() == {*modules[True], PROFILE}
+    assert slot_of(board) == slot_files(modules, "") | {PROFILE: ANY}
 
     before = board.image.read_bytes()
     assert flash("auto")[0].sent == ()
@@ -41,17 +51,25 @@ def test_an_empty_pico_is_found_and_gets_bytecode_and_the_pico_profile(make_boar
 
 
 def test_only_the_changed_file_crosses_the_wire(board_with, modules):
-    board = board_with({f"{A}/{CLOCK}": "from another version"})
+    board = board_with(slot_files(modules | {CLOCK: b"from another version"}))
     wire = bytearray()
     board.to_board = lambda data: wire.extend(data) or data
     assert flash(board.port)[0].sent == (CLOCK,)
-    assert len(wire) < sum(map(len, modules[True].values())) / 3
-    assert slot_of(board).items() >= modules[True].items()
+    assert len(wire) < sum(map(len, modules.values())) / 3
+    assert slot_of(board).items() >= slot_files(modules, "").items()
+
+
+@pytest.mark.parametrize("lost", [1, 100_000])
+def test_a_damaged_archive_is_replaced(board_with, modules, lost):
+    archive = slot_files(modules, "")[ARCHIVE]
+    board = board_with({f"{A}/{ARCHIVE}": archive[:20_000] + archive[20_000 + lost :]})
+    flash(board.port)
+    assert slot_of(board).items() >= slot_files(modules, "").items()
 
 
 def test_stale_files_go_and_nobody_elses(board_with, modules):
     stale = {
-        f"{A}/gridbot_firmware/start.py": "raise SystemExit  # it hides start.mpy",
+        f"{A}/gridbot_firmware/__init__.py": "raise SystemExit  # it hides the bytecode",
         f"{B}/gridbot_firmware/start.py": "raise SystemExit",
         f"{B}/gridbot_firmware/drivers/clock/__init__.mpy": "a package that became a module",
         f"{B}/{CLOCK}": b"M\x05\x00\x1f",  # for an older interpreter
@@ -70,8 +88,8 @@ def test_stale_files_go_and_nobody_elses(board_with, modules):
     flash(board.port)
     files = read_image(board.image)
     assert files.items() >= others.items()
-    assert slot_of(board).keys() == {*modules[True], PROFILE, "gridbot_core/заметки.txt"}
-    assert "lib/gridbot_core/gone.py" not in files
+    assert slot_of(board).keys() == {*slot_files(modules, ""), PROFILE, "gridbot_core/заметки.txt"}
+    assert not [name for name in files if name in stale or name.startswith(A)]
 
 
 def test_a_users_main_py_is_kept_and_no_earlier_one_is_overwritten(board_with):
@@ -113,6 +131,8 @@ def test_source_goes_to_an_interpreter_with_other_bytecode_and_starts(real_board
     with gridbot.connect(real_board.port) as board:
         assert board.go("N", 2)
         assert board.position == (0, 2)
+        failed = board.run_script("import gridbot\ngridbot.connect().go(5)", on_board=True)
+    assert failed.traceback.count("File") == 1  # hers
 
 
 @pytest.mark.thorough
@@ -224,22 +244,22 @@ def test_a_firmware_that_cannot_start_is_reported_with_the_reason(board_with):
 
 
 def test_a_full_flash_leaves_the_old_program_running(make_board, tmp_path):
-    (tmp_path / "small").write_bytes(b"\xff" * 4096 * 20)
-    board = make_board(image=write_image(tmp_path / "small", {MAIN: "print('mine')"}))
+    board = make_board(image=write_image(tmp_path / "small", {MAIN: "print('mine')"}, blocks=20))
     board.wait_for(b"mine")
     seen = len(board.output)
     assert "flash is full" in refusal(board.port)
     board.wait_for(b"mine", since=seen)
 
 
-def test_a_flash_with_room_for_one_firmware_takes_the_next_and_keeps_all_else(make_board, tmp_path):
-    hers = {"notes.txt": b"hers" * 2000, "gridbot/data/other": b"kept"}
-    (tmp_path / "small").write_bytes(b"\xff" * 4096 * 212)  # a Pico W's
-    board = make_board(image=write_image(tmp_path / "small", hers))
-    assert "no room" not in flash(board.port)[1]
-    (tmp_path / "club.toml").write_text('extends = "pico"\n')
-    assert "no room for two firmwares" in flash(board.port, board=tmp_path / "club.toml")[1]
-    assert info(board.port).profile == "club"
+@pytest.mark.parametrize(
+    "setup", ["", pytest.param(posing_as(_mpy=7), id="source", marks=pytest.mark.thorough)]
+)
+def test_a_pico_w_has_room_for_two_firmwares_and_for_200_kb_of_her_own(make_board, tmp_path, setup):
+    hers = {"notes.txt": b"hers" * 50_000, "gridbot/data/other": b"kept"}
+    image = write_image(tmp_path / "small", hers, PICO_W_BLOCKS)
+    board = make_board(image=image, setup=setup, heap=HEAP_FOR_SOURCE)
+    flash(board.port)
+    assert flash(board.port, board="esp32")[0].sent == (PROFILE,)
     assert read_image(board.image).items() >= hers.items()
 
 

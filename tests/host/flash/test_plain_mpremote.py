@@ -1,6 +1,9 @@
 """Installing with mpremote alone, by the very lines that the manual gives."""
 
 import json
+import math
+import re
+from pathlib import PurePosixPath
 
 import pytest
 
@@ -9,9 +12,10 @@ from gridbot._flash.bundle import SLOTS, sources
 from support.cli import ROOT
 from support.manual import install_as_documented
 from support.micropython import HEAP_FOR_SOURCE
-from support.micropython_image import read_image, write_image
+from support.micropython_image import PICO_W_BLOCKS, read_image, write_image
 from support.package_json import package_json
 
+CHECK_ROOM = "firmware/check_room.py"
 SCRIPT = """\
 import json, gridbot
 with gridbot.connect() as board:
@@ -31,8 +35,30 @@ def test_package_json_lists_exactly_the_boards_files():
     listed = {source for _, source in json.loads(text)["urls"]}
     assert listed - modules == {"firmware/slot.txt"}
     left_out = {path for path in modules - listed if not path.startswith("shared/")}
-    assert left_out == {"firmware/gridbot_firmware/main.py"}
+    assert left_out == {"firmware/gridbot_firmware/main.py", CHECK_ROOM}
     assert "shared/gridbot_core/protocol/host_end.py" in modules - listed
+
+
+def test_a_flash_that_is_too_small_for_the_source_is_refused_and_left_as_it_is(
+    make_board, tmp_path
+):
+    board = make_board(image=write_image(tmp_path / "image", {}, PICO_W_BLOCKS))
+    with pytest.raises(AssertionError, match="Use `host flash`") as refused:
+        board.mpremote("run", CHECK_ROOM, "+", "mip", "install", "package.json", cwd=ROOT)
+    assert read_image(board.image) == {}
+
+    # littlefs gives a folder two blocks, and keeps a file of up to 512 bytes in them.
+    sizes = [path.stat().st_size for path in sources().values()]
+    blocks = sum(math.ceil(size / 4096) for size in sizes if size > 512)
+    blocks += 2 * len({PurePosixPath(name).parent for name in sources()})
+    assert 4 * blocks <= int(re.search(r"takes (\d+) KB", str(refused.value))[1])
+    make_board().mpremote("run", CHECK_ROOM, cwd=ROOT)
+
+
+def test_what_an_unfinished_mip_install_has_left_makes_room_for_a_flash(make_board, tmp_path):
+    left = {"lib/gridbot_firmware/start.py": "#" * 800_000}
+    board = make_board(image=write_image(tmp_path / "image", left, PICO_W_BLOCKS))
+    assert gridbot.flash(board.port).profile == "pico"
 
 
 @pytest.mark.thorough
@@ -56,9 +82,9 @@ def test_mip_and_host_flash_take_turns_on_one_board(make_board, tmp_path):
         with gridbot.connect(board.port) as connected:
             assert connected.go("E", 2)
             profile = connected.info.profile
-        where = "import gridbot_core as c, gridbot_firmware as f; print(c.__path__, f.__path__)"
+        where = "import gridbot_core as c, gridbot_firmware as f; print(c.__file__, f.__file__)"
         folders = board.mpremote("resume", "exec", where).split()
-        (slot,) = {folder.rpartition("/")[0] for folder in folders}
+        (slot,) = {folder.rsplit("/", 2)[0] for folder in folders}
         return slot, profile
 
     install_as_documented(board)

@@ -4,50 +4,63 @@ One install is recorded, and every prefix of its writes is then booted. The firm
 small one that says which files it is made of, behind the real main.py.
 """
 
+import random
+
 import pytest
 
-from gridbot._flash.bundle import MAIN, POINTER, PROFILE, main_script
+from gridbot._flash.bundle import ARCHIVE_READER, MAIN, POINTER, PROFILE, main_script
 from gridbot._flash.line import Line, Patience
 from gridbot._flash.repl import Repl, raw_paste
 from gridbot._flash.slots import Slots
 from support.flashing import open_transport
 from support.micropython_board import MicroPythonBoard
-from support.micropython_image import read_image, write_image
+from support.micropython_image import firmware_files, read_image, slot_files, write_image
 
 START = """\
 import gridbot_core, gridbot_firmware
 from gridbot_firmware import same
 def main():
-    profile = open(gridbot_firmware.__path__ + "/../gridbot_profile.json").read()
+    profile = open(gridbot_firmware.__file__.rsplit("/", 2)[0] + "/gridbot_profile.json").read()
     print("booted", "{age}", gridbot_core.AGE, profile)
 """
 OWN_MAIN = b"print('booted old old old')"
 
 
-def firmware(age, slot=None):
-    files = {
+def modules(age):
+    texts = {
         "gridbot_core/__init__.py": f"{'#' * 1500}\nAGE = '{age}'",
         "gridbot_firmware/__init__.py": "",
         "gridbot_firmware/same.py": "pass",
-        f"gridbot_firmware/only_{age}.py": "pass",
+        f"gridbot_firmware/only_{age}.py": f"'{random.Random(age).randbytes(3000).hex()}'",
         "gridbot_firmware/start.py": START.format(age=age),
-        PROFILE: age,
     }
-    return {f"{slot}/{name}" if slot else name: text.encode() for name, text in files.items()}
+    return {name: text.encode() for name, text in texts.items()}
 
 
+def for_an_archive(age):
+    """The first lines of the real packages lead to it."""
+    real, core = firmware_files(compiled=False), "gridbot_core/__init__.py"
+    own = modules(age)
+    return own | {ARCHIVE_READER: real[ARCHIVE_READER], core: real[core] + own[core]}
+
+
+def loose(age, slot):
+    """As mip and the first releases leave them."""
+    return {f"{slot}/{name}": data for name, data in (modules(age) | {PROFILE: age}).items()}
+
+
+IN_B = {MAIN: main_script(), POINTER: "gridbot/b", f"gridbot/b/{PROFILE}": "old"}
 BEFORE = {
-    "a user's own program": {MAIN: OWN_MAIN},
-    "installed by mip": firmware("old", "lib") | {MAIN: main_script(), POINTER: "lib\n"},
-    "flashed twice": firmware("old", "gridbot/b")
-    | firmware("older", "gridbot/a")
-    | {MAIN: main_script(), POINTER: "gridbot/b"},
+    "a user's own program": lambda: {MAIN: OWN_MAIN},
+    "installed by mip": lambda: loose("old", "lib") | {MAIN: main_script(), POINTER: "lib\n"},
+    "flashed by releases": lambda: loose("old", "gridbot/b") | loose("older", "gridbot/a") | IN_B,
+    "flashed": lambda: slot_files(for_an_archive("old"), "gridbot/b/") | IN_B,
 }
 
 
 def install(board):
     with Repl(Line(open_transport(board.port)), raw_paste, Patience()) as repl:
-        Slots(repl, lambda _: None).install(firmware("new"))
+        Slots(repl, lambda _: None).install(for_an_archive("new"), b"new")
 
 
 def booted(board):
@@ -68,7 +81,8 @@ def cuts(image, journal):
 @pytest.mark.parametrize("before", BEFORE)
 @pytest.mark.thorough
 def test_cut_after_any_write_it_boots_the_old_or_the_new_and_flashes_again(tmp_path, before):
-    image = write_image(tmp_path / "image", BEFORE[before] | {"gridbot/data/program": "kept"})
+    before = BEFORE[before]()
+    image = write_image(tmp_path / "image", before | {"gridbot/data/program": "kept"})
     with MicroPythonBoard(tmp_path, image=image) as board:
         board.journal = tmp_path / "journal"
         install(board)
@@ -88,7 +102,7 @@ def test_cut_after_any_write_it_boots_the_old_or_the_new_and_flashes_again(tmp_p
         after = read_image(board.image)
         assert after["gridbot/data/program"] == b"kept"
         kept = [data for name, data in after.items() if name.startswith("main_user")]
-        assert kept == ([OWN_MAIN] if BEFORE[before][MAIN] == OWN_MAIN else [])
+        assert kept == ([OWN_MAIN] if before[MAIN] == OWN_MAIN else [])
 
     boots = [boot for _, boot in states]
     assert len(boots) > 10

@@ -13,7 +13,7 @@ from gridbot._flash.inlining import inline_constants
 from gridbot._flash.preparing import prepared
 from gridbot._flash.shortening import SELF_CONTAINED, short_names
 from support.micropython import run_micropython
-from support.micropython_image import firmware_files
+from support.micropython_image import firmware_files, slot_files
 
 PACKAGE = {
     "p/__init__.py": "",
@@ -106,7 +106,7 @@ def test_even_an_empty_module_has_a_constant_object(tmp_path, no_firmware):
 
 
 def test_the_rules_keep_their_constants_and_arguments_for_users_programs(tmp_path):
-    write(tmp_path, firmware_files(compiled=True))
+    write(tmp_path, slot_files(firmware_files(compiled=True), ""))
     script = f"""
 import sys
 sys.path.insert(0, {str(tmp_path)!r})

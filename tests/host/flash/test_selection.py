@@ -5,7 +5,7 @@ import pytest
 from gridbot import load_profile, shipped_profiles
 from gridbot._flash.bundle import sources, used_modules
 from support.micropython import run_micropython
-from support.micropython_image import firmware_files
+from support.micropython_image import firmware_files, slot_files
 
 
 def stems(name):
@@ -24,12 +24,13 @@ def test_each_robot_gets_its_own_drive_and_sensors():
 @pytest.mark.parametrize("name", shipped_profiles())
 def test_all_that_is_sent_loads_with_nothing_else_at_hand(tmp_path, name):
     files = firmware_files(compiled=True, profile=load_profile(name).for_board())
-    for file, data in files.items():
+    for file, data in slot_files(files, "").items():
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / file).write_bytes(data)
     modules = [f.removesuffix(".mpy").removesuffix("/__init__").replace("/", ".") for f in files]
+    modules.remove("gridbot_firmware.archive")  # It is installed as the package.
     script = f"import sys\nsys.path[:] = ['']\nprint(len([__import__(m) for m in {modules}]))"
-    assert int(run_micropython(script, cwd=tmp_path, heap="1M")) == len(files)
+    assert int(run_micropython(script, cwd=tmp_path, heap="1M")) == len(modules)
 
 
 def test_a_new_module_needs_no_entry_in_any_list(tmp_path):

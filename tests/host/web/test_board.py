@@ -28,7 +28,7 @@ def test_from_a_board_with_only_micropython_to_an_arrival(visit, server, make_bo
     app.says("#report", "The installation was cancelled")
     app.press("Install")
     app.says(".summary", f"gridbot {gridbot.__version__}, with the profile pico")
-    assert "gridbot/a/gridbot_firmware/loop.mpy" in read_image(board.image)
+    assert "gridbot/a/gridbot_firmware/__init__.mpy" in read_image(board.image)
     (worker,) = app.page.workers
 
     run_the_games(app)

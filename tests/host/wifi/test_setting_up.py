@@ -12,7 +12,13 @@ from gridbot._flash.wifi import SETTINGS
 from gridbot._transports import pairings, search
 from support.cli import HOST, invoke
 from support.flashing import flash, refusal, slot_of
-from support.micropython_image import firmware_image, read_image, write_image
+from support.micropython_image import (
+    firmware_files,
+    firmware_image,
+    read_image,
+    slot_files,
+    write_image,
+)
 from support.terminal import Terminal
 from support.wifi import KEY, NETWORK, PASSWORD, loopback_address, wifi_files, with_radio
 
@@ -64,7 +70,7 @@ def test_a_flash_pairs_and_later_ones_keep_rename_and_remove(pico_w, config, mon
     host("flash", "--port", board.port, "--no-wifi")
     assert (name_of(board.port), pairings.paired_names()) == (None, [])
     assert SETTINGS not in read_image(board.image)
-    assert "gridbot_firmware/wifi.mpy" not in slot_of(board)
+    assert slot_of(board).items() >= slot_files(firmware_files(True, PICO), "").items()
 
 
 def test_a_board_without_settings_is_sent_none_of_the_code():

@@ -14,7 +14,6 @@ from support.emulator.tools import image
 from support.micropython_image import firmware_image, read_image, write_image
 
 _BOOT_MS = 1500
-_BLOCK = 4096
 
 
 @contextlib.contextmanager
@@ -32,9 +31,7 @@ def holding(files, profile, **model):
     Flashing through the emulated port is slower, so the file system is made on the PC.
     """
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "files.img")
-        path.write_bytes(b"\xff" * _file_system_blocks() * _BLOCK)
-        write_image(path, files)
+        path = write_image(Path(folder, "files.img"), files, _file_system_blocks())
         with contextlib.closing(Emulator()) as emu, in_lockstep(emu):
             emu.command("loadFileSystem", file=str(path))
             emu.wire(profile, **model)
