@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import expect
 
 import gridbot
 from support.served import served
@@ -214,6 +215,7 @@ def test_the_seconds_before_a_fault_are_shown_and_saved(visit, tmp_path):
         app.says("#caption", "Before its fault the robot took itself to be at 0 1")
         app.says("#remarks", "Fault skid at")
         app.says("#commands [aria-current]", "skid")
+        expect(app.form.get_by_text("Show the last fault")).to_be_in_viewport()
         row = app.page.locator("#commands [aria-current]")
         assert row.evaluate("row => row.scrollWidth <= row.clientWidth")
         name, text = app.save_file("Save the recording")

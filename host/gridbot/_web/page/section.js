@@ -221,6 +221,9 @@ export class Section {
     if (reply.changes) this.#take(reply.changes, values, doc, continued);
     if (reply.view && isCurrent) this.show(reply.view, reply.then);
     else if (!reply.view && !this.#view) this.#then = reply.then;
+    // The Board page's form is narrower beside a picture, which moves the button that was pressed.
+    if (!this.isExercise && reply.view)
+      document.activeElement?.scrollIntoView({ block: "nearest" });
   }
 
   /**
