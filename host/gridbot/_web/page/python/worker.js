@@ -2,7 +2,7 @@
 // it can also run where there is no network (channel.js).
 //
 // The page sends {runtime} once, then {action, request} for each action. The worker answers each
-// with {reply} or {crash}. During an action the page may send {message}, and the worker {event, json}.
+// with {reply} or {crash}. Meanwhile the page may send {message}, and the worker {event, json}.
 // A worker that is sent {snapshotOf} instead replies with the snapshot, and has no further use.
 //
 // After an action that `prepares`, each later one starts from the memory that it left.
