@@ -60,7 +60,8 @@ def test_the_boards_code_depends_on_nothing_else(package, allowed):
         if name.split(".")[0] not in allowed | TYPES
         and not (file.startswith("scripts/") and name in ("builtins", "io"))
     }
-    assert {file for file, _ in strays} <= {"main.py", "package_init.py", "start.py"}, strays
+    particular = {"main.py", "package_init.py", "start.py", "archive.py"}
+    assert {file for file, _ in strays} <= particular, strays
 
 
 def test_only_the_simulator_imports_the_firmware():

@@ -1,18 +1,10 @@
-"""Importing the modules from one file, since the flash gives each file whole blocks of 4 KB.
+"""Importing the modules from their archive. `host flash` installs this as __init__."""
 
-`host flash` installs this as gridbot_firmware/__init__, and packs the archive beside it. That is
-a row of parts, each after its length: first the index, and then the modules. The index has a
-line for each module, all of one length and in order, with its path and where it starts.
-"""
+from gridbot_core.archive import ARCHIVE, LENGTH_BYTES, LINE_BYTES, MOUNT_POINT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-ARCHIVE = "gridbot_modules.bin"
-MOUNT_POINT = "/.gb"  # A board keeps the path of every module that it loads.
-LENGTH_BYTES = 2
-LINE_BYTES = 56
 
 _SUFFIX = __file__[-3:]  # This file is bytecode or source as the modules are.
 _STATUS = {_SUFFIX: (0x8000,) + (0,) * 9, "/": (0x4000,) + (0,) * 9}

@@ -3,6 +3,8 @@
 import gc
 import sys
 
+from gridbot_core.archive import MOUNT_POINT
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -24,7 +26,7 @@ def load(name: str) -> "Any":
         return __import__(name, None, None, ["_"])
     except ImportError as error:
         # `import` takes a full stack for a missing module, if it is asking archive.py just then.
-        if __file__.startswith("/.gb/") and "named 'gridbot_" in str(error):
+        if __file__.startswith(MOUNT_POINT) and "named 'gridbot_" in str(error):
             raise RuntimeError("maximum recursion depth exceeded")
         raise
     finally:

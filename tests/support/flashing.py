@@ -63,5 +63,5 @@ def usb(monkeypatch, tmp_path):
 def compiled_once(monkeypatch):
     monkeypatch.setattr(
         "gridbot._flash.flash.compile_modules",
-        lambda _, line_numbers: firmware_files(True, wifi=not line_numbers),
+        lambda _, line_numbers: firmware_files(True, line_numbers=line_numbers),
     )

@@ -16,9 +16,8 @@ from gridbot._flash.bundle import (
     package_init,
     sources,
 )
-from gridbot._flash.compiler import compile_modules
+from gridbot._flash.compiler import compile_modules, prepared
 from gridbot._flash.packing import packed
-from gridbot._flash.preparing import prepared
 from support.micropython import run_micropython
 from support.micropython_board import BOARD_SIDE, FLASH_BYTES
 
@@ -52,14 +51,15 @@ def _scratch():
     return tempfile.TemporaryDirectory(prefix="gridbot-images-")
 
 
-def firmware_image(profile=None, *, compiled=True):
+def firmware_image(profile=None, *, compiled=True, line_numbers=True):
     """An image with the firmware as `host flash` leaves it. `profile` is a dict for the board."""
-    return _firmware_image(profile and json.dumps(profile, sort_keys=True), compiled)
+    return _firmware_image(profile and json.dumps(profile, sort_keys=True), compiled, line_numbers)
 
 
 @functools.cache
-def _firmware_image(profile, compiled):
-    files = slot_files(firmware_files(compiled, profile and json.loads(profile)))
+def _firmware_image(profile, compiled, line_numbers):
+    modules = firmware_files(compiled, profile and json.loads(profile), line_numbers=line_numbers)
+    files = slot_files(modules)
     files |= {f"{SLOTS[0]}/{PROFILE}": profile} if profile else {}
     image = Path(tempfile.mkdtemp(dir=_scratch().name), "flash.img")
     files[PACKAGE_INIT] = package_init().read_bytes()
@@ -71,11 +71,11 @@ def slot_files(modules, folder=SLOTS[0] + "/"):
     return {folder + name: b"".join(parts.values()) for name, parts in packed(modules).items()}
 
 
-def firmware_files(compiled, profile=None, wifi=False):
+def firmware_files(compiled, profile=None, wifi=False, line_numbers=True):
     """The modules that a board with this profile gets or, with none, those for every profile."""
     if compiled:
         names = map(compiled_name, sources(profile, wifi=wifi))
-        return {name: _bytecode(not wifi)[name] for name in names}
+        return {name: _bytecode(line_numbers)[name] for name in names}
     return prepared(sources(profile, wifi=wifi))
 
 

@@ -41,11 +41,11 @@ machine.unique_id = lambda: bytes([{address.replace(".", ",")}])
 """
 
 
-def wifi_files(name, key, profile="pico"):
+def wifi_files(name, key, profile="pico", line_numbers=True):
     """A board's files as `host flash --wifi` leaves them."""
     profile = load_profile(profile).for_board()
     settings = json.dumps(WifiSettings(name, key, NETWORK, PASSWORD, False).encode())
-    files = slot_files(firmware_files(True, profile, wifi=True))
+    files = slot_files(firmware_files(True, profile, wifi=True, line_numbers=line_numbers))
     files[f"{SLOTS[0]}/{PROFILE}"] = json.dumps(profile)
     return files | {POINTER: SLOTS[0], MAIN: main_script(), SETTINGS: settings}
 

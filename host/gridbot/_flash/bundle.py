@@ -16,7 +16,7 @@ from typing import Any
 
 from gridbot._profiles.drives import DRIVES
 from gridbot._profiles.profile import Profile
-from gridbot_firmware.archive import MOUNT_POINT
+from gridbot_core.archive import MOUNT_POINT
 
 PACKAGES = ("gridbot_core", "gridbot_firmware")
 MAIN = "main.py"

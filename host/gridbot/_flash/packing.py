@@ -1,6 +1,6 @@
 """A slot's files: the modules in one archive, and the two that lead `import` to it.
 
-The firmware's archive.py reads it, and describes it.
+The core's archive.py describes it, and the firmware's reads it.
 """
 
 import zlib
@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from gridbot._flash.bundle import ARCHIVE_READER, mounted_path
-from gridbot_firmware.archive import ARCHIVE, LENGTH_BYTES, LINE_BYTES, MOUNT_POINT
+from gridbot_core.archive import ARCHIVE, LENGTH_BYTES, LINE_BYTES, MOUNT_POINT
 
 Parts = dict[str, bytes]  # of one file, in order, and named after the modules that they hold
 

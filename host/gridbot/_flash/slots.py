@@ -23,7 +23,7 @@ from gridbot._flash.bundle import (
 )
 from gridbot._flash.packing import INDEX, Parts, packed
 from gridbot._flash.repl import Repl
-from gridbot_firmware.archive import ARCHIVE
+from gridbot_core.archive import ARCHIVE
 
 DRAFT = "gridbot/draft"
 # So much to a call, so that no call outlasts its deadline or a watchdog's.

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridbot._flash.bundle import compiled_name, sources
+from gridbot._flash.compiler import prepared
 from gridbot._flash.errors import FlashError
-from gridbot._flash.preparing import prepared
 from gridbot._flash.repl import Repl
 from gridbot._flash.uf2 import BOOTSEL, CHIPS, DOWNLOADS, pages
 from gridbot._text import hints
@@ -16,6 +16,7 @@ from gridbot._text import hints
 Compile = Callable[[Mapping[str, Path], bool], Mapping[str, bytes]]
 
 OLDEST = (1, 23)
+SHORT_OF_HEAP = ("RP2040", "ESP32")  # They get no line numbers, which take 7 KB from a script.
 
 # Written for any age of MicroPython, and for CircuitPython. uname names the chip even where
 # a maker's build has a banner of its own, but the unix port has no uname.
@@ -97,8 +98,7 @@ def modules_for(
     """Those that the profile can use: bytecode where the interpreter takes it, or else source."""
     paths = sources(profile, wifi=wifi)
     try:
-        # Line numbers take 7 KB of the heap, which Wi-Fi leaves no room for.
-        bytecode = compile_modules(paths, not wifi)
+        bytecode = compile_modules(paths, target.processor not in SHORT_OF_HEAP)
     except OSError as error:
         say(f"mpy-cross did not run ({error}), so the board gets source code instead of bytecode.")
     else:

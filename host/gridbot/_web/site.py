@@ -92,7 +92,7 @@ def _runtime(parts: Parts, progress: Callable[[str], None]) -> Site:
         installed = Path(str(resources.files(package)))
         gridbot |= _in_folder(package, _files_under(installed, _PACKAGE_SUFFIXES))
     try:
-        gridbot |= _in_folder(BYTECODE, compile_modules(sources()))
+        gridbot |= _in_folder(BYTECODE, compile_modules(sources(), line_numbers=False))
     except OSError as error:
         progress(f"mpy-cross did not run ({error}), so boards will get the firmware as source.")
     archives = {"gridbot.zip": _zipped(gridbot), "libraries.zip": _zipped(parts.libraries())}

@@ -14,7 +14,7 @@ from gridbot._flash.bundle import MAIN, PROFILE, SLOTS, main_script
 from gridbot._flash.fit import profile_for
 from gridbot._flash.target import Target
 from gridbot._profiles import load_profile
-from gridbot_firmware.archive import ARCHIVE
+from gridbot_core.archive import ARCHIVE
 from support.flashing import IDLING, flash, info, posing_as, refusal, slot_of
 from support.micropython import HEAP_FOR_SOURCE
 from support.micropython_image import (
@@ -37,13 +37,14 @@ def modules():
     return firmware_files(True, profile)
 
 
-def test_an_empty_pico_is_found_and_gets_bytecode_and_the_pico_profile(make_board, usb, modules):
+def test_an_empty_pico_is_found_and_gets_bytecode_and_the_pico_profile(make_board, usb):
     board = make_board(setup=posing_as())
     usb.add(board.port)
     done, said = flash("auto")
     assert done[:4] == (board.port, gridbot.__version__, "pico", True)
     assert "Warning" not in said
-    assert slot_of(board) == slot_files(modules, "") | {PROFILE: ANY}
+    smaller = firmware_files(True, load_profile("pico").for_board(), line_numbers=False)
+    assert slot_of(board) == slot_files(smaller, "") | {PROFILE: ANY}
 
     before = board.image.read_bytes()
     assert flash("auto")[0].sent == ()

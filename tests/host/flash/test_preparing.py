@@ -8,9 +8,8 @@ import re
 import pytest
 
 from gridbot._flash.bundle import module_name, sources
-from gridbot._flash.compiler import compile_modules
+from gridbot._flash.compiler import compile_modules, prepared
 from gridbot._flash.inlining import inline_constants
-from gridbot._flash.preparing import prepared
 from gridbot._flash.shortening import SELF_CONTAINED, short_names
 from support.micropython import run_micropython
 from support.micropython_image import firmware_files, slot_files
@@ -179,7 +178,7 @@ def test_no_class_of_the_firmware_has_two_members_of_one_short_name():
 
 def test_the_modules_whose_borrowed_names_are_shortened_reach_nothing_of_micropythons_own():
     reach = re.compile(
-        r"^ *import |^ *from (?!gridbot|math|typing|collections.abc)|\.(machine|rp2|time)\b",
+        r"^ *import |^ *from (?!gridbot|math|typing|collections.abc)\S+ import |\.(machine|rp2|time)\b",
         re.MULTILINE,
     )
     for name, path in sources().items():

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import gridbot
+from gridbot._flash.target import SHORT_OF_HEAP
 from support.emulator.lockstep import in_lockstep
 from support.emulator.process import Emulator
 from support.emulator.tools import image
@@ -44,8 +45,14 @@ def flashed(profile, *, compiled=True, files=None, **model):
     loaded = gridbot.load_profile(profile)
     if image().chip not in loaded.processors:
         pytest.skip(f"profile {loaded.name} is not for an {image().chip}")
-    firmware = firmware_image(loaded.for_board(), compiled=compiled)
+    firmware = firmware_image(
+        loaded.for_board(), compiled=compiled, line_numbers=has_line_numbers()
+    )
     return holding(read_image(firmware) | (files or {}), profile, **model)
+
+
+def has_line_numbers():
+    return image().chip not in SHORT_OF_HEAP
 
 
 @functools.cache

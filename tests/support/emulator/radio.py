@@ -11,7 +11,7 @@ from gridbot._transports.pairings import Pairing
 from gridbot._transports.search import Found
 from gridbot._transports.wifi import WifiTransport
 from gridbot_core.protocol.host_envelope import HostEnvelope
-from support.emulator.boards import flashed
+from support.emulator.boards import flashed, has_line_numbers
 from support.micropython_board import BOARD_SIDE
 from support.wifi import KEY, wifi_files
 
@@ -72,7 +72,7 @@ class Mailboxes:
 @contextlib.contextmanager
 def flashed_with_wifi(profile):
     """As `flashed`, but `emu.connect` goes over Wi-Fi, through `emu.radio`."""
-    files = wifi_files("ada", KEY, profile) | STAND_IN
+    files = wifi_files("ada", KEY, profile, has_line_numbers()) | STAND_IN
     del files[f"{SLOTS[0]}/{PROFILE}"]  # `flashed` adapts the profile to the image
     with flashed(profile, files=files) as emu:
         emu.radio = Mailboxes(emu)

@@ -52,6 +52,6 @@ def _give_up(verb: str) -> None:
 
 
 def _bytecode(sources: Mapping[str, Path], line_numbers: bool) -> dict[str, bytes]:
-    """Pyodide has no mpy-cross, so the site has the modules compiled already, with their lines."""
+    """Pyodide has no mpy-cross, so the site has the modules compiled for the smallest board."""
     folder = Path(__file__).parents[3] / BYTECODE
     return {name: (folder / name).read_bytes() for name in map(compiled_name, sources)}
