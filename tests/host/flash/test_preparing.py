@@ -178,7 +178,8 @@ def test_no_class_of_the_firmware_has_two_members_of_one_short_name():
 
 def test_the_modules_whose_borrowed_names_are_shortened_reach_nothing_of_micropythons_own():
     reach = re.compile(
-        r"^ *import |^ *from (?!gridbot|math|typing|collections.abc)\S+ import |\.(machine|rp2|time)\b",
+        r"^ *import |^ *from (?!gridbot|math|typing|collections.abc)\S+ import "
+        r"|\.(machine|rp2|time)\b",
         re.MULTILINE,
     )
     for name, path in sources().items():

@@ -10,7 +10,7 @@ from release.boards import BUTTON, pico_setup
 import gridbot
 from gridbot_core.protocol import frame, verbs
 from support.micropython_board import state_at, wait_until
-from support.micropython_image import read_image
+from support.micropython_image import firmware_files, read_image, slot_files
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -28,7 +28,8 @@ def test_from_a_board_with_only_micropython_to_an_arrival(visit, server, make_bo
     app.says("#report", "The installation was cancelled")
     app.press("Install")
     app.says(".summary", f"gridbot {gridbot.__version__}, with the profile pico")
-    assert "gridbot/a/gridbot_firmware/__init__.mpy" in read_image(board.image)
+    smallest = firmware_files(True, gridbot.load_profile("pico").for_board(), line_numbers=False)
+    assert read_image(board.image).items() >= slot_files(smallest).items()
     (worker,) = app.page.workers
 
     run_the_games(app)
