@@ -61,9 +61,9 @@ def heap() -> None:
 def scripts() -> None:
     with flashed(XRP) as emu:
         calls = trials.script_depth(emu)
-        extra = trials.script_move_time(emu, False) - trials.script_move_time(emu, True)
+        from_the_pc, on_the_board = (trials.time_between_moves(emu, it) for it in (False, True))
     row("A script drives from", f"{calls} calls deep", "", "", "15", calls >= 15)
-    at_most("What a move costs more from a script on the PC", extra, 30)
+    at_most("What a move costs more from a script on the PC", from_the_pc - on_the_board, 30)
 
 
 def garbage() -> None:

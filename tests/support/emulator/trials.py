@@ -36,6 +36,7 @@ OPEN_FLOOR = {"sonarMm": 6000}  # further than a sonar hears
 _CONTROL = ("Motors.follow", "Steppers.follow")
 _POWER_ON = "Hardware.before_power_on"
 _POWER_OFF = "Hardware.after_power_off"
+_STEP = "Run.begin_step"
 _ENCODER_WORK = "Encoder.read_counters"
 # The longest things that the firmware does on the way. A stop that comes as one begins waits most.
 _BUSY_MOMENTS = ("Robot.control", "Robot.observe", "Run.begin_step", "BoardLink.answer_expected")
@@ -144,14 +145,28 @@ def script_depth(emu):
     return int("".join(printed))
 
 
-def script_move_time(emu, on_board, moves=8):
-    """The mean time of a script's moves of one small cell, after its first."""
+def time_between_moves(emu, on_board, moves=8):
+    """The median time from the end of a script's move until the firmware begins the next.
+
+    From there on the same code runs wherever the script does. That varies by hundreds of ms, with
+    whether the sonar has to listen anew, and with an XRP's wait for its radio's light.
+    """
     script = f"import gridbot\nboard = gridbot.connect(cell={_SMALL_CELL_MM})\n"
-    script += f"for cells in 1, {moves}:\n for _ in range(cells): board.go('N')\n print(end='.')"
-    times = []
+    watch_functions(emu, (_POWER_ON, _POWER_OFF, _STEP))
     with emu.connect() as board:
-        board.run_script(script, output=lambda _: times.append(emu.now), on_board=on_board)
-    return (times[-1] - times[0]) / moves
+        emu.trace()
+        board.run_script(script + f"for _ in range({moves}): board.go('N')", on_board=on_board)
+        calls = emu.trace().calls
+
+    def next_call(function, after):
+        return min(start for name, start, _ in calls if name.endswith(function) and start > after)
+
+    gaps, now = [], 0
+    for _ in range(moves - 1):
+        ended = next_call(_POWER_OFF, next_call(_POWER_ON, now))
+        now = next_call(_STEP, ended)
+        gaps.append(now - ended)
+    return statistics.median(gaps)
 
 
 def large_radars(count):
