@@ -14,8 +14,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from gridbot_firmware.activities.script import Script
     from gridbot_firmware.loop import Loop
 
+
+_FOR_SENDING = "core.script.sending firmware.storage.script_files firmware.storage.stored_script"
+_WIDE_BYTES = 8000  # MicroPython's table of names grows by nearly so much at once.
+_FETCH_MS = 3000  # for the host to fetch how a script ended
+_SETTLE_MS = 300  # for a fault to be written to the flash
 
 _loops: "list[Loop]" = []  # the one loop, once it has been put together
 
@@ -33,28 +39,60 @@ def main() -> None:
             loop.serve()
             script: Any = loop.supervisor.activity
             try:
-                if loop.heap and not loop.heap.large:
-                    loop.heap.forget_code()
-                    loop.requests.make_room()
-                    gc.collect()  # What is made among garbage stays there, and splits the heap.
-                launch = load("scripts.launch").Launch
-                sys.path[:] = users_path
-                with launch(loop, script) as running:
-                    run, name, names = running.begin()
-                    run(name, names)
+                _make_room(loop)
+                with load("scripts.launch").Launch(loop, script) as launch:
+                    launch.begin(users_path)()
             except MemoryError:
                 script.lacks_memory()
             finally:
                 script.finish(True)  # Even one that could not be started must give the robot back.
-            if script.text.uses_hardware:
-                hide_users_modules()
-                load("scripts.restart").restart_after(loop, script)
-            script = running = names = None  # The next script may need their memory.
-            hide_users_modules()
+            if script.text.uses_hardware or _is_in_pieces(loop):
+                _restart_after(loop, script)
+            script = launch = None  # The next script may need their memory.
     finally:
         sys.path[:] = users_path
         if _loops:
             _loops[0].supervisor.robot.hardware.lend_pio()
+
+
+def _make_room(loop: "Loop") -> None:
+    """For a script on a small heap. What goes is loaded again when it is needed."""
+    if loop.heap and not loop.heap.large:
+        loop.heap.forget_code()
+        loop.requests.make_room()
+        for name in _FOR_SENDING.split():
+            unload("gridbot_" + name)
+        gc.collect()  # What is made among garbage stays there, and splits the heap.
+
+
+def _is_in_pieces(loop: "Loop") -> bool:
+    """A script's names stay in the heap for good, all over it. An unwired board has room enough."""
+    try:
+        if not loop.supervisor.robot.simulated:
+            bytearray(_WIDE_BYTES)
+    except MemoryError:
+        return True
+    return False
+
+
+def _restart_after(loop: "Loop", script: "Script") -> None:
+    """Only a soft reset ends a script's timers, interrupts and state machines, and clears the heap.
+
+    And only a new start takes back the pins and the sensors that it has set up in its own way.
+    """
+    supervisor, robot = loop.supervisor, loop.supervisor.robot
+    settle_ms = 0 if script.attached else _SETTLE_MS  # A host that asks for it finds it at once.
+    script.restarts, ended_at = True, robot.clock.now()
+    while supervisor.activity is script:
+        if robot.clock.now() - ended_at >= (_FETCH_MS if script.attached else settle_ms):
+            break
+        loop.sleep()
+        loop.tick()
+    script.restarts = False
+    # For the heap alone, no host is to be taken by surprise.
+    if script.text.uses_hardware or (supervisor.activity is script and not script.attached):
+        robot.hardware.make_safe()
+        robot.hardware.machine.soft_reset()
 
 
 def new_package() -> Package:

@@ -3,7 +3,6 @@
 import pytest
 
 import gridbot
-from support.cli import ROOT
 from support.emulator import XRP, flashed
 
 # As XRPLib does: 32 instructions in block 0, and a timer that waits for its state machine.
@@ -75,11 +74,3 @@ def test_a_robot_keeps_its_state_machines_and_drives_after_a_script_has_had_its_
             run(board, "import rp2\nrp2.StateMachine(0)")
         assert_it_drives(emu, board)
         assert emu.resets == 0
-
-
-def test_deep_recursion_and_a_dicts_order_on_the_real_build():
-    cases = (ROOT / "tests/cases/beginners.txt").read_text()
-    explorer = cases.split("=== recursive_explorer agrees\n")[1].split("===")[0]
-    maze = gridbot.World((0, 0), (7, 7))
-    with flashed("pico") as emu, emu.connect(world=maze) as board:
-        assert run(board, "import gridbot\nboard = gridbot.connect()\n" + explorer) == "64 cells\n"

@@ -5,7 +5,8 @@ import pytest
 import gridbot
 from gridbot_core.limits import MAX_SCRIPT_BYTES
 from gridbot_firmware.stack_margin import MARGIN_BYTES
-from support.emulator import XRP, flashed, trials
+from support.emulator import PORT, XRP, flashed, memory, trials
+from support.emulator.radio import flashed_with_wifi
 from support.emulator.trials import CONNECT
 
 SWALLOWS = """\
@@ -87,32 +88,49 @@ def test_a_script_that_fills_the_heap_is_told_so_and_needs_no_restart():
         assert run(emu, "print('again')")[1] == "again\n" and emu.resets == 0
 
 
+def test_one_script_after_another_has_room_on_a_small_heap_with_wifi(tmp_path):
+    if XRP == "xrp":
+        pytest.skip("an XRP's heap has room for any number of names")
+    (tmp_path / "greedy.py").write_text("a = []\nwhile True: a = [a, 1]")
+    with flashed_with_wifi(XRP) as emu:
+        for number in range(4):
+            names = "".join(f"cell{number}_{each} = {each}\n" for each in range(120))
+            result, _ = memory.run_on_board(CONNECT + names + "board.go('N')")
+            assert (result.outcome, result.position) == ("finished", (0, 1)), result.traceback
+        with gridbot.connect(PORT, at_start=True) as board:
+            result = board.run_script("import greedy", on_board=True, folder=tmp_path)
+        assert "too little free memory" in result.traceback
+        assert memory.run_on_board("print('again')")[1] == "again\n" and emu.resets == 0
+
+
 def test_a_script_drives_and_is_stopped_from_15_calls_deep_and_no_deeper_call_moves_it():
     with flashed(XRP) as emu:
         resets, calls = emu.resets, trials.script_depth(emu)
-        assert calls >= 14
+        assert calls >= 15
         emu.carry_back()
-        deeper = f"""
-for calls in range({calls + 1}, room + 2):
+        shallower = """
+for calls in range(room + 1, 0, -1):
     try:
         deep(calls, lambda: board.go("N"))
+        break
     except RuntimeError as error:
         print(board.position, "has not moved" in str(error))
 """
-        result, printed = run(emu, CONNECT + DEEP + deeper)
-        assert (result.outcome, result.position_known) == ("finished", True)
-        assert printed.startswith("(0, 0) True\n") and printed.count("(0, 0)") > 5
-        assert emu.world()["y"] == pytest.approx(0, abs=0.5)
+        result, printed = run(emu, CONNECT + DEEP + shallower)
+        assert (result.outcome, result.position) == ("finished", (0, 1))
+        assert (
+            printed.endswith("(0, 0) True\n") and printed.count("(0, 0)") == printed.count("\n") > 5
+        )
+        assert emu.world()["y"] == pytest.approx(150, abs=10)
+        emu.carry_back()
 
         emu.transcript.clear()
         far = f"deep({calls}, board.way_is_free)\ndeep({calls}, lambda: board.go('N', 50))"
-        result, _ = run(emu, CONNECT + DEEP + far, 3000)
+        result, _ = run(emu, CONNECT + DEEP + far, 5000)
         assert result.outcome == "stopped" and "told to stop" in result.reason
         assert_it_stands(emu)
         assert emu.world()["y"] > 100 and emu.resets == resets
         assert b"Error" not in b"".join(data for _, _, data in emu.transcript)
-    if calls < 15:
-        pytest.xfail("a Pico's MicroPython 1.27 leaves 14, as docs/performance.md says")
 
 
 def test_a_stack_that_is_used_to_its_limit_overwrites_no_object():
@@ -206,4 +224,6 @@ def test_a_script_on_the_board_is_recorded_and_its_fault_is_kept_in_the_flash():
             result = board.run_script(CONNECT + "board.go('N', 2)", on_board=True)
         assert recording.fault == "stall-left" and recording.fault in result.reason
         assert board.last_fault() == recording
+        with pytest.raises(gridbot.RunError):  # A small heap's restart has zeroed the counts.
+            board.go("N")
         assert board.readings().encoders[0] == 0 < board.readings().encoders[1]

@@ -1,7 +1,6 @@
 """A user's script, as the supervisor sees it. The folder `scripts` runs its code."""
 
 from gridbot_core.protocol import states, verbs
-from gridbot_core.protocol.log_messages import LogHead
 from gridbot_core.protocol.messages import ENDLESS, Status
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_firmware.activities.activity import Activity
@@ -25,6 +24,7 @@ class Script(Activity):
     """
 
     hosted = False
+    restarts = False  # the board, once the host has fetched how it ended
 
     def __init__(
         self,
@@ -108,6 +108,8 @@ class Script(Activity):
     def write_log(self) -> None:
         if not self._store:
             return
+        from gridbot_core.protocol.log_messages import LogHead  # which the store has loaded
+
         head = LogHead(verbs.SCRIPT, self.text.head.label, self._robot.simulated, self.status())
         try:
             self._store.free_log_room()

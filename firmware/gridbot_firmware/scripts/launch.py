@@ -8,72 +8,74 @@ import sys
 
 from gridbot_core.protocol import script_messages as messages
 from gridbot_core.protocol import states
-from gridbot_firmware.activities.script import Script
 from gridbot_firmware.activities.script_output import NO_MEMORY
 from gridbot_firmware.loading import load
 from gridbot_firmware.scripts import api
 from gridbot_firmware.scripts.guard import PASS_CALLS, Guard, has_stack
-from gridbot_firmware.scripts.tracebacks import users_traceback
-from gridbot_firmware.storage.script import SENT, remove_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any, Self
 
+    from gridbot_firmware.activities.script import Script
     from gridbot_firmware.loop import Loop
 
 _LOG_EVERY_MS = 5000
-_SPARE_BYTES = 4096  # set aside, so that a script that fills the heap can still be reported
+_MOST_PINS = 48
+_SPARE_BYTES = 1024  # set aside, so that a script that fills the heap can still be reported
 
 
 class Launch:
     """What surrounds a script's code. The caller runs that, which leaves the script more stack:
 
         with Launch(loop, script) as launch:
-            run, name, names = launch.begin()
-            run(name, names)
+            launch.begin(users_path)()
 
     What the script raises is kept for its host. Only a Ctrl-C goes on, and leads to the REPL.
     """
 
-    def __init__(self, loop: "Loop", script: Script) -> None:
+    def __init__(self, loop: "Loop", script: "Script") -> None:
         # If the power fails on the way, the log must not show an earlier run.
         script.write_log()
-        self._names: dict[str, Any] = {"__name__": "__main__", "__file__": script.text.name}
+        self._names: dict[str, Any] = {}  # the script's globals
         for name in ("exit", "quit"):  # which only the PC has by itself
             setattr(builtins, name, sys.exit)
-        self._spare: list[bytearray] = []
+        load("games.free")  # The first move may leave too little stack for that.
+        self._path, self._modules = sys.path[:], dict(sys.modules)
+        self._spare: object = None
         self._console = _Console()
         self._guard = Guard(loop, script)  # last, since only `__exit__` ends its timer
 
     def __enter__(self) -> "Self":
         return self
 
-    def begin(self) -> "tuple[Any, str, dict[str, Any] | None]":
-        """Returns the built-in function that runs the script, and its arguments."""
-        guard = self._guard
-        self._spare = [bytearray(_SPARE_BYTES // 16) for _ in range(16)]
+    def begin(self, users_path: list[str]) -> "Callable[[], object]":
+        """Returns the function that runs the script."""
+        guard, text = self._guard, self._guard.script.text
+        self._spare = bytearray(_SPARE_BYTES)
         api.set_guard(guard)
-        self._console.open(guard)
         with guard.undisturbed:
-            load("games.free")  # The first move may leave too little stack for that.
-            folder = guard.script.text.folder
-            sys.path.insert(0, folder)
-            if any(name.startswith(messages.SUPPORT + ".") for name in os.listdir(folder)):
+            self._console.open(guard)
+            sys.path[:] = [text.folder] + users_path
+            files = [name.rsplit(".", 1)[0] for name in os.listdir(text.folder)]
+            if messages.SUPPORT in files:
                 setattr(builtins, messages.SUPPORT, __import__(messages.SUPPORT))
-            if messages.MAIN_FILE not in os.listdir(folder):
-                return __import__, messages.COMPILED_MAIN, None
-            execfile = getattr(builtins, "execfile")  # noqa: B009 - CPython has none
-            return execfile, folder + "/" + messages.MAIN_FILE, self._names
+            if messages.MAIN_MODULE in files:
+                self._names = __import__(messages.MAIN_MODULE).__dict__
+        self._names.update(__name__="__main__", __file__=text.name)
+        run: Callable[[], object] = self._names.pop(messages.MAIN_MODULE, self._run_plain_file)
+        return run
+
+    def _run_plain_file(self) -> None:
+        execfile = getattr(builtins, "execfile")  # noqa: B009 - CPython has none
+        execfile(self._guard.script.text.folder + "/" + messages.MAIN_FILE, self._names)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         while True:
             try:
-                self._spare.clear()
+                self._spare = None
                 self._names.clear()
-                getattr(sys.modules.get("sys"), messages.COMPILED_MAIN, self._names).clear()
-                sys.modules.pop(messages.COMPILED_MAIN, None)
                 self._conclude(error)
                 break
             except KeyboardInterrupt:
@@ -89,21 +91,39 @@ class Launch:
         guard.robot.stop()
         self._console.close()
         setattr(builtins, messages.SUPPORT, None)
-        gc.collect()
         if isinstance(error, KeyboardInterrupt):
             guard.loop.stop(states.BY_INTERRUPT)
         if isinstance(error, SystemExit) and not (error.args and error.args[0]):
             error = None
+        if error is not None:
+            script.output.traceback = NO_MEMORY  # unless there is room to say more
         try:
+            # A failed import stays in this table unseen, with all that it holds.
+            sys.modules.clear()
+            gc.collect()
+            sys.modules.update(self._modules)
+            sys.path[:] = self._path
+            if script.text.uses_hardware and sys.platform == "rp2":
+                _end_pwm(guard.robot.hardware.machine.Pin)
             if error is not None:
-                script.output.traceback = users_traceback(error, script.text)
-            remove_folder(guard.loop.folder + SENT)
-        except OSError:
-            pass  # The next script removes it, or says what is wrong.
-        except MemoryError:
-            script.output.traceback = b"" if error is None else NO_MEMORY
+                tracebacks = load("scripts.tracebacks")
+                script.output.traceback = tracebacks.users_traceback(error, script.text)
+            storage = load("storage.script_files")
+            storage.remove_folder(guard.loop.folder + storage.SENT)
+        except (OSError, MemoryError):
+            pass  # The next script removes the folder, or says what is wrong.
         script.finish(error is not None)
         api.set_guard(None)
+
+
+def _end_pwm(pin: "Any") -> None:
+    """An rp2's soft reset leaves such a pin at the level that it has at that moment."""
+    for number in range(_MOST_PINS):
+        try:
+            if "PWM" in repr(pin(number)):
+                pin(number, pin.IN, pin.PULL_DOWN)
+        except ValueError:
+            break
 
 
 class _Console(io.IOBase):
@@ -116,13 +136,12 @@ class _Console(io.IOBase):
     def open(self, guard: Guard) -> None:
         self._guard = guard
         _set_builtins(self._print, self._input)
-        stand_ins: Any = {"gridbot": api, "sys": _Sys(self, self._guard.script.text.name)}
+        self._sys = _Sys(self, guard.script.text.name)
+        stand_ins: Any = {"gridbot": api, "sys": self._sys}
         sys.modules.update(stand_ins)
 
     def close(self) -> None:
         _set_builtins(*self._builtins)
-        sys.modules.pop("gridbot", None)
-        sys.modules.pop("sys", None)
 
     def write(self, text: "Any") -> int:
         guard, script = self._guard, self._guard.script
@@ -187,7 +206,7 @@ class _Console(io.IOBase):
         flush: bool = False,
     ) -> None:
         text = (" " if sep is None else sep).join([str(value) for value in values])
-        (self if file is None else file).write(text + ("\n" if end is None else end))
+        (self._sys.stdout if file is None else file).write(text + ("\n" if end is None else end))
 
 
 class _Sys:

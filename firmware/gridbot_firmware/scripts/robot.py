@@ -8,15 +8,16 @@ from gridbot_core.protocol.fields import encode_command
 from gridbot_core.protocol.refusals import Refusal
 from gridbot_core.script.errors import BoardError, RunError
 from gridbot_core.script.stops import STOPS, stop_text
-from gridbot_core.script.task import BLINK_MS, Task
+from gridbot_core.script.task import BLINK_MS
 from gridbot_firmware.activities import parts
-from gridbot_firmware.activities.button_wait import ButtonWait
+from gridbot_firmware.loading import load
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from gridbot_core.rules.grid import Cell
+    from gridbot_core.script.task import Task
     from gridbot_firmware.scripts.guard import Guard
 
 RunResult = namedtuple("RunResult", ("outcome", "position", "position_known", "steps"))
@@ -104,12 +105,15 @@ class GuardedRobot:
             robot.choose_light(chosen)
         self._require_not_stopped()
 
-    def task(self) -> Task:
+    def task(self) -> "Task":
         return self._script.text.task
 
     def wait_for_button(self) -> None:
         supervisor = self._guard.loop.supervisor
-        wait = supervisor.button_wait = ButtonWait(self._robot, supervisor.stop)
+        self._guard.require_stack()
+        with self._guard.undisturbed:
+            wait = load("activities.button_wait").ButtonWait(self._robot, supervisor.stop)
+            supervisor.button_wait = wait
         self._guard.wait_for(lambda: wait.pressed)
         self._require_not_stopped()
 

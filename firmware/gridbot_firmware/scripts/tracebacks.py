@@ -3,7 +3,7 @@
 import io
 import sys
 
-from gridbot_core.protocol.script_messages import MAIN_FILE
+from gridbot_core.protocol.script_messages import LINES_BEFORE_MAIN, MAIN_FILE, MAIN_MODULE
 from gridbot_firmware.activities.script_output import NO_MEMORY
 
 TYPE_CHECKING = False
@@ -42,5 +42,14 @@ def users_traceback(error: BaseException, text: "ScriptText") -> bytes:
     getattr(sys, "print_exception")(error, lines)  # noqa: B009 - CPython has none
     if isinstance(error, MemoryError):
         lines.kept[-1:] = [NO_MEMORY]  # MicroPython may have had no room for its own words.
-    whole = b"".join(lines.kept).replace(text.folder.encode() + b"/", b"")
-    return whole.replace(MAIN_FILE.encode(), text.name.encode())
+    return b"".join([_as_on_the_pc(line, text) for line in lines.kept])
+
+
+def _as_on_the_pc(line: bytes, text: "ScriptText") -> bytes:
+    name, main = text.name.encode(), MAIN_MODULE.encode()
+    line = line.replace(text.folder.encode() + b"/", b"").replace(MAIN_FILE.encode(), name)
+    if not line.startswith(b'  File "' + main):
+        return line
+    place = line.split()[3:]  # such as 7, in explore
+    place[0] = str(int(place[0].rstrip(b",")) - LINES_BEFORE_MAIN).encode() + b","
+    return b'  File "' + name + b'", line ' + b" ".join(place).replace(main, b"<module>") + b"\n"

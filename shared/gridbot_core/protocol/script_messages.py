@@ -2,12 +2,6 @@
 
 from binascii import a2b_base64, b2a_base64
 
-from gridbot_core.protocol import verbs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
 # What a piece of output is.
 PRINTED = "p"
 TRACEBACK = "t"
@@ -18,25 +12,13 @@ NO_INPUT = "a stored script has no keyboard. Wait for the button instead."
 TOO_DEEP = "maximum recursion depth exceeded"
 
 # Of the files in a script's set.
-MAIN_FILE = "__main__.py"
-COMPILED_MAIN = "_gridbot_main"  # the module that is there in its place, if the PC has compiled it
+MAIN_MODULE = "_gridbot_main"  # The script is its one function, which has the same name.
+LINES_BEFORE_MAIN = 2  # in that module, before the script's first
+MAIN_FILE = "__main__.py"  # which is run as it is, if it is there in place of that module
 SUPPORT = "_gridbot"  # the module that the PC's rewriting calls, and its name among the built-ins
 MAX_SET_BYTES = 64_000
 
-TEXT_BYTES = 63  # in one request
 OUTPUT_BYTES = 84  # in one reply, beside a status
-
-
-def label_request(name: str, force: bool, uses_hardware: bool) -> str:
-    """What follows a script's `new`, over the link and in its stored file."""
-    return f"{verbs.LABEL} {int(force)} {encode_bytes(name.encode())} {int(uses_hardware)}"
-
-
-def file_requests(name: str, read: "Callable[[int], bytes]") -> "Iterator[str]":
-    """One file of a script's set. `read` is a binary file's."""
-    yield verbs.FILE + " " + encode_bytes(name.encode())
-    while piece := read(TEXT_BYTES):
-        yield verbs.ADD + " " + encode_bytes(piece)
 
 
 def encode_bytes(data: bytes) -> str:

@@ -2,16 +2,20 @@
 
 import ast
 import io
+import random
 from contextlib import redirect_stdout
+from fractions import Fraction
 
 import pytest
 
 import gridbot
+from gridbot._client.scripts.board_side import Double
 from gridbot._client.scripts.differences import problems
 from gridbot._client.scripts.packing import Packing
 from gridbot._client.scripts.project import plain_code
 from gridbot._client.scripts.rewriting import on_their_lines
 from gridbot._client.scripts.source import Source
+from gridbot_core.protocol.script_messages import LINES_BEFORE_MAIN
 from support.cli import ROOT
 from support.micropython import run_micropython
 
@@ -48,6 +52,13 @@ def down(n):
         return n
 def even(n): return n == 0 or odd(n - 1)
 def odd(n): return n != 0 and even(n - 1)
+names = ["Юля", ("Ян", 1.5), {"ёж": "é\\'"}]
+print(names, str(names[1]), repr(names[0]), f"{names[0]:>6}|{names[0]!r:7}|{names}|{names[0]:.2}")
+print("%5s|%-4s|" % ("Юля", "Ян"), "{1:^6}{0:*<4}".format(*names[1][:1], "Юля"), 7 % len(names))
+print("«Юля»".strip("«»"), "Ян".center(6), isinstance(True, int), isinstance(1, (str, int)))
+print(f"{names} and {names.pop()} leave {len(names)}.", *names, f"")
+from math import *
+print(floor(sqrt(17)), int(29 / 100 * 100), round(1 / 8 * 100), 0 < 3 * 0.1 * 10 <= 3, 7.5 // 2)
 print(down(90), even(101), [odd(n) for n in range(3)], f"{even(2)}")
 """
 
@@ -60,10 +71,9 @@ def on_micropython(text, folder):
     launch = """
 import builtins, sys, _gridbot
 builtins._gridbot = _gridbot
-class Sys: pass
-sys.modules["sys"] = Sys()
+import _gridbot_main
 try:
-    import _gridbot_main
+    _gridbot_main._gridbot_main()
 except Exception as error:
     sys.print_exception(error, sys.stdout)
 """
@@ -83,11 +93,16 @@ def test_micropython_prints_what_python_does(tmp_path):
         ('import json\nfor key in json.loads(\'{"a":1,"b":2}\').items(): pass', "this dict in"),
         ("def f(**named):\n    return [*named]\nf(a=1, b=2)", "this dict in another order"),
         ("way = '\N{CYRILLIC SMALL LETTER YU}'\nway.upper()", "only the letters from A to Z"),
+        ("def double(x):\n    return int(x * 30)\ndouble(0.1)", "the last digits of 3.0"),
+        ("import math\nmath.cos(math.radians(90)) > 0", "the last digits"),
+        ("a = [0.1] * 10\nif 0 < sum(a) < 1: pass", "the last digits"),
+        ("class A: rest = 0.3\nprint(A.rest % 0.1)", "the last digits of 0.3"),
+        ("n = 2**40 / 1\nn % 2", "too few for"),
     ],
 )
 def test_what_only_a_run_shows_stops_at_its_line(text, cause, tmp_path):
     printed = on_micropython(text, tmp_path)
-    assert cause in printed and '"my.py", line 2' in printed
+    assert cause in printed and f'main.py", line {2 + LINES_BEFORE_MAIN},' in printed
 
 
 def refusals(text, storing=False):
@@ -106,6 +121,13 @@ def refusals(text, storing=False):
         ("a = []\na[::2] = []", "has a step"),
         ("a = ''\na.split(maxsplit=1)", "maxsplit="),
         ("a = 1\nprint(a + 0.2 == 0.3)", "7 digits"),
+        ("import heapq\nheapq.heappush([], (1 / 3 + 2**0.5, 'N'))", "7 digits"),
+        ("import os\nos.remove('route.txt')", "the board's files"),
+        ("from os.path import exists\nexists('route.txt')", "the board's files"),
+        ("import re\nre.match('[0-9]{2}', 'a')", "no {n}"),
+        ("a = ''\na.encode('cp1251')", "but UTF-8"),
+        ("class A(B):\n  def f(self): return super().size", "not a property's value"),
+        ("class A:\n  def __format__(self, spec): pass", "never calls __format__"),
         ("a = 'N'\nprint(a is 'N')", "Compare with =="),
         ("import sys\nsys.stdin.read()", "no keyboard"),
         ("import gridbot\ninput()", "no keyboard"),
@@ -124,12 +146,34 @@ print(len(seen), sorted(seen), any(n > 1 for n in seen), 1 in seen, sorted(list(
 def sleep(seconds): time.sleep(seconds * 0.1)
 def go(way): board.go(way)
 print(list(map(go, "NE")), list(map(sleep, [1])), board.battery() < 4.8, input())
+best = float("inf")
+print(min("NE", key=lambda way: best + best), board.battery() * 0.9 == 4.5, board.distance() / 2)
+open("log.txt", "w").close(); os.remove("log.txt"); [1].remove(1); "a".encode("utf-8")
 if sys.implementation.name != "micropython":
     print(locals())
 """
     assert not refusals(text)
     for name in ("find_wall", "follow_wall", "explore_maze", "flood_fill"):
         assert not refusals((ROOT / f"examples/{name}.py").read_text())
+
+
+def test_fractions_that_decide_nothing_close_are_left_as_they_are():
+    text = """
+import time
+time.sleep(0.5); time.sleep(board.distance() * 0.01)
+half, cm = board.distance() / 2, board.distance() / 10
+print(half + 0.5 < 100, cm > 7.3, int(cm), board.battery() < 4.8, 2**0.5 < 3**0.5)
+"""
+    assert "_gridbot" not in Packing(Source.check(text, "my.py")).texts["my.py"]
+
+
+def test_a_boards_long_arithmetic_rounds_as_python_does():
+    chance = random.Random(1)
+    for _ in range(2000):
+        terms = [chance.randint(-999, 999) or 1 for _ in range(4)]
+        for formula in (lambda a, b, c, d: a / b * c - d, lambda a, b, c, d: (a / b + c / d) / d):
+            exact = formula(*(Double(term, 1) for term in terms))
+            assert Fraction(exact.top, exact.bottom) == formula(*terms)
 
 
 def test_every_statement_keeps_its_line():

@@ -130,6 +130,39 @@ def test_a_call_for_a_part_that_is_missing_is_refused_before_the_robot_moves(tmp
         assert run(board, with_another_way)[1] == "no\n"
 
 
+MOUSE = """\
+import gridbot as g, math
+from gridbot import connect as start
+class Mouse:
+    def __init__(self, robot=None):
+        self.robot = robot or g.connect()
+    def distance(self):
+        return math.floor(1.5)
+def look(it): return it.floor()
+def get(): return start()
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("b = g.connect(); b.distance()", 10),
+        ("Mouse().robot.way_is_free()", 10),
+        ("with start() as b: measure = b.distance", 10),
+        ("a, b = 1, get(); look(b)", 8),
+        ("robots = [get()]\nfor each in robots: each.servo(9)", 11),
+        ("robot = Mouse(get()); assert robot.distance() == 1", None),
+    ],
+)
+def test_the_board_is_known_under_any_name_and_nothing_else_is_taken_for_it(tmp_path, text, line):
+    with RigCable(profile("gantry"), tmp_path).connect() as board:
+        if line:
+            with pytest.raises(BoardError, match=f"line {line}: this robot cannot"):
+                board.run_script(MOUSE + text)
+        else:
+            assert board.run_script(MOUSE + text).outcome == "finished"
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

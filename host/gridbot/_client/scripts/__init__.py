@@ -1,1 +1,1 @@
-"""Running a user's script: on a board, or on the PC if the board is simulated there."""
+"""Running a user's script: on the PC, or checked, rewritten and sent to a board."""

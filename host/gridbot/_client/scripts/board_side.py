@@ -188,6 +188,112 @@ def english(text: Any) -> Any:
     return text
 
 
+def by_letters(make_text: Callable, *values: Any, **named: Any) -> Any:
+    """MicroPython pads and strips by bytes, and shows a list's letters beyond ASCII as codes.
+
+    So signs of ASCII stand in for those letters while the text is made.
+    """
+    text = make_text(*values, **named)
+    if type(text) is not str or (max(text.encode() + b" ") < 128 and "\\" not in text):
+        return text
+    seen = set("\"'\\{}%")
+    with_texts((values, named), seen.update)
+    spare = [sign for sign in map(chr, range(33, 127)) if sign not in seen and sign not in text]
+    signs = {each: spare.pop() for each in seen if ord(each) > 160 and spare}
+    letters = {sign: letter for letter, sign in signs.items()}
+    values, named = with_texts((values, named), lambda each: translated(each, signs))
+    return translated(make_text(*values, **named), letters)
+
+
+def print_by_letters(*values: Any, **options: Any) -> None:
+    print(*[each if type(each) is str else by_letters(str, each) for each in values], **options)
+
+
+def with_texts(value: Any, change: Callable) -> Any:
+    """A copy of the value, with each text in it changed."""
+    kind = type(value)
+    if kind.__name__ in ("dict", "Dict"):
+        return kind([(with_texts(key, change), with_texts(value[key], change)) for key in value])
+    if kind in (list, tuple, set):
+        return kind([with_texts(each, change) for each in value])
+    return change(value) if kind is str else value
+
+
+def translated(text: str, table: dict) -> str:
+    return "".join([table.get(each, each) for each in text])
+
+
+def margin(number: Any) -> Any:
+    """How far a fraction that has been rounded some dozen times may be from the PC's."""
+    return 4e-6 * max(1, abs(number)) if type(number) is float and abs(number) < 1e38 else 0
+
+
+def sure(decide: Callable, *terms: Any) -> Any:
+    """The same decision must come out if any of its fractions is a little more, or less."""
+    result = decide(*terms)
+    for index, term in enumerate(terms):
+        if margin(term) and term and type(result) is not str:
+            for other in (term - margin(term), term + margin(term)):
+                others = list(terms)
+                others[index] = other
+                if abs(decide(*others) - result) > 0.05:
+                    raise ValueError(
+                        "this hangs on the last digits of " + str(term) + ", and a board's"
+                        " fractions have 7 where the PC's have 16. Count in whole numbers."
+                    )
+    return result
+
+
+def whole(number: Any) -> Any:
+    """For a fraction that is to become a whole number."""
+    if type(number) is float and 2**23 <= abs(number) < 1e38:
+        raise ValueError(
+            "a board's fractions have 7 digits, which is too few for " + str(number) + "."
+            " Divide with // to keep a number whole."
+        )
+    return number
+
+
+class Double:
+    """A fraction of two whole numbers, rounded as the PC rounds the result of each operation."""
+
+    def __init__(self, top: int, bottom: int) -> None:
+        if bottom < 0:
+            top, bottom = -top, -bottom
+        scale = 1 << max(0, 54 + len(bin(bottom)) - len(bin(abs(top))))
+        while abs(top) * scale >= bottom << 53 and scale > 1:
+            scale >>= 1
+        nearest, rest = divmod(top * scale, bottom)
+        self.top, self.bottom = nearest + (2 * rest + nearest % 2 > bottom), scale
+
+    def __add__(self, other: "Double") -> "Double":
+        return Double(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+
+    def __sub__(self, other: "Double") -> "Double":
+        return self + Double(-other.top, other.bottom)
+
+    def __mul__(self, other: "Double") -> "Double":
+        return Double(self.top * other.top, self.bottom * other.bottom)
+
+    def __truediv__(self, other: "Double") -> "Double":
+        return Double(self.top * other.bottom, self.bottom * other.top)
+
+
+def as_on_pc(formula: Callable, *terms: Any) -> Any:
+    """Of exact terms. Near a round number, the result is on the side where the PC's is."""
+    result = formula(*terms)
+    if not (margin(result) and all(type(term) in (int, float) for term in terms)):
+        return result
+    sixteenths = round(result * 16)
+    near = sixteenths / 16
+    if abs(result - near) > 0.001 + margin(result):
+        return result
+    exact = formula(*[Double(int(term * 2**40), 2**40) for term in terms])
+    excess = exact.top * 16 - sixteenths * exact.bottom
+    distance = max(abs(excess) / exact.bottom / 16, abs(near) * 1.2e-7)  # which a board can tell
+    return near + distance * ((excess > 0) - (excess < 0))
+
+
 def open_file(name: Any, mode: str = "r", *_: Any, **__: Any) -> Any:
     if name in FILES:
         name = __file__.rsplit("/", 1)[0] + "/" + FILES[name]

@@ -8,25 +8,12 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
+from gridbot._client.scripts.names import SCOPES, name_of, own_nodes
 from gridbot._client.scripts.project import Project
 from gridbot_core.script.board import Board
 
 _MOST_NESTED = 8  # calls of the script's own, one within the other, that are left on the stack
 _OTHERS_METHODS = {name for kind in (Board, str, list, dict, set) for name in dir(kind)}
-SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.ClassDef)
-
-
-def name_of(node: ast.AST) -> str:
-    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
-
-
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """Those that run in a function's own frame."""
-    children = node.body if isinstance(node, ast.FunctionDef) else ast.iter_child_nodes(node)
-    for child in children:
-        if not isinstance(child, (*SCOPES, ast.FunctionDef, ast.AsyncFunctionDef)):
-            yield child
-            yield from own_nodes(child)
 
 
 class DeepCalls:
@@ -35,7 +22,7 @@ class DeepCalls:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._functions: dict[str, list[ast.FunctionDef]] = defaultdict(list)
-        for node in project.nodes():
+        for node in project.nodes:
             if isinstance(node, ast.FunctionDef):
                 self._functions[node.name].append(node)
         self._callees = {
@@ -88,7 +75,7 @@ class DeepCalls:
 
     def _called_unseen(self) -> set[str]:
         """The names that may be called from somewhere else than a call that names them."""
-        nodes = list(self._project.nodes())
+        nodes = self._project.nodes
         callees = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
         names = set()
         for node in nodes:

@@ -1,26 +1,38 @@
 """What a script must not have on a board, as far as its text alone can tell."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gridbot._client.scripts.deep_calls import name_of, own_nodes
-from gridbot._client.scripts.project import MAIN, Module, Project
-from gridbot._client.scripts.rewriting import bound_names, in_order
+from gridbot._client.scripts.floats import Floats
+from gridbot._client.scripts.names import bound_names, name_of, own_nodes
+from gridbot._client.scripts.project import MAIN, Module, Project, opened_name
+from gridbot._client.scripts.rewriting import in_order
 from gridbot_core.protocol.script_messages import NO_INPUT
 
-_NEVER_CALLED = ("__del__", "__init_subclass__", "__class_getitem__", "__missing__")
+_NEVER_CALLED = (
+    *("__del__", "__init_subclass__", "__class_getitem__", "__missing__", "__format__"),
+    *("__getattribute__", "__instancecheck__", "__set_name__"),
+)
+_OF_FILES = {
+    "listdir",
+    "getcwd",
+    "stat",
+    "exists",
+    "isfile",
+    "isdir",
+    "getsize",
+    "rename",
+    "unlink",
+}
 _NO_KEYWORDS = {"split", "rsplit", "decode", "encode", "zip", "int", "round", "sum", "replace"}
 _OF_THE_PLATFORM = {"implementation", "platform", "hasattr", "TYPE_CHECKING"}
 _LACKS = {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}
 _SET_ORDER = (
     "a board would go through this set in another order than the PC does. Put sorted() around it,"
     " or use a list."
-)
-_FRACTIONS = (
-    "a board's fractions have 7 digits and the PC's have 16, so this comparison can come out"
-    " differently. Count in whole numbers."
 )
 
 
@@ -54,10 +66,11 @@ def sure_nodes(module: Module, caught: set[str] = _LACKS) -> Iterator[ast.AST]:
 
 
 def problems(project: Project, stuck: list[ast.FunctionDef], *, storing: bool) -> Iterator[Problem]:
-    own = set(bound_names(project.nodes()))
+    own, floats = project.own_names, Floats(project)
     for module in project.modules.values():
         nodes = list(sure_nodes(module))
-        found = [*_orders_of_sets(module), *_sums_of_fractions(nodes), *_inheritance(nodes)]
+        found = [*_orders_of_sets(module), *_inheritance(nodes), *_files(nodes, project)]
+        found += [(node, floats.refusal(node)) for node in nodes]
         found += [(node, _difference(node, own)) for node in nodes]
         found += [(node, _recursion(node)) for node in stuck]
         if storing:
@@ -86,9 +99,9 @@ def _difference(node: ast.AST, own: set[str]) -> str:
             values = [each.value for each in (left, right) if isinstance(each, ast.Constant)]
             if any(type(value) in (str, int, float) for value in values):
                 return "`is` may give another answer on a board. Compare with == or !=."
-        case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
-            if any(isinstance(each, ast.BinOp) for each in (left, right)) and _has_fraction(node):
-                return _FRACTIONS
+        case ast.Call(ast.Attribute(ast.Name("re")), [ast.Constant(str(pattern)), *_]):
+            if re.search(r"(?<!\\)\{[\d,]+\}", pattern):
+                return "MicroPython's `re` has no {n} for repeating. Write it out, or use + or *."
         case ast.Call(function) if name_of(function) not in own or name_of(function) == "deque":
             return _different_call(node)
     return ""
@@ -100,11 +113,27 @@ def _different_call(call: ast.Call) -> str:
         return "MicroPython's deque needs its items and its longest length, as in deque([], 500)."
     if name in _NO_KEYWORDS and call.keywords:
         return f"MicroPython's {name}() takes no argument by name, such as {call.keywords[0].arg}=."
+    if name in ("encode", "decode") and call.args and not _is_known_encoding(opened_name(call)):
+        return "MicroPython knows no encoding but UTF-8."
     if name == "seed" and call.args:
         return "a board draws other numbers from a seed than the PC does. Put them in a list."
     if name == "locals" or (name in ("eval", "exec") and len(call.args) == 1):
         return f"on MicroPython, {name}() does not see a function's variables. Use a dict."
     return ""
+
+
+def _is_known_encoding(name: str) -> bool:
+    return name.lower() in ("", "utf-8", "utf8", "ascii")
+
+
+def _files(nodes: list[ast.AST], project: Project) -> Iterator[tuple[ast.AST, str]]:
+    """Only `open` finds the files that a script has brought along."""
+    made_there = project.written_files() - project.data.keys()
+    for node in nodes:
+        if isinstance(node, ast.Call) and not (node.args and opened_name(node) in made_there):
+            name = name_of(node.func)
+            if name in _OF_FILES - project.functions or ast.unparse(node.func) == "os.remove":
+                yield node, f"{name}() would see the board's files, and not the PC's. Use open()."
 
 
 def _recursion(function: ast.FunctionDef) -> str:
@@ -145,33 +174,18 @@ def _is_set(node: ast.expr, names: set[str]) -> bool:
     return isinstance(node, ast.Name) and node.id in names
 
 
-def _sums_of_fractions(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
-    """Ten times 0.1 is less than 1 on the PC, and more on a board."""
-    sums = set()
-    for node in nodes:
-        match node:
-            case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), ast.Constant() as step):
-                sums |= {name} if _has_fraction(step) else set()
-            case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(term), _, ast.Constant() as step)):
-                sums |= {name} if name == term and _has_fraction(step) else set()
-    for node in nodes:
-        if isinstance(node, ast.Compare) and sums & {*map(name_of, [node.left, *node.comparators])}:
-            yield node, _FRACTIONS
-
-
-def _has_fraction(tree: ast.AST) -> bool:
-    """One that is not exact in binary, as 0.5 is."""
-    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    return any(isinstance(value, float) and value * 1024 % 1 for value in values)
-
-
 def _inheritance(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
     classes = {node.name: node for node in nodes if isinstance(node, ast.ClassDef)}
+    called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
     for child in classes.values():
         parents = [classes[name] for name in map(name_of, child.bases) if name in classes]
         names = {name_of(node) for each in (child, *parents) for node in ast.walk(each)}
         if len(child.bases) > 1 and ("super" in names or any(each.bases for each in parents)):
             yield child, "MicroPython searches several base classes in another order. Use one."
+        for node in ast.walk(child):
+            match node:
+                case ast.Attribute(ast.Call(ast.Name("super")), name) if id(node) not in called:
+                    yield node, f"on MicroPython, super().{name} is not a property's value."
         for name in sorted(_private(child) & set().union(*map(_private, parents))):
             yield child, f"on MicroPython, this class would share {name} with its base. Rename it."
 

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Callable, Iterator
 
-from gridbot._client.scripts.project import Project
+from gridbot._client.scripts.names import holder_of, spread
+from gridbot._client.scripts.project import Module, Project
 from gridbot._client.scripts.source import Source
 from gridbot._errors import BoardError
 from gridbot._text import hints
@@ -15,24 +16,18 @@ _NO_GOAL = "at_goal() needs a world with a goal, G, and this robot was given non
 def require_parts(source: Source, has: Callable[[str], bool], *, has_goal: bool) -> None:
     """A script that catches errors may have another way, as with bumpers for a sonar."""
     project = Project(source)
-    nodes = list(project.nodes())
+    nodes = project.nodes
     if any(isinstance(node, ast.ExceptHandler) and _catches_refusal(node) for node in nodes):
         return
-    boards = set(map(_name_of_board, nodes))
     has_goal |= any(isinstance(node, ast.keyword) and node.arg == "world" for node in nodes)
-
-    def refusals(tree: ast.Module) -> Iterator[tuple[int, str]]:
-        for node in ast.walk(tree):
-            match node:
-                case ast.Call(ast.Attribute(ast.Name(owner), call)) if owner in boards:
-                    if call in NEEDS and not has(NEEDS[call][0]):
-                        yield node.lineno, lacks(call)
-                    elif call == "at_goal" and not has_goal:
-                        yield node.lineno, _NO_GOAL
-
     for module in project.modules.values():
-        if refused := min(refusals(module.tree), default=None):
-            line, cause = refused
+        for line, call in sorted(_boards_calls(project, module)):
+            if call in NEEDS and not has(NEEDS[call][0]):
+                cause = lacks(call)
+            elif call == "at_goal" and not has_goal:
+                cause = _NO_GOAL
+            else:
+                continue
             raise BoardError(f"{module.file}, line {line}: {cause} Nothing ran. {hints.FORCE}")
 
 
@@ -41,11 +36,27 @@ def _catches_refusal(handler: ast.ExceptHandler) -> bool:
     return any(kind in caught for kind in ("Exception", "BoardError", "GridbotError"))
 
 
-def _name_of_board(node: ast.AST) -> str | None:
-    """The name that this statement gives to what `connect` returns."""
-    match node:
-        case ast.Assign([ast.Name(name)], ast.Call(call)) | ast.withitem(
-            ast.Call(call), ast.Name(name)
-        ):
-            return name if ast.unparse(call) in ("connect", "gridbot.connect") else None
-    return None
+def _boards_calls(project: Project, module: Module) -> Iterator[tuple[int, str]]:
+    """The line and the name of all that is asked of what `connect` gave, wherever that went."""
+    boards = {"connect": 1}
+
+    def is_board(value: ast.expr) -> bool:
+        match value:
+            case ast.BoolOp(_, parts) | ast.List(parts) | ast.Tuple(parts):
+                return any(map(is_board, parts))
+            case ast.IfExp(_, first, second):
+                return is_board(first) or is_board(second)
+        return holder_of(value) in boards
+
+    spread(project.assignments, is_board, boards)
+    # Such a name may also hold an object of the script's own, which has methods of the same names.
+    classes = {node.name for node in project.nodes if isinstance(node, ast.ClassDef)}
+    shared = {name for name, value in project.assignments if holder_of(value) in classes}
+    for node in ast.walk(module.tree):
+        match node:
+            case ast.Attribute(owner, name) if (
+                holder_of(owner) in shared and name in project.functions
+            ):
+                pass
+            case ast.Attribute(owner, name) if is_board(owner):
+                yield node.lineno, name

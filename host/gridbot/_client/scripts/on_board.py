@@ -25,7 +25,7 @@ from gridbot._games.runs import Watch
 from gridbot_core.protocol import refusals, states, verbs
 from gridbot_core.protocol import script_messages as messages
 from gridbot_core.protocol.messages import NewRun, Status
-from gridbot_core.script import task_messages
+from gridbot_core.script import sending
 from gridbot_core.script.task import Task
 
 _TYPED_BYTES = 60  # in one request
@@ -34,14 +34,14 @@ _TYPED_BYTES = 60  # in one request
 def send(link: Connection, files: FileSet, head: NewRun, force: bool, task: Task) -> None:
     """Put the script on the board, to be started or stored."""
     link.request(f"{verbs.SCRIPT} {verbs.NEW} {head.encode()}")
-    for request in (*files.requests(force), *task_messages.requests(task)):
+    for request in (*files.requests(force), *sending.task_requests(task)):
         link.request(f"{verbs.SCRIPT} {request}")
 
 
 def fetch_task(link: Connection, task: Task) -> None:
     """Learn what the script that has just ended drove and painted."""
-    link.ask(f"{verbs.SCRIPT} {verbs.TALLY}", partial(task_messages.decode_tally, task.tally))
-    while cells := link.ask(f"{verbs.SCRIPT} {verbs.PAINT}", task_messages.decode_cells):
+    link.ask(f"{verbs.SCRIPT} {verbs.TALLY}", partial(sending.decode_tally, task.tally))
+    while cells := link.ask(f"{verbs.SCRIPT} {verbs.PAINT}", sending.decode_cells):
         task.painted.update(cells)
 
 
@@ -80,6 +80,17 @@ class RunningScript:
             self._stop(lambda text: None)
             raise
         return self._result()
+
+    def await_any_restart(self, *, uses_hardware: bool) -> None:
+        """A board also restarts after a script that has left its heap in pieces."""
+        if not (uses_hardware or is_over(self._status)):
+            return
+        with suppress(BoardError):  # It may have restarted already.
+            if self._link.request(f"{verbs.SCRIPT} {verbs.RESTART}") == ["0"]:
+                return
+        self._link.lapse()
+        with suppress(BoardError):  # The next request will meet it too, and report it.
+            self._link.status()
 
     def _follow(self, output: Output, watch: Watch) -> None:
         while True:

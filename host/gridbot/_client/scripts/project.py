@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from gridbot._client.scripts.names import assignments, bound_names
 from gridbot._client.scripts.source import Source, read_script
 from gridbot._errors import InputError
 from gridbot._text.files import read_bytes
@@ -40,24 +41,24 @@ class Module:
 
 
 class Project:
-    """`modules` begins with the script."""
+    """`modules` begins with the script. Its other attributes are of them all."""
 
     def __init__(self, source: Source) -> None:
         self.modules = {MAIN: Module(MAIN, source.name, plain_code(source.tree()))}
         self._folder = source.folder
         if source.folder:
             self._find_modules(source.folder)
-
-    def nodes(self) -> Iterator[ast.AST]:
-        for module in self.modules.values():
-            yield from ast.walk(module.tree)
+        self.nodes = [node for module in self.modules.values() for node in ast.walk(module.tree)]
+        self.own_names = set(bound_names(self.nodes))
+        self.functions = {node.name for node in self.nodes if isinstance(node, ast.FunctionDef)}
+        self.assignments = list(assignments(self.nodes))
+        self._opens = [node for node in self.nodes if isinstance(node, ast.Call) and is_open(node)]
 
     def owns(self, module: str) -> bool:
         return module.partition(".")[0] in self.modules
 
     def written_files(self) -> set[str]:
-        calls = (node for node in self.nodes() if isinstance(node, ast.Call) and is_open(node))
-        return {opened_name(call) for call in calls if not opens_to_read(call)}
+        return {opened_name(call) for call in self._opens if not opens_to_read(call)} - {""}
 
     def _find_modules(self, folder: Path) -> None:
         waiting = list(self.modules.values())
@@ -75,13 +76,13 @@ class Project:
 
         The PC opens a file from the current folder, so that comes before the script's.
         """
-        calls = [node for node in self.nodes() if isinstance(node, ast.Call) and is_open(node)]
+        calls = self._opens
         if not (self._folder and calls):
             return {}
         data = {}
         written = {id(call.args[0]) for call in calls if not opens_to_read(call)}
         patterns = {_pattern(call.args[0]) for call in calls if opens_to_read(call)}
-        for node in self.nodes():
+        for node in self.nodes:
             if isinstance(node, ast.Constant) and id(node) not in written:
                 patterns.add(_pattern(node))
         for pattern in sorted(patterns):

@@ -7,8 +7,8 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from gridbot._client.scripts.deep_calls import name_of
 from gridbot._client.scripts.differences import Problem, sure_nodes
+from gridbot._client.scripts.names import bound_names, name_of
 from gridbot._client.scripts.project import (
     MAIN,
     Module,
@@ -17,8 +17,7 @@ from gridbot._client.scripts.project import (
     opened_name,
     opens_to_read,
 )
-from gridbot._client.scripts.rewriting import bound_names
-from gridbot_core.protocol.script_messages import COMPILED_MAIN, MAIN_FILE, SUPPORT
+from gridbot_core.protocol.script_messages import MAIN_FILE, MAIN_MODULE, SUPPORT
 
 # micropython-lib's packages, by the module or the name that each adds. `collections` finds
 # defaultdict only with both of its two.
@@ -39,14 +38,15 @@ _INSTEAD = {
     "RecursionError": " Use RuntimeError.",
     "ModuleNotFoundError": " Use ImportError.",
 }
-_GRIDBOTS = ("gridbot_core", "gridbot_firmware", SUPPORT, COMPILED_MAIN)
+_GRIDBOTS = ("gridbot_core", "gridbot_firmware", SUPPORT, MAIN_MODULE)
 # The firmware gives these, or needs them itself. Each question takes the board time and memory.
 _SURE = """
     exit quit __file__ __name__ gridbot gridbot.connect sys time time.sleep print input open range
     len int str bool list tuple dict set abs min max any all sorted enumerate isinstance round
-    Exception ValueError append pop get add items keys values update join split strip format
+    Exception ValueError
 """
 _GIVEN = set(_SURE.split())
+_SURE_METHODS = "append pop get add items keys values update join split strip format"
 _TYPES = (str, list, dict, set, tuple, int, float, deque)
 
 _LINE_BY_LINE = b"""\
@@ -96,9 +96,8 @@ class Questions:
     def __init__(self, project: Project, first_free_machine: int) -> None:
         self._first_free_machine = first_free_machine
         self._project = project
-        nodes = list(project.nodes())
-        self._set = {n.attr for n in nodes if isinstance(n, ast.Attribute) and _is_set(n)}
-        self._own = self._set.union(bound_names(nodes))
+        self._set = {n.attr for n in project.nodes if isinstance(n, ast.Attribute) and _is_set(n)}
+        self._own = self._set | project.own_names
         self._problems: dict[str, Problem] = {}
         for module in project.modules.values():
             found = [*self._of_modules(module), *self._of_names(module), *self._of_files(module)]
@@ -161,10 +160,10 @@ class Questions:
                 case ast.Name(name) if hasattr(builtins, name):
                     cause = f"this board's MicroPython has no {name}.{_INSTEAD.get(name, '')}"
                     yield node, f"hasattr(builtins, {name!r})", cause
-                case ast.Call(ast.Attribute(owner, name)) if name not in self._own | _GIVEN:
+                case ast.Call(ast.Attribute(owner, name)) if name not in self._own:
                     is_module = name_of(owner) in _imported_names(module)
                     is_method = name[0] != "_" and any(hasattr(kind, name) for kind in _TYPES)
-                    if is_method and not is_module:
+                    if is_method and not is_module and name not in _SURE_METHODS.split():
                         cause = f"this board's MicroPython has no method {name}()."
                         yield node, f"method({name!r})", cause
 

@@ -1,19 +1,24 @@
 """Rewriting a script, line for line, so that MicroPython does what Python does, or stops there."""
 
 import ast
-from collections.abc import Iterable, Iterator
+import symtable
+import textwrap
+from collections.abc import Iterator
 from copy import deepcopy
-from importlib.resources import files
+from typing import Any
 
-from gridbot._client.scripts.deep_calls import name_of, own_nodes
-from gridbot._client.scripts.project import MAIN, Module, Project, plain_code
-from gridbot_core.protocol.script_messages import COMPILED_MAIN, SUPPORT
+from gridbot._client.scripts import support
+from gridbot._client.scripts.floats import Floats
+from gridbot._client.scripts.names import name_of, own_nodes
+from gridbot._client.scripts.project import Module, Project
+from gridbot_core.protocol.script_messages import MAIN_MODULE
 
-_HAND_OVER = f"__import__('sys').{COMPILED_MAIN} = globals()"
 _UNORDERED = {"set", "frozenset", "json", "defaultdict", "__dict__", "globals", "keys"}
 _TAKE_IN_ORDER = {"list", "tuple", "enumerate", "zip", "iter", "map", "filter", "dict", "deque"}
 _IGNORE_ORDER = {"set", "frozenset", "sum", "any", "all", "sorted", "min", "max"}
+_SOURCES_OF_TEXT = {"input", "stdin", "open", "chr"}
 _LETTER_METHODS = {"upper", "lower", "isalpha", "isupper", "islower"}
+_BYTE_METHODS = {"center", "strip", "lstrip", "rstrip"}
 
 
 def in_order(tree: ast.AST) -> Iterator[ast.expr]:
@@ -41,13 +46,17 @@ def in_order(tree: ast.AST) -> Iterator[ast.expr]:
 
 
 class Rewriter(ast.NodeTransformer):
-    """One for all of a project's modules. `used` names what they call of `board_side`."""
+    """One for all of a project's modules."""
 
     def __init__(self, project: Project, on_heap: set[str]) -> None:
-        self.used: set[str] = set()
         self._on_heap = on_heap
-        nodes = list(project.nodes())
-        self._own = set(bound_names(nodes))
+        self._floats = Floats(project)
+        self._own, nodes = project.own_names, project.nodes
+        self._has_other_letters = any(
+            name_of(node) in _SOURCES_OF_TEXT
+            or (isinstance(node, ast.Constant) and not repr(node.value).isascii())
+            for node in nodes
+        )
         self._has_dicts = any(
             isinstance(node, ast.Dict | ast.DictComp) or name_of(node) == "dict" for node in nodes
         )
@@ -57,13 +66,11 @@ class Rewriter(ast.NodeTransformer):
             or (name_of(node) or getattr(node, "module", "")) in _UNORDERED
             for node in nodes
         )
-        self._constants: dict[str, str] = {}
         self._to_check: set[int] = set()
         self._to_yield: set[int] = set()
 
     def rewrite(self, module: Module) -> str:
-        tree = deepcopy(module.tree)
-        self._constants = {"__name__": module.name, "__file__": module.file}
+        tree = self._floats.visit(deepcopy(module.tree))
         nodes = list(ast.walk(tree))  # which keeps their ids theirs
         self._to_check = set(map(id, self._maybe_unordered(tree) if self._has_unordered else ()))
         self._to_yield = set()
@@ -72,21 +79,14 @@ class Rewriter(ast.NodeTransformer):
                 calls = [each for each in own_nodes(node) if self._is_on_heap(each)]
                 self._to_yield.update(map(id, calls))
         self.visit(tree)
-        if module.name == MAIN:
-            _hand_over_globals(tree)
         return on_their_lines(ast.fix_missing_locations(tree))
 
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> Any:
         is_on_heap = self._is_on_heap(node)
         new = super().visit(node)
         if is_on_heap:
-            new = ast.Yield(new) if id(node) in self._to_yield else self._call("call", new)
-        return self._call("ordered", new) if id(node) in self._to_check else new
-
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        """A compiled script is imported, and so would not find that it is the main one."""
-        is_constant = node.id in self._constants and node.id not in self._own
-        return ast.Constant(self._constants[node.id]) if is_constant else node
+            new = ast.Yield(new) if id(node) in self._to_yield else support.call("call", new)
+        return support.call("ordered", new) if id(node) in self._to_check else new
 
     def visit_Dict(self, node: ast.Dict) -> ast.AST:
         self.generic_visit(node)
@@ -94,16 +94,18 @@ class Rewriter(ast.NodeTransformer):
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
                 parts.append(
-                    ast.Starred(ast.Call(ast.Attribute(self._call("Dict", value), "items"), [], []))
+                    ast.Starred(
+                        ast.Call(ast.Attribute(support.call("Dict", value), "items"), [], [])
+                    )
                 )
             else:
                 parts.append(ast.Tuple([key, value]))
-        return self._call("Dict", _without_stars(parts))
+        return support.call("Dict", _without_stars(parts))
 
     def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
         self.generic_visit(node)
         pairs = ast.GeneratorExp(ast.Tuple([node.key, node.value]), node.generators)
-        return self._call("Dict", pairs)
+        return support.call("Dict", pairs)
 
     def visit_List(self, node: ast.List | ast.Tuple | ast.Set) -> ast.AST:
         self.generic_visit(node)
@@ -115,8 +117,16 @@ class Rewriter(ast.NodeTransformer):
 
     visit_Tuple = visit_Set = visit_List  # noqa: N815 - the names are `ast`'s
 
-    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         """MicroPython makes the same of an f-string, but cannot read every one."""
+        fields = [n for n, part in enumerate(node.values) if isinstance(part, ast.FormattedValue)]
+        if cuts := [n for n in fields[1:] if _has_call(node.values[n])]:
+            # The call may change what an earlier field shows, as in f"{stack} {stack.pop()}".
+            start, end = (
+                ast.JoinedStr(node.values[: cuts[0]]),
+                ast.JoinedStr(node.values[cuts[0] :]),
+            )
+            return ast.BinOp(self.visit_JoinedStr(start), ast.Add(), self.visit_JoinedStr(end))
         values: list[ast.expr] = []
 
         def template(part: ast.expr) -> str:
@@ -125,26 +135,35 @@ class Rewriter(ast.NodeTransformer):
             if isinstance(part, ast.Constant):
                 return str(part.value).replace("{", "{{").replace("}", "}}")
             assert isinstance(part, ast.FormattedValue)
-            values.append(self._expression(part.value))
+            values.append(self.visit(part.value))
             conversion = "" if part.conversion < 0 else f"!{chr(part.conversion)}"
             spec = f":{template(part.format_spec)}" if part.format_spec else ""
             return "{" + conversion + spec + "}"
 
-        return ast.Call(ast.Attribute(ast.Constant(template(node)), "format"), values, [])
+        method = ast.Attribute(ast.Constant(template(node)), "format")
+        return self._call_by_letters(ast.Call(method, values, []))
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
+        """The script becomes a function, which may not import all of a module's names."""
+        if node.names[0].name != "*":
+            return node
+        return ast.copy_location(ast.parse(f"exec({ast.unparse(node)!r}, globals())").body[0], node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
         match node:
             case ast.Subscript(items, ast.Slice(start, stop, ast.expr() as step), ast.Load()):
                 ends = (end or ast.Constant(None) for end in (start, stop))
-                return self._call("stepped", items, *ends, step)
+                return support.call("stepped", items, *ends, step)
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
         match node:
             case ast.BinOp(ast.Constant(str(template)), ast.Mod()) if "%(" in template:
-                node.right = ast.Call(ast.Name("dict"), [self._call("plain", node.right)], [])
+                node.right = ast.Call(ast.Name("dict"), [support.call("plain", node.right)], [])
+        if isinstance(node.op, ast.Mod) and not _is_number(node.right):
+            return self._by_letters(node, node.left, node.right)
         return node
 
     def visit_Raise(self, node: ast.Raise) -> ast.AST:
@@ -152,7 +171,7 @@ class Rewriter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-        node.bases = [self._support("Dict") if name_of(b) == "dict" else b for b in node.bases]
+        node.bases = [support.name("Dict") if name_of(b) == "dict" else b for b in node.bases]
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -162,24 +181,45 @@ class Rewriter(ast.NodeTransformer):
                 pass
             case ast.Call(ast.Name("dict"), [], keywords) if all(each.arg for each in keywords):
                 pairs = (ast.Tuple([ast.Constant(each.arg), each.value]) for each in keywords)
-                return self._call("Dict", ast.List(list(pairs)))
+                return support.call("Dict", ast.List(list(pairs)))
             case ast.Call(ast.Name("dict")):
-                node.func = self._support("Dict")
+                node.func = support.name("Dict")
             case ast.Call(ast.Attribute(ast.Name("dict"), "fromkeys")):
-                node.func = ast.Attribute(self._support("Dict"), "fromkeys")
+                node.func = ast.Attribute(support.name("Dict"), "fromkeys")
             case ast.Call(ast.Name("type"), [_]) if self._has_dicts:
-                node.func = self._support("type_of")
+                node.func = support.name("type_of")
             case ast.Call(ast.Name("open")):
-                node.func = self._support("open_file")
+                node.func = support.name("open_file")
             case ast.Call(ast.Name("sorted")) if self._can_tie(node):
-                node.func = self._support("stable_sorted")
+                node.func = support.name("stable_sorted")
             case ast.Call(ast.Attribute(items, "sort"), []) if self._can_tie(node):
-                node.func, node.args = self._support("stable_sort"), [items]
+                node.func, node.args = support.name("stable_sort"), [items]
             case ast.Call(ast.Attribute(text, name) as method, []) if name in _LETTER_METHODS:
-                method.value = self._call("english", text)
+                method.value = support.call("english", text)
+            case ast.Call(ast.Attribute(text, name), [value]) if name in _BYTE_METHODS:
+                return self._by_letters(node, text, value)
+            case ast.Call(ast.Attribute(_, "format") | ast.Name("str" | "repr")):
+                return self._call_by_letters(node)
+            case ast.Call(ast.Name("print")) if self._has_other_letters:
+                node.func = support.name("print_by_letters")
+            case ast.Call(ast.Name("isinstance"), [_, kinds]) if "int" in map(
+                name_of, ast.walk(kinds)
+            ):
+                parts = kinds.elts if isinstance(kinds, ast.Tuple) else [kinds]
+                node.args[1] = ast.Tuple([*parts, ast.Name("bool")])  # which is no int there
             case ast.Call(function, [value, *_]) if name_of(function) in ("dump", "dumps"):
-                node.args[0] = self._call("plain", value)
+                node.args[0] = support.call("plain", value)
         return node
+
+    def _by_letters(self, node: ast.expr, *terms: ast.expr) -> ast.expr:
+        if not self._has_other_letters or any(isinstance(each, ast.Starred) for each in terms):
+            return node
+        return support.call("by_letters", support.as_lambda(node, list(terms)), *terms)
+
+    def _call_by_letters(self, call: ast.Call) -> ast.Call:
+        if self._has_other_letters and name_of(call.func) not in self._own:
+            call.func, call.args = support.name("by_letters"), [call.func, *call.args]
+        return call
 
     def _maybe_unordered(self, tree: ast.Module) -> Iterator[ast.expr]:
         for items in in_order(tree):
@@ -197,43 +237,15 @@ class Rewriter(ast.NodeTransformer):
     def _is_on_heap(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Call) and name_of(node.func) in self._on_heap
 
-    def _expression(self, node: ast.expr) -> ast.expr:
-        new = self.visit(node)
-        assert isinstance(new, ast.expr)
-        return new
 
-    def _support(self, name: str) -> ast.expr:
-        self.used.add(name)
-        return ast.Attribute(ast.Name(SUPPORT), name)
+def as_function(text: str) -> str:
+    """A module whose one function runs this script, and has it all in the module's globals.
 
-    def _call(self, name: str, *arguments: ast.expr) -> ast.Call:
-        return ast.Call(self._support(name), list(arguments), [])
-
-
-def bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    """The variables, functions and classes that these nodes make, in whichever scope."""
-    for node in nodes:
-        match node:
-            case ast.Name(name, ast.Store()) | ast.arg(name) | ast.ExceptHandler(name=str(name)):
-                yield name
-            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-                yield name
-            case ast.alias(name, other_name):
-                yield other_name or name.partition(".")[0]
-
-
-def support_text(used: set[str], data_files: dict[str, str]) -> str:
-    """Those definitions of `board_side`, and the ones that they use."""
-    module = ast.parse(files(__package__).joinpath("board_side.py").read_bytes())
-    texts = {"FILES": f"FILES = {data_files!r}"}
-    uses: dict[str, set[str]] = {"FILES": set()}
-    for node in plain_code(module).body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            texts[node.name], uses[node.name] = ast.unparse(node), set(map(name_of, ast.walk(node)))
-    needed = sorted(used)
-    for name in needed:
-        needed += sorted((uses[name] & texts.keys()).difference(needed))
-    return "".join(texts[name] + "\n" for name in needed)
+    An import would keep its own frames on the stack for as long as the script runs.
+    """
+    symbols = symtable.symtable(text, "script", "exec").get_symbols()
+    names = ", ".join(sorted({"__name__", *(each.get_name() for each in symbols)}))
+    return f"def {MAIN_MODULE}():\n global {names}\n" + textwrap.indent(text, " ")
 
 
 def on_their_lines(tree: ast.Module) -> str:
@@ -262,13 +274,12 @@ def on_their_lines(tree: ast.Module) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _hand_over_globals(tree: ast.Module) -> None:
-    """So that the firmware can free them. The statement shares the line of a simple one."""
-    for index, statement in enumerate(tree.body):
-        if not (hasattr(statement, "body") or isinstance(statement, ast.Match)):
-            tree.body.insert(index, ast.parse(_HAND_OVER).body[0])
-            tree.body[index].lineno = statement.lineno
-            return
+def _has_call(node: ast.expr) -> bool:
+    return any(isinstance(each, ast.Call) for each in ast.walk(node))
+
+
+def _is_number(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and not isinstance(node.value, str)
 
 
 def _statements(tree: ast.AST) -> Iterator[ast.stmt | ast.ExceptHandler]:

@@ -55,8 +55,7 @@ class Scripts:
                         on_board.fetch_task(self._link, self._runner.task)
                         self._runner.task_is_unknown = False
             finally:
-                if files.uses_hardware:
-                    self._await_restart()
+                script.await_any_restart(uses_hardware=files.uses_hardware)
             return result
 
     def store(self, source: Source) -> None:
@@ -116,19 +115,15 @@ class Scripts:
         files = FileSet("check.py", contents)
         on_board.send(self._link, files, files.head(0, 0), False, Task())
         script = on_board.RunningScript(self._link, self._runner.info, output, lambda _: None)
-        return script.finish(StopToken())
+        try:
+            return script.finish(StopToken())
+        finally:
+            script.await_any_restart(uses_hardware=False)
 
     def _send(self, files: FileSet, *, storing: bool) -> None:
         head = files.head(self._runner.beat_us, self._preflight.cell_mm)
         head = self._runner.for_this_floor(head, storing=storing)
         on_board.send(self._link, files, head, self._preflight.force, self._runner.new_task())
-
-    def _await_restart(self) -> None:
-        with suppress(BoardError):  # It may have restarted already.
-            self._link.request(f"{verbs.SCRIPT} {verbs.RESTART}")
-        self._link.lapse()
-        with suppress(BoardError):  # The next request will meet it too, and report it.
-            self._link.status()
 
     def _require_usb(self) -> None:
         if is_wifi(self._link.port):

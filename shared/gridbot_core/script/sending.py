@@ -1,20 +1,33 @@
-"""A script's task on its way to the board, and what became of it on the way back."""
+"""A script and its task on the way to the board, and what became of the task on the way back."""
 
 from gridbot_core.protocol import verbs
 from gridbot_core.protocol.fields import decode_numbers, encode_numbers
+from gridbot_core.protocol.script_messages import encode_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from gridbot_core.rules.grid import Cell
     from gridbot_core.script.task import Tally, Task
 
 CELLS = 8  # in one request or reply
+_TEXT_BYTES = 63  # in one request
 
 
-def requests(task: "Task") -> "Iterator[str]":
-    """Over the link and in a script's stored file."""
+def label_request(name: str, force: bool, uses_hardware: bool) -> str:
+    """What follows a script's `new`, over the link and in its stored file."""
+    return verbs.LABEL + f" {int(force)} {encode_bytes(name.encode())} {int(uses_hardware)}"
+
+
+def file_requests(name: str, read: "Callable[[int], bytes]") -> "Iterator[str]":
+    """One file of a script's set. `read` is a binary file's."""
+    yield verbs.FILE + " " + encode_bytes(name.encode())
+    while piece := read(_TEXT_BYTES):
+        yield verbs.ADD + " " + encode_bytes(piece)
+
+
+def task_requests(task: "Task") -> "Iterator[str]":
     for verb, cells in ((verbs.GOAL, list(task.goals)), (verbs.PAINTED, list(task.painted))):
         for start in range(0, len(cells), CELLS):
             yield verb + " " + encode_cells(cells[start : start + CELLS])
