@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Asking how much is free takes a Pico 7 ms and an XRP 200, so the garbage is added up from these
 # upper bounds. The tests on the emulator hold the firmware to them.
-BYTES_A_MS = 1  # while the robot moves
+BYTES_A_MS = 1  # while an activity has the robot
 BYTES_A_POLL = 112  # of a moving robot
 BYTES_A_REQUEST = 2500
 BYTES_A_STEP = 2000
@@ -60,26 +60,26 @@ class Heap:
     def collect_if_due(self, now: int) -> bool:
         """A step of each pass, just before the robot gets its next order. Says whether it did."""
         robot, activity = self._supervisor.robot, self._supervisor.activity
-        is_moving = robot.motion == MOVING or robot.drive.rolling
-        self._count(now, is_moving)
-        if robot.simulated:
-            return False  # It has no motors that a collection could keep waiting.
-        if is_moving:
+        if robot.simulated:  # It has no motors that MicroPython's own collections could hold up.
+            self._receiver.polls = self._receiver.requests = 0
+            return False
+        self._count(now)
+        if robot.motion == MOVING or robot.drive.rolling:
             if not self.large:
                 self.is_full = self._garbage >= self._free - self._free // 8
             elif self._garbage > self._free - self._free // 4:
                 robot.brake(robot.clock.now())
             return False
         if activity.about_to_move:
-            if not (self._has_uncounted or self._garbage > self._free // 8):
-                return False
+            is_due = self._has_uncounted or self._garbage > self._free // 8
         else:
+            # A script's own code may need the filler's room, and what it leaves is not counted.
+            is_due = self._garbage > self._free // 2 and not activity.is_due
             if activity.over or activity.is_due:
-                self._filler = None  # A script's own code may need its room.
-            if self._garbage <= self._free // 2:
-                return False
-        self._collect_at_rest()
-        return True
+                self._filler = None
+        if is_due:
+            self._collect_at_rest()
+        return is_due
 
     def collect_on_the_way(self, pass_began: int) -> bool:
         """For a full heap, after an update of the motors. It waits a little for a quick one."""
@@ -94,19 +94,18 @@ class Heap:
 
     def fill_gaps(self) -> None:
         """Fill some that a step or a request has left. A pass's own frames would be in the way."""
-        receiver = self._receiver
-        if (self._has_gaps or receiver.requests) and not self._activity.over:
-            must_wait = bool(receiver.inbox) or self._supervisor.robot.drive.rolling
-            self._has_gaps = must_wait or fill_gaps(_WIDE, _MOST)[0]
+        supervisor = self._supervisor
+        if (self._has_gaps or self._receiver.requests) and not supervisor.activity.over:
+            self._has_gaps = supervisor.robot.drive.rolling or fill_gaps(_WIDE, _MOST)[0]
 
-    def _count(self, now: int, is_moving: bool) -> None:
+    def _count(self, now: int) -> None:
         receiver, activity = self._receiver, self._supervisor.activity
         self._garbage += receiver.polls * BYTES_A_POLL + receiver.requests * BYTES_A_REQUEST
-        if is_moving:
+        if not activity.over:
             self._garbage += (now - self._counted_at) * BYTES_A_MS
         if activity.about_to_move:
             self._garbage += BYTES_A_STEP
-            self._has_gaps = self._has_gaps or not self._supervisor.robot.simulated
+            self._has_gaps = True
         if activity is not self._activity:
             self._activity, self._has_uncounted = activity, True  # It loads what it needs.
         receiver.polls, receiver.requests, self._counted_at = 0, 0, now

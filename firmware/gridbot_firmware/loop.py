@@ -127,7 +127,7 @@ class Loop:
 
         if supervisor.activity.over and self.requests.runs.is_silent():
             self._link.muted = True
-        if receiver.inbox and supervisor.spare_ms():
+        if receiver.inbox:
             receiver.answer_poll(now)
         receiver.answer(now)
         self.end_pass()
@@ -172,5 +172,5 @@ class Loop:
         if self._robot.clock.now() >= recorder.due or not self.supervisor.activity.moving:
             while recorder.step(not self._receiver.inbox):
                 self._receiver.listen()
-                if not self.supervisor.spare_ms():
-                    break
+                if not (recorder.session or self.supervisor.spare_ms()):
+                    break  # Only a host that records needs every sample on time.

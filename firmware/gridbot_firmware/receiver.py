@@ -18,6 +18,8 @@ ONLOOKERS_STOP = (" " + verbs.STOP + ONLOOKER + "*").encode()
 _LONGEST_TYPED_LINE = 80
 _END_OF_LINE = 10
 _REST_OF_LINE_MS = 3  # for which a line that has come in part is waited for
+_MS_TO_ANSWER = 3
+_MS_A_REQUEST_MAY_WAIT = 15  # for a pass that has so much time to spare
 
 
 class Receiver:
@@ -51,7 +53,7 @@ class Receiver:
 
     def answer_poll(self, now: int) -> None:
         """If what has come is just the request that the link expects, answer it the quick way."""
-        if not (self._is_expected() and self._may_answer()):
+        if not (self._is_expected() and self._may_answer(now)):
             return
         self.inbox[:] = b""
         self._transport.write(self._link.answer_expected(now))
@@ -93,15 +95,18 @@ class Receiver:
         if len(self.inbox) > frame.MAX_LINE:
             return True
         is_whole = self.inbox[-1] == _END_OF_LINE or now - self._last_input >= _REST_OF_LINE_MS
-        return is_whole and self._may_answer() and not self._is_expected()
+        return is_whole and not self._is_expected() and self._may_answer(now)
 
-    def _may_answer(self) -> bool:
+    def _may_answer(self, now: int) -> bool:
         """A robot that rolls from one cell into the next has that to plan first.
 
         After a cut the activity is ended first, which takes less stack from the top of a pass.
         """
-        robot = self._supervisor.robot
-        return not (robot.drive.rolling or robot.hardware.cut)
+        supervisor = self._supervisor
+        if supervisor.robot.drive.rolling or supervisor.robot.hardware.cut:
+            return False
+        has_time = supervisor.spare_ms() >= _MS_TO_ANSWER
+        return has_time or now - self._last_input >= _MS_A_REQUEST_MAY_WAIT
 
     def _terminal_for(self, text: bytes) -> "Terminal | None":
         """Text is for a person's game, which must not take time from a moving robot."""

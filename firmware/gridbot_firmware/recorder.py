@@ -40,16 +40,16 @@ class Recorder:
         self._taken = self._sent = 0  # samples so far
         self.due = 0  # the next sample. While the robot moves, `step` may wait until then.
         self._until = 0
-        self._session: str | None = None  # of the host that records
+        self.session: str | None = None  # of the host that records
         self._fault, self._fault_at = "", -1  # the latest, and the number of its sample
         self._was_active = self._unsaved = False
 
     def answer(self, words: list[str]) -> str:
         """The request `record`. Its end is answered with the last sample, which may be lost."""
         if words[0] == "1":
-            self._session, self._sent = self._link.session, self._taken
+            self.session, self._sent = self._link.session, self._taken
             return ""
-        self._session = None
+        self.session = None
         return self._text(self._taken - 1) if self._taken else ""
 
     def step(self, is_free: bool) -> bool:
@@ -68,7 +68,7 @@ class Recorder:
             self._was_active = not activity.over
 
         if self._sent < self._taken:
-            if self._session != self._link.session:
+            if self.session != self._link.session:
                 self._sent = self._taken
             elif not self._link.by_radio and (is_free or self._sent + 1 < self._taken):
                 self._transport.write(self._next_line())
@@ -87,7 +87,7 @@ class Recorder:
     def lines_for(self, request: bytes) -> bytes:
         """What follows the reply over the radio, which cannot send unasked."""
         lines = b""
-        if self._session and request.startswith(b"#>" + self._session.encode() + b" "):
+        if self.session and request.startswith(b"#>" + self.session.encode() + b" "):
             for _ in range(min(_LINES_A_DATAGRAM, self._taken - self._sent)):
                 lines += self._next_line()
         return lines

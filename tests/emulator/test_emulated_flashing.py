@@ -108,12 +108,10 @@ def test_after_power_cuts_in_an_upgrade_the_old_firmware_starts_until_the_new_on
         assert gridbot.flash(PORT, board=XRP).profile == XRP
 
 
-@pytest.mark.xfail(
-    bool(image()) and "Beta" in image().board,
-    reason="waiting for its absent radio too, it starts later than a flash waits",
-)
-def test_a_board_that_is_still_in_a_slow_boot_py_is_waited_for():
-    with flashed("pico") as emu:
+def test_a_board_that_is_still_in_a_slow_boot_py_is_waited_for(tmp_path):
+    # A Pico W's own light is on its radio, which the emulator lacks and would be waited for too.
+    (path := tmp_path / "mine.toml").write_text('extends = "pico"\nled = 15')
+    with flashed(path) as emu:
         emu.python("with open('boot.py', 'w') as file: file.write('import time; time.sleep(13)')")
         emu.power_cycle()
-        assert gridbot.flash(PORT).profile == "pico"
+        assert gridbot.flash(PORT).profile == "mine"

@@ -60,6 +60,7 @@ def test_over_wifi_a_small_heap_is_collected_on_the_way(small_heap, keeps_time):
 def test_an_idle_board_does_not_collect():
     with flashed(XRP) as emu:
         trials.watch(emu)
+        memory.free_bytes(emu)  # which collects what the REPL has left
         emu.trace()
         emu.run(10_000)
         assert "gc" not in [name for name, _, _ in emu.trace().calls]

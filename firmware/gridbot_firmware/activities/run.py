@@ -148,10 +148,11 @@ class Run(Activity):
                     robot.turn(command[0], robot.clock.now())
                 else:
                     robot.begin_look()
-            elif self._plan_step(command):
+            elif self._check_step(command):
+                now = robot.clock.now()
+                self._plan_step(command[0], now)
                 self._between_cells = self.moving = True
                 self._rolling = False
-                now = robot.clock.now()
                 robot.begin(command[0], self._onward, now, self._due, self._game.paced)
                 robot.light(self._steps % 2 == 0)
         except DriveError as fault:
@@ -161,29 +162,29 @@ class Run(Activity):
         direction = self._queue[0][0]
         self.looks_ahead = self._game.look_ahead(self._steps + 1, self._next_cell, direction)
 
-    def _plan_step(self, command: "Command") -> bool:
-        """False if the run has ended instead."""
-        direction, now = command[0], self._robot.clock.now()
+    def _check_step(self, command: "Command") -> bool:
+        """False if the run ends before it."""
         self._left = self._left or self._game.length(self._cell, command)
         if not self._left:
             self.end(states.STOPPED, (states.BY_STANDSTILL,))
             return False
-        wreck = self._wreck = self._game.wreck(self._steps, self._cell, direction)
+        wreck = self._wreck = self._game.wreck(self._steps, self._cell, command[0])
         if wreck and wreck.instant == 0:
             self._end_in_wreck(wreck)
             return False
+        return True
 
+    def _plan_step(self, direction: str, now: int) -> None:
         start = now if self._paused else self._due
         beat_ms, self._spare_us = divmod(self._spare_us + self.beat_us, 1000)
         self._paused, self._due = False, start + beat_ms
-        if wreck:
-            self._wreck_due = start + beat_ms * wreck.instant // WHOLE_STEP
+        if self._wreck:
+            self._wreck_due = start + beat_ms * self._wreck.instant // WHOLE_STEP
         self._next_cell = moved(self._cell, direction)
         # At full speed there is no time to spread the work over.
         self.looks_ahead = self._left > 1 and self.beat_us > 0
         goes_on = self._may_go and self._left > 1
         self._onward = goes_on and self._game.has_cell(moved(self._next_cell, direction))
-        return True
 
     def _follow_step(self) -> None:
         robot, wreck = self._robot, self._wreck

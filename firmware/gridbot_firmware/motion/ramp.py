@@ -52,7 +52,8 @@ class Ramp:
             place, speed = self._length, self.leave + accel * ms
             mean = (self.leave + speed) // 2
         elif (ms := now - self._start) > self._first_ms:
-            place, speed, accel, mean = self._first_um, self._cruise, 0, self._mean
+            place, accel = self._first_um, 0
+            speed, mean = self._cruise, self._mean  # All four at once would leave garbage.
             ms -= self._first_ms
         else:
             place, accel = 0, self._first_accel if self._first_ms else 0

@@ -8,26 +8,25 @@ from gridbot_core.protocol.refusals import Refusal
 from gridbot_core.protocol.scales import NewScales
 from gridbot_firmware.activities.calibration_motion import CalibrationMotion
 from gridbot_firmware.loading import load
+from gridbot_firmware.storage.calibration import Calibration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_core.protocol.board_end import Verbs
     from gridbot_firmware.activities.supervisor import Supervisor
-    from gridbot_firmware.storage.calibration import Calibration
 
 _LONGEST_TEST_MM = 2000
 _UNDER_WAY = messages.MotionResult(messages.MOVING, []).encode()  # made once, to leave no garbage
 
 
 class CalibrationRequests:
-    def __init__(self, supervisor: "Supervisor", calibration: "Calibration") -> None:
-        self._supervisor, self._calibration = supervisor, calibration
-        self._robot, self._drive = supervisor.robot, calibration.drive
+    def __init__(self, supervisor: "Supervisor", folder: str) -> None:
+        self._supervisor, self._robot = supervisor, supervisor.robot
+        self._calibration = Calibration(self._robot, folder)
+        self._drive = self._calibration.drive
         self._motion: CalibrationMotion | None = None
         self._longest_mm = min([_LONGEST_TEST_MM] + self._robot.travel_mm[:2])
-
-    def verbs(self) -> "Verbs":
-        return {
+        self.verbs: Verbs = {
             verbs.CALIBRATION: self._describe,
             verbs.CALIBRATE: self._save,
             verbs.TEST: self._test,
@@ -79,3 +78,7 @@ class CalibrationRequests:
         start = decode_number(words[0], 0, MAX_NUMBER)
         page = bytes(self._motion.samples[start : start + messages.SAMPLES_A_REPLY])
         return page.hex() if page else ""  # MicroPython's hex() of no bytes is not a string
+
+
+def make(supervisor: "Supervisor", folder: str) -> "Verbs":
+    return CalibrationRequests(supervisor, folder).verbs

@@ -10,6 +10,7 @@ from gridbot_core.rules import chips
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_core.protocol.board_end import Verbs
+    from gridbot_firmware.activities.supervisor import Supervisor
 
 
 def random_game(n: int) -> chips.Game:
@@ -44,3 +45,7 @@ class Jury:
         if self._game is None:
             raise Refusal(refusals.NO_GAME)
         return chips.answer_line(self._game.reveal())
+
+
+def make(supervisor: "Supervisor", folder: str) -> "Verbs":
+    return Jury().verbs

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 class DrivingRequests:
     def __init__(self, supervisor: "Supervisor") -> None:
         self._supervisor = supervisor
-
-    def verbs(self) -> "Verbs":
-        return {
+        self.verbs: Verbs = {
             verbs.SENSE: self._sense,
             verbs.READ: self._read,
             verbs.SERVO: self._servo,
@@ -66,3 +64,7 @@ class DrivingRequests:
     def _require_standing(self) -> None:
         if self._supervisor.require_host_in_charge().moving:
             raise Refusal(refusals.BUSY)
+
+
+def make(supervisor: "Supervisor", folder: str) -> "Verbs":
+    return DrivingRequests(supervisor).verbs

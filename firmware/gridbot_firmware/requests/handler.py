@@ -24,18 +24,23 @@ if TYPE_CHECKING:
     from gridbot_firmware.requests.terminal import Terminal
     from gridbot_firmware.requests.virtual import WorldRequests
 
-_UNWIRED = "virtual"  # Only a board with that drive is given the module of this name.
-_CHIPS_VERBS = (verbs.CHIPS_HIDE, verbs.CHIPS_PLAY, verbs.CHIPS_SHOW)
-_DRIVING_VERBS = (verbs.SENSE, verbs.READ, verbs.SERVO, verbs.LIGHT, verbs.BUTTON)
-_CALIBRATION_VERBS = (verbs.CALIBRATION, verbs.CALIBRATE, verbs.TEST, verbs.TESTED, verbs.SAMPLES)
-_READING_VERBS = (verbs.READINGS, verbs.FAULT)
-_SENSOR_VERBS = (verbs.SENSORS, verbs.LEARN)
+# Modules of this folder, and their verbs. See `_load`.
+_LOADED_ON_FIRST_USE = {
+    "calibration": (verbs.CALIBRATION, verbs.CALIBRATE, verbs.TEST, verbs.TESTED, verbs.SAMPLES),
+    "chips": (verbs.CHIPS_HIDE, verbs.CHIPS_PLAY, verbs.CHIPS_SHOW),
+    "driving": (verbs.SENSE, verbs.READ, verbs.SERVO, verbs.LIGHT, verbs.BUTTON),
+    "readings": (verbs.READINGS, verbs.FAULT),
+    "script": (verbs.SCRIPT,),
+    "sensors": (verbs.SENSORS, verbs.LEARN),
+    "virtual": (verbs.WORLD,),  # Only a board with the drive of this name is given it.
+}
 # No module that a script needs imports any of these.
 _NOT_FOR_SCRIPTS = """
-firmware.requests.calibration firmware.activities.calibration_motion
-firmware.activities.floor_survey core.protocol.calibration_messages firmware.requests.sensors
-core.protocol.sensor_report firmware.requests.readings core.protocol.readings firmware.games.boat
-firmware.games.sail firmware.games.sapper core.rules.boat core.rules.radar
+firmware.activities.calibration_motion firmware.activities.floor_survey
+core.protocol.calibration_messages core.protocol.sensor_report core.protocol.readings
+firmware.storage.calibration firmware.storage.sensors firmware.games.boat firmware.games.sail
+firmware.games.sapper core.rules.boat core.rules.radar firmware.requests.terminal
+firmware.requests.typed_chips core.protocol.chips_messages core.rules.chips
 """
 
 
@@ -64,35 +69,27 @@ class RequestHandler:
             verbs.POLL: self.runs.status_for_onlookers,
             verbs.STOP: self.verbs[verbs.STOP],
         }
-        for verb in (verbs.LOG,) + _READING_VERBS:
+        for verb in (verbs.LOG, verbs.READINGS, verbs.FAULT):
             self.for_onlookers[verb] = self._between_runs(verb)
-        self._load_on_first_use(_CHIPS_VERBS, _jury_verbs)
-        self._load_on_first_use(_DRIVING_VERBS, self._driving_verbs)
-        self._load_on_first_use((verbs.SCRIPT,), self._script_verbs)
-        if supervisor.robot.drive.simulated:
-            self._load_on_first_use((verbs.WORLD,), self._world_verbs)
+        for module in _LOADED_ON_FIRST_USE:
+            self._offer(module)
         if supervisor.robot.drive.calibrates:
-            from gridbot_firmware.storage.calibration import Calibration
-
-            self._calibration = Calibration(supervisor.robot, folder)
+            load("storage.calibration").Calibration(supervisor.robot, folder)
         if supervisor.robot.instruments:
-            from gridbot_firmware.storage.sensors import apply_stored
-
-            apply_stored(supervisor.robot, folder)
-        self._offer_sensors_and_calibration()
+            load("storage.sensors").apply_stored(supervisor.robot, folder)
 
     def make_room(self) -> None:
         """For a script on a small heap. What this drops is loaded again when it is asked for."""
-        self._offer_sensors_and_calibration()
+        for module in ("calibration", "chips", "driving", "readings", "sensors"):
+            self._offer(module)
+            unload("gridbot_firmware.requests." + module)
+        self._terminal = None
         for name in _NOT_FOR_SCRIPTS.split():
             unload("gridbot_" + name)
-
-    def _offer_sensors_and_calibration(self) -> None:
-        self._load_on_first_use(_READING_VERBS, self._reading_verbs)
-        if self._supervisor.robot.drive.calibrates:
-            self._load_on_first_use(_CALIBRATION_VERBS, self._calibration_verbs)
-        if self._supervisor.robot.instruments:
-            self._load_on_first_use(_SENSOR_VERBS, self._sensor_verbs)
+        floor = self._supervisor.robot.instruments.get("line")
+        if floor and not floor.on_lines:
+            unload("gridbot_firmware.motion.lines")
+            unload("gridbot_core.protocol.lanes")
 
     def stored(self) -> "StoredRequests":
         self._leave_world()
@@ -107,20 +104,40 @@ class RequestHandler:
             self._terminal = load("requests.terminal").Terminal()
         return self._terminal
 
-    def _load_on_first_use(self, names: tuple[str, ...], make: "Callable[[], Verbs]") -> None:
-        def stand_in(name: str) -> "Callable[[list[str]], str]":
-            def handle(words: list[str]) -> str:
-                # Plain driving between two moves is busy, and yet loses nothing by a wait.
-                if self._supervisor.activity.moving:
-                    raise Refusal(refusals.BUSY)
-                self._supervisor.let_go()
-                self.verbs.update(make())
-                return self.verbs[name](words)
+    def _offer(self, module: str) -> None:
+        """Enter the verbs of a module that is not loaded, if this robot has any use for them."""
+        robot = self._supervisor.robot
+        needs = {
+            "calibration": robot.drive.calibrates,
+            "sensors": robot.instruments,
+            "virtual": robot.drive.simulated,
+        }
+        if needs.get(module, True):
+            for verb in _LOADED_ON_FIRST_USE[module]:
+                self.verbs[verb] = self._stand_in(module, verb)
 
-            return handle
+    def _stand_in(self, module: str, verb: str) -> "Callable[[list[str]], str]":
+        def handle(words: list[str]) -> str:
+            # Plain driving between two moves is busy, and yet loses nothing by a wait.
+            if self._supervisor.activity.moving:
+                raise Refusal(refusals.BUSY)
+            self._supervisor.let_go()
+            self.verbs.update(self._load(module))
+            return self.verbs[verb](words)
 
-        for name in names:
-            self.verbs[name] = stand_in(name)
+        return handle
+
+    def _load(self, name: str) -> "Verbs":
+        if name == "script" and not self.link_is_usb:
+            raise Refusal(refusals.USB_ONLY)
+        module = load("requests." + name)
+        if name == "script":
+            return {verbs.SCRIPT: module.ScriptRequests(self._supervisor, self._folder).answer}
+        if name == "virtual":
+            world = self._world = module.WorldRequests(self._supervisor)
+            return {verbs.WORLD: world.answer}
+        table: Verbs = module.make(self._supervisor, self._folder)
+        return table
 
     def _between_runs(self, verb: str) -> "Callable[[list[str]], str]":
         """Reading is slow and unpowers the motors, which even a held run would notice."""
@@ -132,39 +149,10 @@ class RequestHandler:
 
         return handle
 
-    def _reading_verbs(self) -> "Verbs":
-        requests = load("requests.readings").ReadingRequests
-        table: Verbs = requests(self._supervisor, self._folder).verbs
-        return table
-
-    def _driving_verbs(self) -> "Verbs":
-        table: Verbs = load("requests.driving").DrivingRequests(self._supervisor).verbs()
-        return table
-
-    def _script_verbs(self) -> "Verbs":
-        if not self.link_is_usb:
-            raise Refusal(refusals.USB_ONLY)
-        requests = load("requests.script").ScriptRequests(self._supervisor, self._folder)
-        return {verbs.SCRIPT: requests.answer}
-
-    def _world_verbs(self) -> "Verbs":
-        requests = self._world = load("requests." + _UNWIRED).WorldRequests(self._supervisor)
-        return {verbs.WORLD: requests.answer}
-
     def _leave_world(self) -> None:
         """A world is for the host that sent it, and not for the next or for a stored program."""
         if self._world:
             self._world.leave()
-
-    def _calibration_verbs(self) -> "Verbs":
-        requests = load("requests.calibration").CalibrationRequests
-        table: Verbs = requests(self._supervisor, self._calibration).verbs()
-        return table
-
-    def _sensor_verbs(self) -> "Verbs":
-        requests = load("requests.sensors").SensorRequests
-        table: Verbs = requests(self._supervisor, self._folder).verbs
-        return table
 
     def _hello(self, words: list[str]) -> str:
         self.runs.new_host()
@@ -196,8 +184,3 @@ class RequestHandler:
             robot.has_button,
             self._stored.trouble if self._stored else "",
         ).encode()
-
-
-def _jury_verbs() -> "Verbs":
-    table: Verbs = load("requests.chips").Jury().verbs
-    return table

@@ -71,3 +71,7 @@ class ReadingRequests:
             self._first_line = self._fault.offset
         self._fault.offset = min(self._first_line + max(offset, 0), self._fault.size)
         return self._fault.line() or ""
+
+
+def make(supervisor: "Supervisor", folder: str) -> "Verbs":
+    return ReadingRequests(supervisor, folder).verbs

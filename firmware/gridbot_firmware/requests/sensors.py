@@ -39,3 +39,7 @@ class SensorRequests:
         self._supervisor.end_held_run()
         stored.store(self._supervisor.robot, self._folder, words[0], words[1:])
         return ""
+
+
+def make(supervisor: "Supervisor", folder: str) -> "Verbs":
+    return SensorRequests(supervisor, folder).verbs
