@@ -57,6 +57,8 @@ print(names, str(names[1]), repr(names[0]), f"{names[0]:>6}|{names[0]!r:7}|{name
 print("%5s|%-4s|" % ("Юля", "Ян"), "{1:^6}{0:*<4}".format(*names[1][:1], "Юля"), 7 % len(names))
 print("«Юля»".strip("«»"), "Ян".center(6), isinstance(True, int), isinstance(1, (str, int)))
 print(f"{names} and {names.pop()} leave {len(names)}.", *names, f"")
+def twice(items): items *= 2
+row, count = [1], 3; twice(row); count *= 2; print(row, count)
 from math import *
 print(floor(sqrt(17)), int(29 / 100 * 100), round(1 / 8 * 100), 0 < 3 * 0.1 * 10 <= 3, 7.5 // 2)
 print(down(90), even(101), [odd(n) for n in range(3)], f"{even(2)}")
@@ -115,8 +117,11 @@ def refusals(text, storing=False):
     [
         ("class A:\n  def __del__(self): pass", "never calls __del__"),
         ("class A: pass\nclass B(A, list):\n  def f(self): super().f()", "several base classes"),
+        ("class A: pass\nclass B(tuple, A): pass", "several base classes"),
+        ("a = ''\na.encode('ascii', 'ignore')", "no handling of its errors"),
         ("class A: __x = 1\nclass B(A): __x = 2", "share __x"),
         ("def f():\n  with a: yield", "never leave"),
+        ("def f():\n  try: yield\n  finally: pass", "never leave"),
         ("def f(x):\n  return eval('x')", "does not see"),
         ("a = []\na[::2] = []", "has a step"),
         ("a = ''\na.split(maxsplit=1)", "maxsplit="),

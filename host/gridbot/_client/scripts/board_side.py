@@ -181,6 +181,20 @@ def stepped(items: Any, start: Any, stop: Any, step: Any) -> Any:
     return items[start:stop:step]
 
 
+def multiplied(value: Any, factor: Any) -> Any:
+    """For `*=`, which on MicroPython makes a new list in place of changing it."""
+    if type(value) is list:
+        value[:] = value * factor
+    else:
+        value *= factor
+    return value
+
+
+def seconds() -> float:
+    """For time.time(), which on a board has no fraction. These count from its start."""
+    return __import__("time").ticks_ms() / 1000
+
+
 def english(text: Any) -> Any:
     """For a method that takes only A to Z for letters on MicroPython."""
     if type(text) is str and len(text.encode()) != len(text):
@@ -200,6 +214,8 @@ def by_letters(make_text: Callable, *values: Any, **named: Any) -> Any:
     with_texts((values, named), seen.update)
     spare = [sign for sign in map(chr, range(33, 127)) if sign not in seen and sign not in text]
     signs = {each: spare.pop() for each in seen if ord(each) > 160 and spare}
+    if not signs:
+        return text
     letters = {sign: letter for letter, sign in signs.items()}
     values, named = with_texts((values, named), lambda each: translated(each, signs))
     return translated(make_text(*values, **named), letters)

@@ -87,8 +87,9 @@ def _difference(node: ast.AST, own: set[str]) -> str:
             return "MicroPython has no `match` and no `except*`. Use `if`, or a plain `except`."
         case ast.FunctionDef(name) if name in _NEVER_CALLED:
             return f"MicroPython never calls {name}."
-        case ast.With() if any(isinstance(each, ast.Yield) for each in own_nodes(node)):
-            return "MicroPython may never leave a `with` that has a `yield` in it."
+        case ast.With() | ast.Try(finalbody=[_, *_]):
+            if any(isinstance(each, ast.Yield) for each in own_nodes(node)):
+                return "MicroPython may never leave a `with` or a `try` that has a `yield` in it."
         case ast.ClassDef(keywords=[_, *_]):
             return "MicroPython has no metaclass, and no other keyword for a class."
         case ast.FormattedValue(conversion=97):
@@ -113,8 +114,8 @@ def _different_call(call: ast.Call) -> str:
         return "MicroPython's deque needs its items and its longest length, as in deque([], 500)."
     if name in _NO_KEYWORDS and call.keywords:
         return f"MicroPython's {name}() takes no argument by name, such as {call.keywords[0].arg}=."
-    if name in ("encode", "decode") and call.args and not _is_known_encoding(opened_name(call)):
-        return "MicroPython knows no encoding but UTF-8."
+    if name in ("encode", "decode") and (call.args[1:] or not _is_utf_8(call)):
+        return "MicroPython knows no encoding but UTF-8, and no handling of its errors."
     if name == "seed" and call.args:
         return "a board draws other numbers from a seed than the PC does. Put them in a list."
     if name == "locals" or (name in ("eval", "exec") and len(call.args) == 1):
@@ -122,8 +123,8 @@ def _different_call(call: ast.Call) -> str:
     return ""
 
 
-def _is_known_encoding(name: str) -> bool:
-    return name.lower() in ("", "utf-8", "utf8", "ascii")
+def _is_utf_8(call: ast.Call) -> bool:
+    return not call.args or opened_name(call).lower() in ("", "utf-8", "utf8", "ascii")
 
 
 def _files(nodes: list[ast.AST], project: Project) -> Iterator[tuple[ast.AST, str]]:
@@ -180,7 +181,8 @@ def _inheritance(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
     for child in classes.values():
         parents = [classes[name] for name in map(name_of, child.bases) if name in classes]
         names = {name_of(node) for each in (child, *parents) for node in ast.walk(each)}
-        if len(child.bases) > 1 and ("super" in names or any(each.bases for each in parents)):
+        is_flat = len(parents) == len(child.bases) and not any(each.bases for each in parents)
+        if len(child.bases) > 1 and ("super" in names or not is_flat):
             yield child, "MicroPython searches several base classes in another order. Use one."
         for node in ast.walk(child):
             match node:

@@ -99,10 +99,8 @@ class Floats(ast.NodeTransformer):
         levels = list(map(self._level, self._decided(node)))
         if isinstance(node, ast.BinOp) and levels:
             levels = [_level_of_operation(ast.Div(), *levels)]
-        is_close = BLURRED in levels or any(
-            {*two} == {ROUNDED, SHIFTED} for two in pairwise(levels)
-        )
-        return is_close and not self._is_reading(node)
+        has_shifted_tie = {ROUNDED, SHIFTED} in map(set, pairwise(levels))
+        return (BLURRED in levels or has_shifted_tie) and not self._is_reading(node)
 
     def _may_be_large(self, term: ast.expr) -> bool:
         is_fraction = self._level(term) > WHOLE and not isinstance(term, ast.Constant)
@@ -153,11 +151,8 @@ class Floats(ast.NodeTransformer):
             return _level_of_root(given)
         if name in _CURVES.split() or (name in ("sum", "pow") and given >= ROUNDED):
             return BLURRED
-        return (
-            max(given, self._level(function.value))
-            if isinstance(function, ast.Attribute)
-            else given
-        )
+        owner = self._level(function.value) if isinstance(function, ast.Attribute) else WHOLE
+        return max(given, owner)
 
     def _has_exact_terms(self, node: ast.expr) -> bool:
         terms = (each for each in _terms(node) if not isinstance(each, ast.Constant))

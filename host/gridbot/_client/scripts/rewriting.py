@@ -57,6 +57,8 @@ class Rewriter(ast.NodeTransformer):
             or (isinstance(node, ast.Constant) and not repr(node.value).isascii())
             for node in nodes
         )
+        needs_the_date = {"localtime", "gmtime"}.intersection(map(name_of, nodes))
+        self._clocks = set() if needs_the_date else {"time.time", "time"} - project.functions
         self._has_dicts = any(
             isinstance(node, ast.Dict | ast.DictComp) or name_of(node) == "dict" for node in nodes
         )
@@ -93,11 +95,8 @@ class Rewriter(ast.NodeTransformer):
         parts: list[ast.expr] = []
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
-                parts.append(
-                    ast.Starred(
-                        ast.Call(ast.Attribute(support.call("Dict", value), "items"), [], [])
-                    )
-                )
+                items = ast.Attribute(support.call("Dict", value), "items")
+                parts.append(ast.Starred(ast.Call(items, [], [])))
             else:
                 parts.append(ast.Tuple([key, value]))
         return support.call("Dict", _without_stars(parts))
@@ -122,11 +121,9 @@ class Rewriter(ast.NodeTransformer):
         fields = [n for n, part in enumerate(node.values) if isinstance(part, ast.FormattedValue)]
         if cuts := [n for n in fields[1:] if _has_call(node.values[n])]:
             # The call may change what an earlier field shows, as in f"{stack} {stack.pop()}".
-            start, end = (
-                ast.JoinedStr(node.values[: cuts[0]]),
-                ast.JoinedStr(node.values[cuts[0] :]),
-            )
-            return ast.BinOp(self.visit_JoinedStr(start), ast.Add(), self.visit_JoinedStr(end))
+            start = self.visit_JoinedStr(ast.JoinedStr(node.values[: cuts[0]]))
+            end = self.visit_JoinedStr(ast.JoinedStr(node.values[cuts[0] :]))
+            return ast.BinOp(start, ast.Add(), end)
         values: list[ast.expr] = []
 
         def template(part: ast.expr) -> str:
@@ -166,6 +163,13 @@ class Rewriter(ast.NodeTransformer):
             return self._by_letters(node, node.left, node.right)
         return node
 
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        match self.generic_visit(node):
+            case ast.AugAssign(ast.Name(name) as target, ast.Mult(), factor):
+                product = support.call("multiplied", ast.Name(name), factor)
+                return ast.copy_location(ast.Assign([target], product), node)
+        return node
+
     def visit_Raise(self, node: ast.Raise) -> ast.AST:
         node.cause = None  # MicroPython would print a warning into the link.
         return self.generic_visit(node)
@@ -177,6 +181,8 @@ class Rewriter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         match node:
+            case ast.Call(function, []) if ast.unparse(function) in self._clocks:
+                node.func = support.name("seconds")
             case ast.Call(ast.Name(name)) if name in self._own:
                 pass
             case ast.Call(ast.Name("dict"), [], keywords) if all(each.arg for each in keywords):
@@ -202,11 +208,10 @@ class Rewriter(ast.NodeTransformer):
                 return self._call_by_letters(node)
             case ast.Call(ast.Name("print")) if self._has_other_letters:
                 node.func = support.name("print_by_letters")
-            case ast.Call(ast.Name("isinstance"), [_, kinds]) if "int" in map(
-                name_of, ast.walk(kinds)
-            ):
+            case ast.Call(ast.Name("isinstance"), [_, kinds]):
                 parts = kinds.elts if isinstance(kinds, ast.Tuple) else [kinds]
-                node.args[1] = ast.Tuple([*parts, ast.Name("bool")])  # which is no int there
+                if "int" in map(name_of, parts):
+                    node.args[1] = ast.Tuple([*parts, ast.Name("bool")])  # which is no int there
             case ast.Call(function, [value, *_]) if name_of(function) in ("dump", "dumps"):
                 node.args[0] = support.call("plain", value)
         return node
