@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 import gridbot
 from support.beginners import PROGRAMS, TRACING
 from support.emulator import PORT, flashed, memory
+from support.scripted import printed_on_board
 
 # Each of these lands on a whole number or a half, or just misses one, for many of its terms.
 CLOSE_CALLS = """
@@ -47,6 +48,4 @@ def test_a_formula_of_exact_numbers_is_decided_as_on_the_pc():
 
 def test_recursion_goes_as_deep_as_a_maze_has_cells():
     with flashed("pico") as emu, emu.connect(world=gridbot.World((0, 0), (7, 7))) as board:
-        printed = []
-        board.run_script(PROGRAMS["recursive_explorer"].text, output=printed.append, on_board=True)
-    assert "".join(printed) == "64 cells\n"
+        assert printed_on_board(board, PROGRAMS["recursive_explorer"].text) == "64 cells\n"

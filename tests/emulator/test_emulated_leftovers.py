@@ -4,6 +4,7 @@ import pytest
 
 import gridbot
 from support.emulator import XRP, flashed
+from support.scripted import printed_on_board
 
 # As XRPLib does: 32 instructions in block 0, and a timer that waits for its state machine.
 FILLS_PIO = """
@@ -38,13 +39,6 @@ print(machine.Pin(16).value(), rp2.StateMachine(0).active())
 """
 
 
-def run(board, text):
-    printed = []
-    result = board.run_script(text, output=printed.append, on_board=True)
-    assert result.outcome == "finished", result.traceback
-    return "".join(printed)
-
-
 def assert_it_drives(emu, board):
     before = emu.world()["y"]
     assert board.go("N") and emu.world()["y"] - before == pytest.approx(150, abs=10)
@@ -62,15 +56,17 @@ def test_gridbot_and_a_program_that_fills_a_pio_block_take_turns():
 
 def test_timers_interrupts_pwm_and_state_machines_end_with_their_script():
     with flashed("pico") as emu, emu.connect(force=False) as board:
-        assert "timer" in run(board, LEAVES_ALL)
-        assert run(board, LOOKS) == "0 False\n"
+        assert "timer" in printed_on_board(board, LEAVES_ALL)
+        assert printed_on_board(board, LOOKS) == "0 False\n"
 
 
 def test_a_robot_keeps_its_state_machines_and_drives_after_a_script_has_had_its_pins():
     with flashed(XRP) as emu, emu.connect(force=False) as board:
         pins = [number for number, _ in emu.profile["motor_pins"]]
-        run(board, f"import machine\nfor n in {pins}: machine.PWM(machine.Pin(n), freq=50)")
+        printed_on_board(
+            board, f"import machine\nfor n in {pins}: machine.PWM(machine.Pin(n), freq=50)"
+        )
         with pytest.raises(gridbot.InputError, match="line 2: this robot uses state machine 0"):
-            run(board, "import rp2\nrp2.StateMachine(0)")
+            printed_on_board(board, "import rp2\nrp2.StateMachine(0)")
         assert_it_drives(emu, board)
         assert emu.resets == 0

@@ -5,6 +5,7 @@ import pytest
 import gridbot
 from gridbot_core.limits import MAX_SCRIPT_BYTES
 from gridbot_firmware.stack_margin import MARGIN_BYTES
+from support import scripted
 from support.emulator import PORT, XRP, flashed, memory, trials
 from support.emulator.radio import flashed_with_wifi
 from support.emulator.trials import CONNECT
@@ -37,7 +38,6 @@ on_the_stack = deep, count
 
 
 def run(emu, script, stop_after_ms=None):
-    printed = []
     with emu.connect() as board:
         stops = [emu.now + stop_after_ms] if stop_after_ms else []
 
@@ -46,9 +46,7 @@ def run(emu, script, stop_after_ms=None):
                 stops.clear()
                 board.stop()
 
-        return board.run_script(script, output=printed.append, watch=watch, on_board=True), "".join(
-            printed
-        )
+        return scripted.run(board, script, watch=watch, on_board=True)
 
 
 def assert_it_stands(emu):

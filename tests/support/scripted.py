@@ -58,6 +58,18 @@ sys.modules["machine"], sys.modules["time"] = rig.machine, Time(rig.chip, rig.ad
 """
 
 
+def run(board, script, **options):
+    """Its result, and what it printed."""
+    printed = []
+    return board.run_script(script, output=printed.append, **options), "".join(printed)
+
+
+def printed_on_board(board, script, **options):
+    result, printed = run(board, script, on_board=True, **options)
+    assert result.outcome == "finished", result.traceback
+    return printed
+
+
 def robot(**changes):
     """A robot with a sonar and a mine input, whose floor ends two cells east of its start."""
     travel = {"north": 9000, "east": 2 * CELL, "south": 90_000, "west": 9000}

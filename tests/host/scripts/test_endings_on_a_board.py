@@ -14,7 +14,7 @@ from gridbot_core.limits import LOGGED_OUTPUT_BYTES
 from support.cli import HOST, ROOT, host, host_json
 from support.micropython_board import state_at, wait_until
 from support.micropython_image import firmware_image, write_image
-from support.scripted import RobotOnMicroPython
+from support.scripted import RobotOnMicroPython, printed_on_board, run
 
 CONNECT = "import gridbot\nboard = gridbot.connect()\n"
 DRIVES_ON = CONNECT + "board.go('S', 200)\n"
@@ -43,13 +43,8 @@ def connect(port):
 
 
 def assert_it_answers(port):
-    printed = []
     with connect(port) as board:
-        assert (
-            board.run_script("print(6 * 7)", output=printed.append, on_board=True).outcome
-            == "finished"
-        )
-    assert printed == ["42\n"]
+        assert printed_on_board(board, "print(6 * 7)") == "42\n"
 
 
 def assert_it_stopped_for_good(robot):
@@ -76,9 +71,8 @@ def test_all_that_a_script_prints_and_raises_comes_back(real_board):
     ]
     with connect(real_board.port) as board:
         for script, outcome, output, raised in cases:
-            printed = []
-            result = board.run_script(script, "my.py", output=printed.append, on_board=True)
-            assert (result.outcome, "".join(printed)) == (outcome, output), result.traceback
+            result, printed = run(board, script, name="my.py", on_board=True)
+            assert (result.outcome, printed) == (outcome, output), result.traceback
             assert raised in result.traceback and bool(raised) == bool(result.traceback)
             assert "gridbot_firmware" not in result.traceback
         assert board.go("E", 2) and board.position == (2, 0)
@@ -88,9 +82,7 @@ def test_all_that_a_script_prints_and_raises_comes_back(real_board):
 @pytest.mark.parametrize("free", [1500, 4000, 9000])
 def test_a_board_that_is_short_of_memory_says_so_and_goes_on_serving(real_board, free):
     with connect(real_board.port) as board:
-        assert (
-            board.run_script("pass", on_board=True).outcome == "finished"
-        )  # which loads the code for scripts
+        printed_on_board(board, "pass")  # which loads the code for scripts
         fills = f"""
 import builtins, gc
 spare = [bytearray(500) for _ in range({free // 500})]

@@ -10,6 +10,7 @@ from support.cli import host
 from support.micropython import HEAP_FOR_SOURCE
 from support.micropython_board import wait_until
 from support.micropython_image import firmware_image, read_image, write_image
+from support.scripted import printed_on_board
 
 HERS = {"helpers.py": b"WHO = 'the board'\n", "count.txt": b"100"}
 COUNTS = """\
@@ -34,13 +35,6 @@ def real(make_board, tmp_path):
     )
 
 
-def run(board, text, folder=None):
-    printed = []
-    result = board.run_script(text, output=printed.append, on_board=True, folder=folder)
-    assert result.outcome == "finished", result.traceback
-    return "".join(printed)
-
-
 def run_stored(real):
     real.mpremote("resume", "exec", PRESS)
     with gridbot.connect(real.port) as board:
@@ -58,11 +52,11 @@ def test_the_set_comes_first_and_is_gone_afterwards(real, tmp_path, monkeypatch,
     if not compiled:
         monkeypatch.setitem(sys.modules, "mpy_cross", None)
     with gridbot.connect(real.port) as board:
-        assert run(board, COUNTS, tmp_path) == "the PC 1\n"
-        assert run(board, "import helpers\nprint(helpers.WHO)") == "the board\n"
+        assert printed_on_board(board, COUNTS, folder=tmp_path) == "the PC 1\n"
+        assert printed_on_board(board, "import helpers\nprint(helpers.WHO)") == "the board\n"
         (tmp_path / "helpers.py").write_text("\ndef f(a, /): pass")
         with pytest.raises(gridbot.InputError, match=r"helpers\.py, line 2: .*invalid syntax"):
-            run(board, COUNTS, tmp_path)
+            printed_on_board(board, COUNTS, folder=tmp_path)
     assert hers(real) == HERS
     assert not [name for name in read_image(real.image) if name.endswith(".data")]
 
@@ -93,6 +87,6 @@ def test_a_stored_set_keeps_its_data_and_is_replaced_whole_or_not_at_all(real, t
 
 def test_the_board_restarts_after_a_script_that_used_its_hardware(real):
     with gridbot.connect(real.port) as board:
-        assert run(board, "import time\nprint(1)") == "1\n" and real.boots == 1
-        assert run(board, "import machine\nprint(2)") == "2\n" and real.boots == 2
+        assert printed_on_board(board, "import time\nprint(1)") == "1\n" and real.boots == 1
+        assert printed_on_board(board, "import machine\nprint(2)") == "2\n" and real.boots == 2
         assert board.go("N") and board.position == (0, 1)

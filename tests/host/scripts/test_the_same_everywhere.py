@@ -11,7 +11,7 @@ import gridbot
 from support.arena import learn_floor
 from support.micropython_board import wait_until
 from support.rig_cable import RigCable, profile
-from support.scripted import CELL, MINE, SHORT_MM, WALL, RobotOnMicroPython, robot
+from support.scripted import CELL, MINE, SHORT_MM, WALL, RobotOnMicroPython, printed_on_board, robot
 
 HEAD = """\
 import gridbot
@@ -70,11 +70,8 @@ class UnderMpremote(OnTheBoard):
 
 
 def run_over(port, text):
-    printed = []
     with gridbot.connect(port, at_start=True, tell=lambda text: None) as board:
-        result = board.run_script(text, output=printed.append, on_board=True)
-    assert result.outcome == "finished", result.traceback
-    return "".join(printed)
+        return printed_on_board(board, text)
 
 
 @pytest.fixture(params=[OnThePc, OnTheBoard, UnderMpremote])

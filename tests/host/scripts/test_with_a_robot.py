@@ -9,7 +9,7 @@ from gridbot import BoardError, InputError, RunError, World
 from support.cli import EXAMPLES, HOST, command, host_json
 from support.micropython_board import wait_until
 from support.rig_cable import RigCable, profile
-from support.scripted import RobotOnMicroPython
+from support.scripted import RobotOnMicroPython, run
 from support.terminal import Terminal
 from support.wifi_cable import WifiCable
 
@@ -46,11 +46,6 @@ o---o---o---o
 def saved(folder, text, name="main.py"):
     (folder / name).write_text(text)
     return folder / name
-
-
-def run(board, script, **options):
-    printed = []
-    return board.run_script(script, output=printed.append, **options), "".join(printed)
 
 
 def test_a_bare_pico_does_in_a_world_what_the_simulator_does(real_board, tmp_path):
