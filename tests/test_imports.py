@@ -60,7 +60,7 @@ def test_the_boards_code_depends_on_nothing_else(package, allowed):
         if name.split(".")[0] not in allowed | TYPES
         and not (file.startswith("scripts/") and name in ("builtins", "io"))
     }
-    particular = {"main.py", "package_init.py", "start.py", "archive.py"}
+    particular = {"main.py", "package_init.py", "start.py", "assembly.py", "archive.py"}
     assert {file for file, _ in strays} <= particular, strays
 
 

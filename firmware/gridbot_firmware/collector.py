@@ -23,9 +23,12 @@ class Collector:
     def order_modules(self, objects: "tuple[object, ...]") -> None:
         """See `_chain`. This is slow if code has been loaded since the last call."""
         if len(sys.modules) != self._module_count:
-            self._names["chain"] = None  # The new one may need its room.
+            self.forget_modules()  # The new chain may need the room of the last.
             self._names["chain"] = _chain(objects)
             self._module_count = len(sys.modules)
+
+    def forget_modules(self) -> None:
+        self._names["chain"], self._module_count = None, 0
 
     def collect(self, activity: object) -> None:
         # The collector starts from the local names of the code that calls it, and goes on with the

@@ -53,9 +53,10 @@ class Heap:
         """Code has run that may have left any amount, such as a script's."""
         self._has_uncounted = True
 
-    def forget_code(self) -> None:
-        """Let go of all modules, some of which are to be unloaded."""
-        self._collector = Collector()
+    def release(self) -> None:
+        """For a script or the REPL: let go of the filler, and of modules that may be unloaded."""
+        self._filler = None
+        self._collector.forget_modules()
 
     def collect_if_due(self, now: int) -> bool:
         """A step of each pass, just before the robot gets its next order. Says whether it did."""

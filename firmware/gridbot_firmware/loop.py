@@ -66,6 +66,9 @@ class Loop:
             interrupted = isinstance(error, KeyboardInterrupt)
             self.stop(states.BY_INTERRUPT if interrupted else states.BY_CRASH)
             raise
+        finally:
+            if self.heap:
+                self.heap.release()
 
     def stop(self, reason: str) -> None:
         while True:

@@ -1,4 +1,4 @@
-"""From power-on to a serving board. The only module that imports the hardware's own."""
+"""From power-on to a serving board."""
 
 # No file can take the place of these two. One can of os, time, json, random and machine, so all
 # else is imported only after hide_users_modules.
@@ -6,7 +6,7 @@ import gc
 import sys
 
 import gridbot_core  # noqa: F401 - once it is loaded, its modules are found without sys.path
-from gridbot_firmware.loading import COLLECT_EVERY_BYTES, load, unload
+from gridbot_firmware.loading import load, unload
 from gridbot_firmware.package import Package, name_at_the_repl
 from gridbot_firmware.users_modules import hide_users_modules
 
@@ -58,7 +58,6 @@ def main() -> None:
 def _make_room(loop: "Loop") -> None:
     """For a script on a small heap. What goes is loaded again when it is needed."""
     if loop.heap and not loop.heap.large:
-        loop.heap.forget_code()
         loop.requests.make_room()
         for name in _FOR_SENDING.split():
             unload("gridbot_" + name)
@@ -107,79 +106,7 @@ def _loop() -> "Loop":
 
 
 def assemble() -> "Loop":
-    threshold = gc.threshold()
-    gc.threshold(COLLECT_EVERY_BYTES)  # as `load` does, and for its reason
-    import os
-    import time
-
-    import machine
-
-    from gridbot_firmware.motion.robot import PICO, Robot
-
-    profile: dict[str, Any] = _profile() or PICO
-    robot = Robot(profile, machine, time)
-    # Loading the rest takes a board seconds, so it waits until the motor pins are safe.
-    stack_margin = load("stack_margin").reserve(getattr(sys.implementation, "_machine", ""))
-    unload("gridbot_firmware.stack_margin")
-    load("activities.run")  # the largest first, while there is most room to compile it
-    if robot.drive.calibrates:
-        load("recorder")
-    load("heap")
-    from gridbot_firmware.drivers.clock import Clock
-    from gridbot_firmware.loop import Loop
-    from gridbot_firmware.transports import make_transport
-    from gridbot_firmware.transports.stream import StreamTransport, usb_drained
-
-    data = os.getcwd().rstrip("/") + "/gridbot/data"
-    usb = StreamTransport(sys.stdin.buffer, sys.stdout.buffer, usb_drained(machine))
-    transport = make_transport(profile, machine, usb)
-    parts = robot, transport, Clock(time), _boot_id(), data
-    loop = _wifi_loop(data + "/wifi", parts) or Loop(*parts)
-    loop.usb, loop.requests.on_a_board, loop.requests.link_is_usb = usb, True, transport is usb
-    loop.stack_margin = stack_margin
-    gc.threshold(threshold)
+    loop: Loop = load("assembly").assemble()
+    unload("gridbot_firmware.assembly")
     loop.watch_heap()
     return loop
-
-
-def _profile() -> "dict[str, Any] | None":
-    """The one that lies beside this package."""
-    import json
-
-    slot = str(sys.modules["gridbot_firmware"].__file__).rsplit("gridbot_firmware/", 1)[0]
-    try:
-        with open(slot + "gridbot_profile.json") as file:
-            profile: dict[str, Any] = json.load(file)
-    except OSError:
-        return None
-    return profile
-
-
-def _wifi_loop(path: str, parts: "Any") -> "Loop | None":
-    """None unless the board has Wi-Fi settings that it can use. USB must work in any case."""
-    import json
-    import os
-
-    try:
-        with open(path) as file:
-            settings = json.load(file)
-        import socket  # type: ignore[import-not-found]
-
-        import network  # type: ignore[import-not-found]
-
-        from gridbot_firmware.wifi import WifiLoop
-
-        loop = WifiLoop(*parts)
-        loop.start_wifi(settings, network, socket, os.urandom(8))
-    except (OSError, ValueError, ImportError):
-        return None
-    return loop
-
-
-def _boot_id() -> str:
-    import os
-    import time
-
-    if hasattr(os, "urandom"):
-        return os.urandom(4).hex()
-    return f"{time.ticks_us():08x}"[-8:]  # no two boots take just as long
