@@ -6,6 +6,7 @@ import serial.tools.list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from gridbot._flash import uf2
+from gridbot._transports import drives
 
 PICO = (0x2E8A, 0x0005)
 CP210X = (0x10C4, 0xEA60)
@@ -17,7 +18,7 @@ class Usb:
         self.media.mkdir()
         self._ports = []
         monkeypatch.setattr(serial.tools.list_ports, "comports", self._present)
-        monkeypatch.setattr(uf2, "MOUNTS", [f"{self.media}/*"])
+        monkeypatch.setattr(drives, "MOUNTS", [f"{self.media}/*"])
         monkeypatch.setattr(uf2, "LABELS", folder / "by-label")
 
     def add(self, device, ids=PICO, serial_number=None, description="n/a"):

@@ -25,6 +25,14 @@ PRESENCE_MS = 250  # so often an idle host tells the board that it is still ther
 _BRAKING_MS = 30_000  # for a robot that another host left in the middle of a slow cell
 _LOCK_WAIT_S = 0.005
 _NOTICE_REPEATS = 3  # Nothing confirms a host's last words, and a line may lose some.
+# The requests with which the board begins to write its files, or the work that leads there.
+_WRITES = (
+    f"{verbs.STORE} {verbs.NEW} ",
+    f"{verbs.SCRIPT} {verbs.NEW} ",
+    f"{verbs.TEST} ",
+    f"{verbs.CALIBRATE} ",
+    f"{verbs.LEARN} ",
+)
 
 
 class Listener(Protocol):
@@ -89,12 +97,19 @@ class Connection:
             )
         if self._is_driving():
             raise BoardError("a signal handler may only hold, resume or stop the robot.")
+        if text.startswith(_WRITES):
+            self._require_ejected()
         for listener in self.listeners:
             listener.before_request()
         words = self._wait_for(self.session.submit(Request(text, report_due, token)))
         for listener in self.listeners:
             listener.take_reply(text, words)
         return words
+
+    def _require_ejected(self) -> None:
+        why_to_eject = getattr(self._transport, "why_to_eject", None)
+        if why_to_eject and (reason := why_to_eject()):
+            raise BoardError(f"{self.port}: {reason}")
 
     def ask(self, text: str, decode: Callable[[list[str]], Message]) -> Message:
         return decode_reply(decode, self.request(text))

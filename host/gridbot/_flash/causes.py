@@ -26,16 +26,11 @@ def warnings(
             "Warning: boot.py seems to start a watchdog, which would keep restarting gridbot."
             " Remove that line."
         )
-    if target.is_pololu:
+    if target.is_pololu and read("main_menu.py") is not None:
         yield (
-            "Warning: this robot shows its files as a USB drive after each restart. Eject the"
-            " drive before you flash, calibrate or store a program."
+            "Warning: Pololu's menu delays gridbot by 7 s at each start. To skip it, rename"
+            " main_menu.py on the robot."
         )
-        if read("main_menu.py") is not None:
-            yield (
-                "Warning: Pololu's menu delays gridbot by 7 s at each start. To skip it, rename"
-                " main_menu.py on the robot."
-            )
 
 
 def link_is_on_uart(baud: int) -> str:

@@ -3,17 +3,17 @@
 import os
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from gridbot._errors import BoardError, InputError
 from gridbot._flash.errors import FlashError
 from gridbot._flash.line import Patience
 from gridbot._flash.target import Target
-from gridbot._flash.uf2 import BOOTSEL, Image, copy_image, find_drive, mounted_drives, pages
+from gridbot._flash.uf2 import BOOTSEL, Image, copy_image, find_drive, pages
 from gridbot._text import hints
 from gridbot._transports import port_name
 from gridbot._transports.base import BAUD, PortMissingError, is_wifi
+from gridbot._transports.drives import why_to_eject
 from gridbot._transports.ports import (
     close_serial,
     lasting_name,
@@ -103,18 +103,8 @@ def install_micropython(
 
 
 def require_ejected(target: Target) -> None:
-    """A 3pi+ also shows its files as a USB drive, which a PC writes to of its own accord.
-
-    Each keeps its own picture of one FAT file system, so if both write, they corrupt it.
-    """
-    for folder in mounted_drives():
-        with suppress(OSError):
-            if _shows_files_of(target, folder) and os.access(folder, os.W_OK):
-                raise FlashError(
-                    f"the board's files are also open as the USB drive {folder}, and could be"
-                    " corrupted if both this computer and the board write to them. Eject that"
-                    " drive, leave the cable in, and flash again."
-                )
+    if reason := why_to_eject(lambda folder: _shows_files_of(target, folder)):
+        raise FlashError(reason)
 
 
 def _shows_files_of(target: Target, folder: Path) -> bool:

@@ -1,27 +1,20 @@
 """A Pico with no MicroPython: its boot drive, and the UF2 file that goes on it."""
 
-import glob
 import os
-import string
 import struct
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gridbot._errors import BoardError, InputError
 from gridbot._text.files import FilePath, read_bytes
+from gridbot._transports.drives import mounted_drives
 
 DOWNLOADS = "https://micropython.org/download/"
 BOOTSEL = "BOOTSEL (button B on a 3pi+)"
 BLOCK = 512
 MAX_BYTES = 32 * 2**20  # 16 MiB of flash; half of each block is payload
 MAGIC = (0x0A324655, 0x9E5D5157, 0x0AB16F30)
-MOUNTS = (
-    [f"{letter}:/" for letter in string.ascii_uppercase[2:]]
-    if sys.platform == "win32"
-    else ["/Volumes/*", "/media/*", "/media/*/*", "/run/media/*/*", "/mnt", "/mnt/*"]
-)
 LABELS = Path("/dev/disk/by-label")  # where Linux shows drives, mounted or not
 
 
@@ -80,11 +73,6 @@ def read_image(path: FilePath) -> Image:
     if whole < len(data) or number + 1 != total:
         raise InputError(f"{name}: the file is cut short. {remedy}")
     return Image(name, data, frozenset(block[7] for block in blocks))
-
-
-def mounted_drives() -> list[Path]:
-    """The places where this system shows USB drives."""
-    return [Path(found) for pattern in MOUNTS for found in glob.glob(pattern)]
 
 
 def find_drive() -> Drive | None:

@@ -1,6 +1,7 @@
 """A serial port, or anything else that pyserial has a URL for."""
 
 from gridbot._clock import monotonic_ms
+from gridbot._transports import drives
 from gridbot._transports.ports import close_serial, open_serial
 
 # The pause between polls is a whole number of these. If it were a multiple of the 10 ms of a
@@ -25,6 +26,9 @@ class SerialTransport:
 
     def close(self) -> None:
         close_serial(self._port)
+
+    def why_to_eject(self) -> str:
+        return drives.why_to_eject(lambda folder: (folder / "lib/gridbot_slot.txt").exists())
 
 
 def open_transport(port: str, baud: int) -> SerialTransport:

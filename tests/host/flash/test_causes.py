@@ -154,6 +154,32 @@ def test_a_3pi_is_not_written_to_until_its_drive_is_ejected(board_with, usb, fol
     assert "main_menu.py" in said
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda board: board.store_sapper([("N", 1)]),
+        lambda board: board.store_script("print(1)", "one.py"),
+        lambda board: board.run_script("print(1)", "one.py", on_board=True, output=print),
+        lambda board: board.request("calibrate 1000000 1000000 1000000"),
+    ],
+    ids=["program", "script", "on-board", "calibration"],
+)
+def test_nothing_is_stored_while_the_boards_drive_is_mounted(board_with, usb, write):
+    board = board_with()
+    (usb.media / "E/lib").mkdir(parents=True)
+    (usb.media / "E/lib/gridbot_slot.txt").touch()
+    with gridbot.connect(board.port) as robot:
+        before = board.image.read_bytes()
+        with pytest.raises(BoardError, match="Eject that drive"):
+            write(robot)
+        assert board.image.read_bytes() == before
+        assert robot.go("N")
+
+        (usb.media / "E/lib/gridbot_slot.txt").unlink()
+        robot.store_sapper([("N", 1)])
+        assert board.image.read_bytes() != before
+
+
 def test_any_boards_drive_is_known_by_its_size(board_with, usb, monkeypatch):
     board = board_with()
     (usb.media / "PYBFLASH").mkdir()

@@ -95,6 +95,17 @@ def test_a_program_that_fails_is_stored_only_without_the_checks(page):
     assert page.questions == []
 
 
+def test_a_3pi_stores_nothing_until_its_drive_is_said_to_be_ejected(page, tmp_path):
+    page.cable = RigCable(profile("3pi-2040"), tmp_path)
+    page.cable.robot.simulated = False
+    page.answer = lambda: page.send("answer", None)
+    assert "Eject the drive" in page.perform("board.store_boat", BOAT)["error"]
+    assert not (tmp_path / "program").exists()
+    page.answer = lambda: True
+    assert "Stored" in page.perform("board.store_boat", BOAT)["notice"]
+    assert (tmp_path / "program").exists()
+
+
 @pytest.mark.parametrize(
     ("battery", "lines", "complaint"),
     [(0.5, "", "battery is flat"), (1, "on", "not been calibrated for lines")],

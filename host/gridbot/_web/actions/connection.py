@@ -59,6 +59,7 @@ def open_board(request: Request) -> Board:
         ask=lambda question: bool(ask(request, port, question)),
         tell=request.told.append,
     )
+    port.may_show_drive = board.info.profile.startswith("3pi") and not board.info.simulated
     idle.keep(request.page, internals(board).link.session)
     show_progress(request.page, board.status())
     controls = {"stop": board.stop, "hold": board.hold, "resume": board.resume}

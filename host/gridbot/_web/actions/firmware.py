@@ -14,11 +14,6 @@ from gridbot._web.actions.connection import connected
 from gridbot._web.actions.port import PagePort
 from gridbot._web.actions.request import Reply, Request
 
-_EJECTED = (
-    "This board is also a USB drive. Installing while that is mounted can damage its files.\n"
-    "Have you ejected that drive, with the cable left in?"
-)
-
 
 def install(request: Request) -> Reply:
     """With the profile in the opened file, or else the chosen one, or else the board's own."""
@@ -31,9 +26,9 @@ def install(request: Request) -> Reply:
         page.progress(text)
 
     def require_ejected(target: Target) -> None:
-        """A page cannot see the computer's drives, so it asks."""
-        if target.is_pololu and not port.ask("question", {"text": _EJECTED}):
-            raise InputError("nothing was installed. Eject the drive, and press Install again.")
+        port.may_show_drive = target.is_pololu
+        if reason := port.why_to_eject():
+            raise InputError(reason)
 
     port.on_control = _give_up
     page.tell("firmware", None)  # A stop frame would now land in the middle of a file.

@@ -9,6 +9,11 @@ from gridbot._errors import BoardError
 from gridbot._transports.base import READ_WAIT_MS
 from gridbot._web.actions.request import Page
 
+_EJECTED = (
+    "This board is also a USB drive. Writing to it while that is mounted can damage its files.\n"
+    "Have you ejected that drive, with the cable left in?"
+)
+
 
 class PagePort:
     """A transport. While it waits it also hears the user: `on_control` gets "stop" and the like."""
@@ -18,6 +23,7 @@ class PagePort:
     def __init__(self, page: Page) -> None:
         self.on_control: Callable[[str], None] = lambda verb: None
         self.on_idle: Callable[[], None] = lambda: None  # again and again, until the user answers
+        self.may_show_drive = False  # with the board's files, as a 3pi+ does
         self._page = page
         self._received = b""
         self._gone = ""
@@ -38,6 +44,13 @@ class PagePort:
             if not self._answers:
                 self.on_idle()
         return self._answers.pop()
+
+    def why_to_eject(self) -> str:
+        """A page cannot see the computer's drives, so it asks, once."""
+        if self.may_show_drive and not self.ask("question", {"text": _EJECTED}):
+            return "nothing was written. Eject the drive, and try again."
+        self.may_show_drive = False
+        return ""
 
     def wait(self, ms: int) -> None:
         until = self.now() + ms
