@@ -255,7 +255,7 @@ def sure(decide: Callable, *terms: Any) -> Any:
                 if abs(decide(*others) - result) > 0.05:
                     raise ValueError(
                         "this hangs on the last digits of " + str(term) + ", and a board's"
-                        " fractions have 7 where the PC's have 16. Count in whole numbers."
+                        " fractions have 7 where the PC's have 16. Use round() or whole numbers."
                     )
     return result
 
