@@ -62,6 +62,7 @@ def test_all_that_a_script_prints_and_raises_comes_back(real_board):
         (f"import sys\nprint({text!r}, end='')\nsys.stdout.write('!')", "finished", text + "!", ""),
         ("print(1, 2, sep='-', flush=True)\nraise SystemExit", "finished", "1-2\n", ""),
         ("", "finished", "", ""),
+        ("import io, sys\nsys.stdout = io.StringIO()\nprint('hidden')", "finished", "", ""),
         (CONNECT + "print(board.go('N', True))\nexit()\n1/0", "finished", "True\n", ""),
         ("import sys\nsys.exit(3)", "failed", "", "SystemExit: 3"),
         (CONNECT + "board.go('x')", "failed", "", 'File "my.py", line 3, in <module>\nInputError'),
