@@ -35,7 +35,7 @@ class Receiver:
         self._handler, self._supervisor = handler, supervisor
         self.inbox = bytearray()  # It keeps its memory when it is emptied.
         self.had_request = False  # in the last pass, so that the next may have work to do
-        self.polls = self.requests = 0  # since the last collection. Polls are a moving robot's.
+        self.polls = self.requests = 0  # which the heap has yet to count. Polls come on the way.
         self._lines = frame.Lines()
         self._last_input = 0
 

@@ -10,9 +10,9 @@ from support.installing import TOOLS, install_from_conda, needs_posix
 VERSION = "1.29"
 # A word is twice as long here, so this leaves less room than a Pico has. The emulator's tests hold
 # the firmware to the boards' true heaps.
-HEAP = "250K"
+HEAP = "210K"
 # For the whole firmware compiled on the board.
-HEAP_FOR_SOURCE = "300K"
+HEAP_FOR_SOURCE = "280K"
 PACKAGES = (ROOT / "shared", ROOT / "firmware")
 
 
