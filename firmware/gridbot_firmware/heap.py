@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Asking how much is free takes a Pico 7 ms and an XRP 200, so the garbage is added up from these
 # upper bounds. The tests on the emulator hold the firmware to them.
 BYTES_A_MS = 1  # while an activity has the robot
-BYTES_A_POLL = 112  # of a moving robot
+BYTES_A_POLL = 64  # of a moving robot: two checksums, which are too long for small ints
 BYTES_A_REQUEST = 2500
 BYTES_A_STEP = 2000
 
@@ -61,9 +61,8 @@ class Heap:
     def collect_if_due(self, now: int) -> bool:
         """A step of each pass, just before the robot gets its next order. Says whether it did."""
         robot, activity = self._supervisor.robot, self._supervisor.activity
-        if robot.simulated:  # It has no motors that MicroPython's own collections could hold up.
-            self._receiver.polls = self._receiver.requests = 0
-            return False
+        if robot.simulated:
+            return self._collect_after_a_run()
         self._count(now)
         if robot.motion == MOVING or robot.drive.rolling:
             if not self.large:
@@ -98,6 +97,16 @@ class Heap:
         supervisor = self._supervisor
         if (self._has_gaps or self._receiver.requests) and not supervisor.activity.over:
             self._has_gaps = supervisor.robot.drive.rolling or fill_gaps(_WIDE, _MOST)[0]
+
+    def _collect_after_a_run(self) -> bool:
+        """With no motors to keep waiting, that is enough. The host hears of the end first."""
+        receiver, activity = self._receiver, self._supervisor.activity
+        is_due = activity.over and activity is not self._activity and receiver.requests > 0
+        receiver.polls = receiver.requests = 0
+        if is_due:
+            self._activity = activity
+            gc.collect()
+        return is_due
 
     def _count(self, now: int) -> None:
         receiver, activity = self._receiver, self._supervisor.activity

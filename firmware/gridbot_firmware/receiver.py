@@ -2,6 +2,7 @@
 
 from gridbot_core.protocol import frame, states, verbs
 from gridbot_core.protocol.board_end import ONLOOKER
+from gridbot_firmware.transports import ALL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Receiver:
         """If what has come is just the request that the link expects, answer it the quick way."""
         if not (self._is_expected() and self._may_answer(now)):
             return
-        self.inbox[:] = b""
+        self.inbox[ALL] = b""
         self._transport.write(self._link.answer_expected(now))
         activity = self._supervisor.activity
         self._transport.flush(activity.over)

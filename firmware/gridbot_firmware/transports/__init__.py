@@ -24,6 +24,14 @@ if TYPE_CHECKING:
             """Sleep until there is something to read or send, or for `ms`."""
 
 
+class _Slices:
+    def __getitem__(self, wanted: slice) -> slice:
+        return wanted
+
+
+# For emptying a buffer. Before 1.26 each [:] leaves garbage, and MicroPython cannot call `slice`.
+ALL = _Slices()[:]
+
 # Each is loaded if the profile has a table of its name.
 TRANSPORTS = ("uart",)
 

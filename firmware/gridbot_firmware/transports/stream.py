@@ -3,6 +3,8 @@
 import select
 import sys
 
+from gridbot_firmware.transports import ALL
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -50,7 +52,7 @@ class StreamTransport:
 
     def _read_packet(self) -> "Data":
         data = self._inbox
-        data[:] = b""
+        data[ALL] = b""
         # This loop runs for every byte of a request, so it looks nothing up.
         byte, read_into, poll = self._byte, self._read_into, self._poll
         room = _BYTES_A_PASS
@@ -78,7 +80,10 @@ class StreamTransport:
         while sent < length and sent < _BYTES_A_PASS and _ready(self._writable, 0):
             piece = outbox if length <= size else outbox[sent : sent + size]
             sent += self._writer.write(piece) or size
-        outbox[:sent] = b""
+        if sent < length:
+            outbox[:sent] = b""
+        else:
+            outbox[ALL] = b""
 
     def wait(self, ms: int) -> None:
         """Sleep until there is something to read or send, or for `ms`."""
