@@ -1,19 +1,10 @@
 """The one codec, and the manual's tables of the messages that are declared for it."""
 
-import pkgutil
-from importlib import import_module
-
 import pytest
 
-import gridbot_core.protocol
-from gridbot_core.protocol.codec import REQUIRED, REST, Message
 from gridbot_core.protocol.messages import Status
-from support.cli import ROOT
+from support.message_table import MESSAGES, PAGE, page_with_table
 from support.micropython import run_micropython
-
-for module in pkgutil.iter_modules(gridbot_core.protocol.__path__, "gridbot_core.protocol."):
-    import_module(module.name)
-MESSAGES = {kind.__name__: kind for kind in Message.__subclasses__()}
 
 SAMPLES = [
     ("About", "profile=xrp simulated=0 estimated=1 cell=150 travel=1,2,3,4 button=1 trouble=cell"),
@@ -47,20 +38,9 @@ SAMPLES = [
 ]
 
 
-def layout(kind):
-    """Such as "N CELLS... [size=]"."""
-    words = []
-    for name, default, place in zip(kind.NAMES, kind.DEFAULTS, kind.PLACES, strict=True):
-        if place in ("", REST):
-            words.append(name.upper() + place)
-        else:
-            words.append(f"{place}=" if default is REQUIRED else f"[{place}=]")
-    return " ".join(words)
-
-
 def test_the_manual_shows_each_message_as_it_is_declared():
-    page = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
-    assert [layout(kind) for kind in MESSAGES.values() if f"{layout(kind)}`" not in page] == []
+    remedy = "Run: python tests/support/message_table.py"
+    assert PAGE.read_text(encoding="utf-8") == page_with_table(), remedy
 
 
 def test_every_message_is_written_as_it_was_read_on_both_interpreters():

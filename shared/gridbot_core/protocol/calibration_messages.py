@@ -28,15 +28,15 @@ DONE = "done"
 
 @message
 class CalibrationInfo(Message):
-    """The reply to `calibration`. The named fields are of the last test motion, if it is DONE."""
+    """The scales in use. The named fields are of the last test motion, if it reached its end."""
 
-    state: str = field(WORD)
+    state: str = field(WORD)  # `applied`, or why no calibration is
     first: float = field(SCALE)
     second: float = field(SCALE)
     turn: float = field(SCALE)
-    track_mm: float = field(("%s", float))  # 0 without wheels
+    track_mm: float = field(("%s", float))  # between the wheels, or 0
     cell_mm: int = field(NUMBER)
-    longest_mm: int = field(NUMBER)  # of a test motion
+    longest_mm: int = field(NUMBER)  # that a test motion may have
     motion: str = field(WORD, default="", named="motion")
     mm: int = field(NUMBER, default=0, named="mm")
     tested: "Sequence[float]" = field(listed(SCALE, 3), default=(), named="tested")  # its scales
@@ -49,15 +49,15 @@ class CalibrationInfo(Message):
 
 @message
 class MotionRequest(Message):
-    """The request `test`."""
+    """A test motion."""
 
-    motion: str = field(WORD)
+    motion: str = field(WORD)  # `first`, `second`, `straight`, `spin` or `survey`
     mm: int = field(between(1, MAX_NUMBER))
 
 
 @message
 class MotionResult(Message):
-    """The reply to `tested`."""
+    """How a test motion is going."""
 
     state: str = field(WORD)
     changes: list[int] = field(each(NUMBER), rest=True)  # of both encoders' counts, then edges

@@ -8,11 +8,12 @@ from gridbot_core.protocol.codec import NUMBER, Message, each, field, message
 
 _WORDS = ("0", "1", "over")
 _MOVED = (False, True, None)
+_MOVE = (lambda moved: _WORDS[_MOVED.index(moved)], lambda word: _MOVED[_WORDS.index(word)])
 
 
 @message
 class HideChips(Message):
-    """The request `chips-hide`. With no cells, the board chooses. The reply is `n`."""
+    """With no cells, the board chooses."""
 
     n: int = field(NUMBER)
     cells: list[int] = field(each(NUMBER), rest=True)  # X1 Y1 X2 Y2
@@ -20,8 +21,6 @@ class HideChips(Message):
 
 @message
 class ChipMoved(Message):
-    """The reply to a move. None is for one past the limit."""
+    """1 or 0, or `over` for a move past the limit."""
 
-    moved: bool | None = field(
-        (lambda moved: _WORDS[_MOVED.index(moved)], lambda word: _MOVED[_WORDS.index(word)])
-    )
+    moved: bool | None = field(_MOVE)

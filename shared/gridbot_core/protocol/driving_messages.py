@@ -24,12 +24,10 @@ CLOSED = "the connection has been closed. Is this line outside the `with` block?
 
 @message
 class Senses(Message):
-    """The reply to `sense`."""
+    """What the robot has, with its `parts` as a profile names them."""
 
     heading: str = field(WORD)
-    button: str = field(WORD)
+    button: str = field(WORD)  # `waiting`, `pressed`, or `no` if the host is not waiting
     senses_obstacles: bool = field(FLAG, named="obstacles")  # a move can end as blocked
-    turning_circle_mm: int = field(NUMBER, named="body")  # 0 unless the profile gives it
-    parts: "Sequence[str]" = field(
-        listed(WORD), default=(), named="parts"
-    )  # as a profile names them
+    turning_circle_mm: int = field(NUMBER, named="body")  # its turning circle in mm, or 0
+    parts: "Sequence[str]" = field(listed(WORD), default=(), named="parts")

@@ -15,13 +15,13 @@ _LAST_STATUS = (
 
 @message
 class LogHead(Message):
-    """The first line, after the word HEAD: which program ran, and its last status."""
+    """Which program ran, and its last Status without the run's number."""
 
     game: str = field(WORD)
     label: str = field(WORD)
     simulated: bool = field(FLAG)
     status: Status = field(_LAST_STATUS, rest=True)
-    battery_mv: int | None = field(NUMBER, default=None, named="mv")  # as it started
+    battery_mv: int | None = field(NUMBER, default=None, named="mv")  # the battery at the start
 
 
 def encode_reports(commands: list[str]) -> str:

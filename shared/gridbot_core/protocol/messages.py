@@ -38,7 +38,7 @@ def _read_label(word: str) -> str:
 
 @message
 class Greeting(Message):
-    """The reply to `hello`. Its first three words are the same in every protocol."""
+    """The firmware, and its features."""
 
     protocol: int = field(NUMBER)
     version: str = field(WORD)
@@ -48,23 +48,23 @@ class Greeting(Message):
 
 @message
 class About(Message):
-    """The reply to `about`."""
+    """The robot."""
 
     profile: str = field(WORD, named="profile")
     simulated: bool = field(FLAG, named="simulated")
     estimated: bool = field(FLAG, named="estimated")
     cell_mm: int = field(NUMBER, named="cell")
-    travel_mm: "Sequence[int]" = field(listed(NUMBER, 4), named="travel")  # N, E, S, W, or none
+    travel_mm: "Sequence[int]" = field(listed(NUMBER, 4), named="travel")  # mm to the N, E, S and W
     has_button: bool = field(FLAG, named="button")
-    trouble: str = field(WORD, named="trouble")  # the refusal that the button last met, if any
+    trouble: str = field(WORD, named="trouble")  # the refusal that the button last met
 
 
 @message
 class NewRun(Message):
-    """The request `new`, which is also the head of a stored program."""
+    """A run, or the head of a stored program. A boat's field may have a `size`."""
 
-    game: str = field(WORD)
-    commands: int = field(between(ENDLESS, MAX_NUMBER))
+    game: str = field(WORD)  # `boat`, `sapper`, `free` or `sail`
+    commands: int = field(between(ENDLESS, MAX_NUMBER))  # how many will come, or -1 for no end
     beat_us: int = field(between(0, MAX_NUMBER))  # a simulated robot's time for a cell, or 0
     cell_mm: int = field(between(0, MAX_CELL_MM))  # 0 for the profile's
     label: str = field(("%s", _read_label))  # the host's checksum of the field and the program
@@ -75,17 +75,17 @@ class NewRun(Message):
 
 @message
 class RunCreated(Message):
-    """The reply to `new`: the run's number, and the beat that the robot will keep."""
+    """The run's number, and the beat that the robot will keep."""
 
     run: int = field(NUMBER)
     beat_us: int = field(NUMBER)
     blind: bool = field(FLAG, default=False, named="blind")  # it has motors, and senses no wall
-    in_a_world: bool = field(FLAG, default=False, named="world")  # a simulated one
+    in_a_world: bool = field(FLAG, default=False, named="world")  # it has simulated walls
 
 
 @message
 class RunInfo(Message):
-    """The reply to `run`: what a new host needs to resume."""
+    """The loaded run."""
 
     game: str = field(WORD)
     label: str = field(WORD)
@@ -95,23 +95,21 @@ class RunInfo(Message):
 
 @message
 class Status(Message):
-    """The reply to `poll`, and to every request that feeds or steers a run."""
+    """A run, and the last cell that it reached. The named fields come once it is over."""
 
     run: int = field(NUMBER)
     state: str = field(WORD)
-    x: int = field(NUMBER, default=0)  # of the last cell reached
+    x: int = field(NUMBER, default=0)
     y: int = field(NUMBER, default=0)
     on_cell: bool = field(FLAG, default=False)  # the robot has not left it since
-    steps: int = field(NUMBER, default=0)
+    steps: int = field(NUMBER, default=0)  # cells driven
     done: int = field(NUMBER, default=0)  # commands finished
     room: int = field(NUMBER, default=0)  # commands that the board can take now
-    detail: "Sequence[str]" = field(WORDS, default=(), rest=True)  # which the methods below read
-    # Once a run is over: the robot saw its cell on the floor, and why it drove without its gyro.
-    seen: bool = field(FLAG, default=False, named="seen")
-    warning: str = field(WORD, default="", named="warning")
-    # And how far from that cell the robot is likely to be, and whether that may be another cell.
-    error_mm: int = field(NUMBER, default=0, named="error")
-    unsure: bool = field(FLAG, default=False, named="unsure")
+    detail: "Sequence[str]" = field(WORDS, default=(), rest=True)
+    seen: bool = field(FLAG, default=False, named="seen")  # it saw its cell on the floor
+    warning: str = field(WORD, default="", named="warning")  # why it drove without its gyro
+    error_mm: int = field(NUMBER, default=0, named="error")  # its likely miss in mm
+    unsure: bool = field(FLAG, default=False, named="unsure")  # that may be another cell
 
     @property
     def cell(self) -> "Cell":

@@ -7,10 +7,10 @@ NO_ECHO = -1
 
 @message
 class SensorValues(Message):
-    """What the robot lacks is left out."""
+    """What a standing robot's sensors read."""
 
     counts: list[int] = field(listed(NUMBER), default=[], named="counts")  # of its encoders
-    turn_rate: int | None = field(NUMBER, default=None, named="gyro")  # as a sample has it
+    turn_rate: int | None = field(NUMBER, default=None, named="gyro")  # as in a sample
     range_mm: int | None = field(NUMBER, default=None, named="range")
     floor: list[int] = field(listed(NUMBER), default=[], named="floor")
     bumpers: list[bool] = field(listed(FLAG), default=[], named="bumpers")

@@ -20,7 +20,7 @@ SCALE = (
 
 @message
 class NewScales(Message):
-    """The request `calibrate`, and a line of the stored calibration."""
+    """The factors for each motor's travel, and for a turn's."""
 
     first: float = field(SCALE)
     second: float = field(SCALE)

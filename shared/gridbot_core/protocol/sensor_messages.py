@@ -13,7 +13,9 @@ MAX_TAPE_MM = 99
 
 @message
 class GyroCalibration(Message):
-    scale: float = field(SCALE)  # what the gyro's reading is multiplied by
+    """What the gyro's reading is multiplied by."""
+
+    scale: float = field(SCALE)
 
 
 class FloorSensor:
@@ -43,5 +45,7 @@ _FLOOR_SENSOR = (
 
 @message
 class LineCalibration(Message):
-    tape_mm: int = field(between(1, MAX_TAPE_MM))  # the tape's width as the sensors see it
+    """The tape's width as the sensors see it, and each one as `AHEAD,RIGHT,LIGHT,DARK`."""
+
+    tape_mm: int = field(between(1, MAX_TAPE_MM))
     sensors: list[FloorSensor] = field(each(_FLOOR_SENSOR), rest=True)

@@ -5,6 +5,8 @@ from gridbot_core.protocol.codec import NUMBER, WORD, WORDS, Message, field, lis
 
 @message
 class SensorReport(Message):
-    names: list[str] = field(WORDS, rest=True)  # of the profile's sensors
-    troubles: list[str] = field(listed(WORD), default=[], named="troubles")  # words of `faults`
+    """Which of `battery`, `gyro` and `line` the robot has, and what is wrong with them."""
+
+    names: list[str] = field(WORDS, rest=True)
+    troubles: list[str] = field(listed(WORD), default=[], named="troubles")
     battery_mv: int | None = field(NUMBER, default=None, named="mv")

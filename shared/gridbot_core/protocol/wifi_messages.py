@@ -20,12 +20,12 @@ NO_RADIO = "no-radio"
 
 @message
 class WifiStatus(Message):
-    """The reply to `wifi`."""
+    """The robot's name and network. The address is `-` while there is none."""
 
     name: str = field(WORD)
-    state: str = field(WORD)
+    state: str = field(WORD)  # joining, ready, wrong-password, no-network, failed or no-radio
     address: str = field((lambda address: address or "-", lambda word: word.strip("-")))
-    failures: int = field(NUMBER)  # the tries to join since it was last READY
+    failures: int = field(NUMBER)  # the tries to join since it was last ready
 
 
 class WifiSettings:
