@@ -5,7 +5,7 @@ import json
 import time
 
 import pytest
-from release.boards import each_release, recorded, released_files
+from release.boards import assert_released_firmware_starts, each_release, recorded, released_files
 
 import gridbot
 from gridbot._flash.repl import raw_paste
@@ -103,8 +103,7 @@ def test_after_power_cuts_in_an_upgrade_the_old_firmware_starts_until_the_new_on
                 gridbot.flash(PORT, board=XRP)
             emu.power_cycle()
             emu.wait_until_idle()
-            with pytest.raises(gridbot.BoardError, match="with protocol 1"):
-                emu.connect()
+            assert_released_firmware_starts(release, emu.connect)
         assert gridbot.flash(PORT, board=XRP).profile == XRP
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import gridbot
+from gridbot_core import versions
 from support.micropython_image import PICO_W_BLOCKS, firmware_image, write_image
 
 RECORDED = Path(__file__).with_name("recorded")
@@ -20,6 +22,21 @@ each_release = pytest.mark.parametrize(
 each_later_release = pytest.mark.parametrize(
     "release", LATER_RELEASES, ids=lambda folder: folder.name
 )
+
+
+def has_another_protocol(release):
+    """Then today's PC can only stop its firmware."""
+    return recorded("versions", release)["PROTOCOL"] != versions.PROTOCOL
+
+
+def assert_released_firmware_starts(release, connect):
+    if has_another_protocol(release):
+        with pytest.raises(gridbot.BoardError, match="with protocol"):
+            connect()
+    else:
+        with connect() as board:
+            assert board.info.profile == "club"
+
 
 # A Pico whose motor pins lead nowhere. Its button is down while the file BUTTON_FILE holds a 0.
 _SETUP = """

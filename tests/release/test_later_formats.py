@@ -8,6 +8,8 @@ from release.later import stored
 from release.uses import holds_all_of
 
 import gridbot
+from support.micropython_image import write_image
+from support.scripted import RobotOnMicroPython
 
 
 @each_later_release
@@ -29,6 +31,17 @@ def test_a_stored_program_its_log_and_the_calibrations(release, program, tmp_pat
     (tmp_path / "log").unlink()
     stored.press_button(robot)
     assert holds_all_of(stored.read_back(robot), released[program])
+
+
+@pytest.mark.parametrize(
+    "release", [each for each in LATER_RELEASES if (each / "script").exists()], ids=lambda r: r.name
+)
+def test_a_stored_script_with_its_files_still_runs(release, make_board, tmp_path):
+    robot = RobotOnMicroPython(make_board, tmp_path)
+    robot.board.power_off()
+    write_image(robot.board.image, {stored.PROGRAM_FILE: (release / "script").read_bytes()})
+    robot.board.power_on()
+    assert stored.run_stored_script(robot) == recorded("script", release)
 
 
 @each_later_release

@@ -12,7 +12,9 @@ from release.boards import (
     CLUB,
     LATER_RELEASES,
     RECORDED,
+    assert_released_firmware_starts,
     each_release,
+    has_another_protocol,
     pico_setup,
     recorded,
     released_files,
@@ -55,11 +57,7 @@ def ask_released_firmware(port, *requests):
     return reply[2].split()
 
 
-@each_release
-def test_released_firmware_is_only_stopped_and_a_flash_keeps_its_data(
-    make_board, tmp_path, release
-):
-    board = make_board(image=released_image(tmp_path, release), setup=pico_setup(tmp_path))
+def assert_only_stops(board):
     for words in (["status"], ["jog", "N", "--at-start"]):
         refused = host(*words, "--port", board.port)
         assert refused.returncode == 4 and len(refused.stderr.splitlines()) == 1
@@ -72,6 +70,12 @@ def test_released_firmware_is_only_stopped_and_a_flash_keeps_its_data(
     assert "The motors are off" in stopped.stderr and "`host flash`" in stopped.stderr
     assert ask_released_firmware(board.port, "poll")[2::7] == ["stopped", "host"]
 
+
+@each_release
+def test_older_firmware_is_only_stopped_and_a_flash_keeps_its_data(make_board, tmp_path, release):
+    board = make_board(image=released_image(tmp_path, release), setup=pico_setup(tmp_path))
+    if has_another_protocol(release):
+        assert_only_stops(board)
     gridbot.flash(board.port)
     assert_nothing_is_lost(board)
 
@@ -160,8 +164,7 @@ def test_a_power_cut_during_the_upgrade_loses_nothing(make_board, tmp_path, rele
     for count in sorted({*range(1, len(writes), len(writes) // 3), switch - 1, switch}):
         with make_board(image=cut_after(count), setup=pico_setup(tmp_path)) as cut:
             if count < switch:
-                with pytest.raises(gridbot.BoardError, match="with protocol 1"):
-                    gridbot.connect(cut.port)
+                assert_released_firmware_starts(release, lambda: gridbot.connect(cut.port))
                 assert read_image(cut.image).items() >= users_data().items()
             if count == switch - 1:
                 gridbot.flash(cut.port)

@@ -1,5 +1,7 @@
 """A pupil's work in a real browser. None of this needs Python, which is left loading for ever."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -179,6 +181,27 @@ def test_a_storage_that_is_full_or_refused_is_told(visit):
     app.box("route").fill("hers")
     app.says("#not-kept", "refuses")
     assert "hers" in app.save_file("Save all")[1]
+
+
+def test_documents_and_links_of_release_2_open(visit):
+    stored = json.loads((ROOT / "tests/cases/browser-documents-1.json").read_text())
+    app = visit("#sapper?v=2&trail=N+4%0A&mines=0+2&end")
+    app.holds("trail", "N 4\n")
+    app.page.evaluate(
+        """documents => new Promise(resolve => {
+            indexedDB.open(`gridbot ${location.pathname}`).onsuccess = ({ target }) => {
+                const writing = target.result.transaction("documents", "readwrite");
+                for (const each of documents) writing.objectStore("documents").put(each);
+                writing.oncomplete = () => resolve(target.result.close());
+            };
+        })""",
+        stored,
+    )
+    app.load()
+    app.switch_to("Kept")
+    app.holds("trail", "N 3\nO 2\n")
+    app.press("Undo")
+    app.holds("trail", "N 3\n")
 
 
 def test_work_that_was_stored_in_the_first_format_opens_once(visit):

@@ -21,42 +21,29 @@ from support.micropython_image import firmware_files
 from support.usb import Usb
 from support.wifi import paired_board
 
-# In order, in one folder. BOARD is the USB port of a bare board that is paired as wifi://ada, and
+# What the next recording adds, to run in order, in one folder.
+# BOARD is the USB port of a bare board that is paired as wifi://ada, and
 # the port xrp leads to a robot with every sensor, and with the log of a stored script.
 COMMAND_LINES = """
 examples .
-run script find_wall.py --port sim --world room.world
-run script failing.py --port sim
-run script failing.py --port sim --store
-run script failing.py --port BOARD --store
-run boat BOAT.SOL --port sim --world missing.world
-run sapper input.txt --port sim --mine -2,1 --rescue --log-frames frames.log
-plan boat BOAT.DAT --send sim
-plan sapper input.txt --send sim
-jog N 1 --port sim --baud 9600
-boards xrp
-boards 3pi-2040
+run script flood_fill.py --port sim --world loops.world --picture track.html
+run script find_wall.py --port sim --world loops.world
+run script find_wall.py --port sim --field BOAT.DAT
+run script failing.py --port BOARD --on-board
+run mouse --world loops.world --port sim -- PYTHON -c pass
+jog N 1 --port xrp --at-start --record run.csv
+show run run.csv -o run.html --from 0 --to 1
+status --port xrp --watch
 log --port xrp
-calibrate --port xrp --at-start --move floor
-calibrate --port xrp --at-start --move spin
-calibrate --port xrp --turned 360
-calibrate --port xrp --at-start --saw left-forward,right-forward
-solve chips -n 3 --seed 1 --robots sim,sim
-solve chips -n 3 --seed 1 --transcript -
-generate boat --seed 7 --size 6x5
-generate chips --seed 7 -n 3 --games 2 -o games.txt
-judge chips --cases games.txt --memory-limit 500 -- PYTHON chips_player.py
-judge chips --cases games.txt --stress --stress-time 0.1 -- PYTHON chips_player.py
-judge chips --cases games.txt --submissions class --csv class.csv --report report
-export sapper --format testlib -o exported
-show world maze.world -o maze.svg
-show floor --size 3x3 -o floor.svg
-show chips chips-game.txt --worksheet -o chips.html
-pair --port BOARD
-status --port wifi://ada
-status --all
-stop --all
-flash --all --yes
+jog N 1 --port wifi://ada --take-over
+generate world --seed 7 --kind loops --size 5x5 -o five.txt
+show world five.txt --board xrp -o plan.html
+show world five.txt -o five.world
+judge script flood_fill.py --worlds five.txt
+judge script find_wall.py --case loops-2 --max-moves 100
+generate chips --seed 7 -n 3 --games 2 -o cases/chips/games.txt
+judge chips --cases cases/chips --submissions class --csv class.csv
+judge all --submissions class --problem chips --cases cases --rejudge
 """.strip().splitlines()
 
 
@@ -64,6 +51,7 @@ def run_command_lines(folder, lines):
     """As `interface.run_command_lines`, with the boards and the files that these lines need."""
     with pytest.MonkeyPatch.context() as patch, chdir(folder):
         patch.setenv("GRIDBOT_CONFIG", str(folder / "config"))
+        patch.setenv("GRIDBOT_CACHE", str(folder / "cache"))
         patch.setenv("GRIDBOT_WIFI_SEARCH", "127.0.0.1")
         patch.setattr(
             "gridbot._flash.flash.compile_modules", lambda *_: firmware_files(True, wifi=True)
@@ -73,10 +61,11 @@ def run_command_lines(folder, lines):
         shutil.copy(Path(ROOT, "tests/cases/board-data-script/log"), folder / "xrp")
         robot = FloorRobot("xrp", 1, folder / "xrp")
         robot.floor.only_a_strip = True
-        patch.setattr(
-            "gridbot._client.connect.open_transport",
-            lambda port, baud: robot.cable if port == "xrp" else open_transport(port, baud),
-        )
+        for module in ("gridbot._client.connect", "gridbot._transports"):
+            patch.setattr(
+                f"{module}.open_transport",
+                lambda port, baud: robot.cable if port == "xrp" else open_transport(port, baud),
+            )
         with paired_board(_board_in(folder / "ada"), folder / "ada.img", "ada") as board:
             Usb(patch, folder / "ada").add(board.port)
             return interface.run_command_lines(board.port, lines)
@@ -88,6 +77,7 @@ def _board_in(folder):
 
 def _write_programs(folder):
     (folder / "failing.py").write_text("print('about to fail')\n1 / 0\n")
+    (folder / "cases/chips").mkdir(parents=True)
     (folder / "class").mkdir()
     shutil.copy(EXAMPLES / "chips_player.py", folder / "class/right.py")
     (folder / "class/wrong.py").write_text("print(1, 1, 1, 1, 1)\n")

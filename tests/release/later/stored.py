@@ -5,6 +5,7 @@ import json
 
 import gridbot
 from support.floors import FloorRobot
+from support.micropython_board import state_at, wait_until
 
 PROFILE = """\
 version = 1
@@ -23,6 +24,7 @@ sda = 38
 scl = 39
 address = 0x6b
 reverse = false
+ignore_jolts = false
 
 [line]
 kind = "analog"
@@ -33,9 +35,42 @@ mine = false
 pin = 46
 divider = 4.03
 flat_v = 4.2
+shares_usb = true
+
+[servo]
+pin = 9
+min_us = 600
+max_us = 2200
 """
 # A field with a size, and a list of games of chips.
 TEXTS = {"field.dat": "size 6 5\n1\n3 2 4 2\n", "games.txt": "6 1 5 1 3\n33 23 33 23 20\n"}
+
+
+# A script with a module and a data file, which needs the PC's rewriting and its world's goal.
+SCRIPT_FILES = {
+    "main.py": """\
+import gridbot
+from counting import depth
+
+with gridbot.connect() as board:
+    for way, cells in {"N": depth(1), "S": 0}.items():
+        print(way, open("route.txt").read().upper()[::-1], cells and board.go(way, cells))
+    print(board.position, board.at_goal(), int(29 / 100 * 100))
+""",
+    "counting.py": "def depth(n):\n    return n and 1 + depth(n - 1)\n",
+    "route.txt": "ab",
+}
+SCRIPTS_WORLD = "G\nS\n"
+PROGRAM_FILE = "gridbot/data/program"
+
+
+def run_stored_script(robot):
+    """On real MicroPython, by the button. Returns what it printed, and how it ended."""
+    robot.press_until(lambda: state_at(robot.port) == "countdown", "the countdown")
+    wait_until(lambda: state_at(robot.port) not in ("countdown", "running"), "its end")
+    with gridbot.connect(robot.port) as board:
+        log = board.log()
+    return [log.output, log.result.outcome, list(log.result.position)]
 
 
 def read_texts(folder):
