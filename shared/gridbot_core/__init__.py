@@ -1,3 +1,3 @@
 """The rules that the PC and the board share. No I/O, no clock, no hardware."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
