@@ -177,6 +177,16 @@ def test_on_an_open_floor_a_result_gives_the_likely_error_and_no_cell_that_is_in
     assert robot.miss((0, 15)) * robot.cell_mm < 3 * far.likely_error_mm
 
 
+@pytest.mark.parametrize(("cells", "position"), [(2, (0, 2)), (15, None)])
+def test_after_its_run_too_a_cell_that_is_in_doubt_is_unknown(cells, position, tmp_path):
+    robot = FloorRobot("hbridge", 2, tmp_path, slip=0.01)
+    with robot.connect() as board:
+        board.run_sapper([("N", cells)])
+        assert board.position == position
+    with robot.connect() as board:
+        assert board.status().on_cell == bool(position)
+
+
 @pytest.mark.parametrize(("name", "warnings"), [("gantry", 0), ("hbridge", 1)])
 def test_a_robot_that_cannot_notice_a_wall_says_so_before_it_moves(name, warnings, tmp_path):
     robot = FloorRobot(name, 1, tmp_path, extra="bumper = false" * warnings)

@@ -34,7 +34,7 @@ class GuardedRobot:
 
     def position(self) -> "Cell | None":
         status = self._script.status()
-        return status.cell if status.on_cell else None
+        return status.cell if status.knows_its_cell() else None
 
     def heading(self) -> str:
         return self._robot.heading if self._script.run else "N"
@@ -140,5 +140,5 @@ class GuardedRobot:
         if script.stop_reason or (run and run.over):
             status = run.status() if run else script.status()
             why = STOPS.get(status.detail[0], " ".join(status.detail))
-            result = RunResult(states.STOPPED, status.cell, status.on_cell, status.steps)
+            result = RunResult(states.STOPPED, status.cell, status.knows_its_cell(), status.steps)
             raise RunError(f"The robot {stop_text(status, why)}.", result)

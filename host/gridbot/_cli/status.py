@@ -182,7 +182,7 @@ def _position(progress: Progress) -> str:
         return "unknown"
     if progress.state in (states.RUNNING, states.HOLDING):
         return f"on its way from {x} {y}, after {steps}"
-    return f"unknown; the last known cell was {x} {y}, after {steps}"
+    return f"unknown; the last cell that it counted was {x} {y}, after {steps}"
 
 
 def _facts(progress: Progress) -> dict[str, object]:

@@ -69,7 +69,7 @@ class RunInterrupt(KeyboardInterrupt):
 
 
 def progress_of(status: Status) -> Progress:
-    return Progress(status.state, status.cell, status.steps, status.done, status.on_cell)
+    return Progress(status.state, status.cell, status.steps, status.done, status.knows_its_cell())
 
 
 def is_over(status: Status) -> bool:
@@ -105,7 +105,7 @@ def result_of(status: Status, info: BoardInfo, goal: Cell | None = None) -> RunR
         status.steps,
         status.done,
         _reason(status, goal, seconds, radar),
-        status.on_cell and not status.unsure,
+        status.knows_its_cell(),
         info.estimated and not status.seen,
         seconds,
         radar,

@@ -298,7 +298,7 @@ class Runner:
         if self._run is None:
             return None if self._position_lost else (0, 0)
         status = self._run.status
-        return status.cell if status.on_cell and not self._run.abandoned else None
+        return status.cell if status.knows_its_cell() and not self._run.abandoned else None
 
     def last_status(self) -> Status:
         return self._run.status if self._run else Status(0, states.IDLE, on_cell=True)

@@ -9,7 +9,8 @@ class Progress(NamedTuple):
     """`state` is "running", "holding", "held" or an outcome.
 
     Outside a run it may also be "idle", "ready" or "countdown". `position` is the last cell
-    that the robot reached; unless `on_cell`, it has left that cell since.
+    that the robot reached; unless `on_cell`, it has left that cell since, or has only counted its
+    way there and may be on another.
     """
 
     state: str

@@ -115,6 +115,9 @@ class Status(Message):
     def cell(self) -> "Cell":
         return self.x, self.y
 
+    def knows_its_cell(self) -> bool:
+        return self.on_cell and not self.unsure
+
     def stop_reason(self) -> str:
         return self.detail[0] if self.state == states.STOPPED else ""
 

@@ -154,7 +154,7 @@ def pull_the_cable(app, board):
         app.says("#robot", re.compile("running at (?!0 0)"))
         app.go(shown)
         board.unplug()
-        app.says("#robot", "Board unplugged. Robot's state unknown, last known at")
+        app.says("#robot", "Board unplugged. Robot's state unknown, last counted at")
         app.says("#report", "Its position is unknown")
         app.go(page)
         app.says("#caption", "Its position is unknown")

@@ -65,7 +65,7 @@ def test_every_stop_ends_a_script_that_catches_everything(visit):
         app.press("Run on the board")
         app.says("#output", "under way")
         sim.terminate()
-        app.says("#robot", "Board unplugged. Robot's state unknown, last known at 1 0")
+        app.says("#robot", "Board unplugged. Robot's state unknown, last counted at 1 0")
         app.page.wait_for_selector("[data-do=run][aria-disabled=false]")
 
 
@@ -206,7 +206,7 @@ def test_the_seconds_before_a_fault_are_shown_and_saved(visit, tmp_path):
         app.press("Run on the board")
         app.reply("Yes")
         app.says("#report", "drive fault skid")
-        app.says("#robot", "last known at 0 1")
+        app.says("#robot", "last counted at 0 1")
 
         app.go("Board")
         app.box("record").check()  # which must not put an empty recording in its place

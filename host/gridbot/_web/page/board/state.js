@@ -64,7 +64,7 @@ export class Status {
     if (name === "unplugged") return "Board unplugged";
     const state = name === "unknown" ? "Robot's state unknown" : `Robot ${name}`;
     const lost = name === "unknown" ? "" : ", position unknown";
-    const place = isThere ? ` at ${cell}` : `${lost}, last known at ${cell}`;
+    const place = isThere ? ` at ${cell}` : `${lost}, last counted at ${cell}`;
     return `${this.#plugged ? "" : "Board unplugged. "}${state}${cell && place}`;
   }
 }
