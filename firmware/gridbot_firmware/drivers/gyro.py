@@ -1,6 +1,6 @@
 """The turn about the vertical axis, from an LSM6DSO or an MPU-6050 on I2C.
 
-The LSM6DSO's accelerometer is read too.
+The LSM6DSO's accelerometer is read too, and how fast it tilts.
 """
 
 from math import radians
@@ -20,6 +20,7 @@ _EVERY_MS = 10  # between samples at rest
 _LONGEST_GAP_US = 100_000  # after a longer gap, the robot was standing
 _MOST_ERRORS = 3  # on the bus, in a row
 _CHECK_EVERY = 50  # samples
+_TILTING = 6  # gravity in mm/s2, times an LSM6DSO's count in radians a second
 # A module that is sold as an MPU-6050 may hold any relative with the same registers and ranges:
 # the MPU-6500, 9250, 9255, 6515 or 6880, or the ICM-20689, 20600, 20602, 20608, 20608D or 20609.
 _MPU_IDS = b"\x68\x70\x71\x73\x74\x78\x98\x11\x12\xaf\xae\xa6"
@@ -32,6 +33,10 @@ _MOST_BLOCKS = 40  # in the average, so that it follows a warming chip
 _FIRST_BLOCKS = 2  # that must agree, to give a bias
 _CHANGED_BLOCKS = 8  # that must agree, to replace it
 
+# A robot has been set down once its acceleration upward stays within 5 mg for a while.
+_STEADY_COUNTS = 40
+_STEADY_SAMPLES = 10
+
 
 class Gyro(LearningSensor):
     """Both chips are set to a range of 1000 degrees a second. A sample allocates nothing."""
@@ -41,22 +46,24 @@ class Gyro(LearningSensor):
         if settings["kind"] == "lsm6dso":
             address, self._id_register, self._ids = 0x6B, 0x0F, b"\x6c"
             self.scale_error = 0.006  # a standard deviation, until it is calibrated
-            self._z_register, self._high_byte, self._per_count = 0x26, 1, 0.035
+            self._per_count = 0.035
+            # A sample is the three rates, and then the three accelerations.
+            self._first_register, self._sample, self._high_at = 0x22, bytearray(12), 5
             # Whole samples, 208 a second. The accelerometer's span 4 g, and are filtered at 4.6 Hz.
             self._settings = b"\x12\x44\x17\x60\x10\x5a\x11\x58"
         else:
             address, self._id_register, self._ids = 0x68, 0x75, _MPU_IDS
             self.scale_error = 0.018
-            self._z_register, self._high_byte, self._per_count = 0x47, 0, 1 / 32.8
+            self._per_count = 1 / 32.8
+            self._first_register, self._sample, self._high_at = 0x47, bytearray(2), 0
             self._settings = b"\x6b\x01\x19\x00\x1a\x03\x1b\x10"  # awake, filtered at 42 Hz
         self.identity = settings["kind"]
         self._address: int = settings.get("address", address)
         self._bus = hardware.i2c(settings["sda"], settings["scl"])
         self._time = hardware.time
         self.has_accelerometer = self.identity == "lsm6dso" and not settings.get("ignore_jolts")
-        self._accel = [0, 0, 0]
+        self._felt = [0] * 5
         self._word = bytearray(2)
-        self._sample = bytearray(8 if self.has_accelerometer else 2)
         # With the chip upward Z is anticlockwise, and headings here are clockwise.
         self._sign = 1 if settings["reverse"] else -1
         self._bias = self._other_bias = 0.0
@@ -70,6 +77,7 @@ class Gyro(LearningSensor):
         # of each two samples, times the microseconds between them.
         self._angle = self._area = 0
         self._blocks = self._other_blocks = 0
+        self._up = self._steady = 0  # an acceleration, and the samples for which it has lasted
         self._noisy = False
         self._errors = self._lowest = self._highest = 0
         self._connect()
@@ -89,10 +97,10 @@ class Gyro(LearningSensor):
         self._set_bias(self._bias - bias / per_count)
 
     def prepare(self) -> None:
-        """Just after power-on, this waits for the first bias."""
+        """This waits a little for the first bias, and for a robot that is being set down."""
         self._connect()
         for _ in range((_FIRST_BLOCKS + 1) * _BLOCK):
-            if self._blocks or not self.working:
+            if (self._blocks and self._steady > _STEADY_SAMPLES) or not self.working:
                 break
             self._time.sleep_ms(_EVERY_MS)
             self.stand()
@@ -118,10 +126,10 @@ class Gyro(LearningSensor):
     def sample(self) -> None:
         """Call this every 10 ms while the robot moves."""
         self._moved = True
-        data, high = self._sample, self._high_byte
+        data, high = self._sample, self._high_at
         try:
-            self._bus.readfrom_mem_into(self._address, self._z_register, data)
-            rate = ((data[high] ^ 0x80) << 8 | data[1 - high]) - 0x8000
+            self._bus.readfrom_mem_into(self._address, self._first_register, data)
+            rate = ((data[high] ^ 0x80) << 8 | data[high ^ 1]) - 0x8000
             self._until_check -= 1
             if not self._until_check:
                 self._check()
@@ -140,17 +148,20 @@ class Gyro(LearningSensor):
             self._area -= self._twice_bias_rest * gap_us >> 10
         self._last, self._last_us = rate, now_us
 
-    def accel(self) -> list[int]:
-        """The latest sample's three, in mm/s2, as the chip would have them if it faced upward."""
-        data, accel = self._sample, self._accel
-        if data[6] or data[7]:
-            for axis in range(3):
-                counts = ((data[3 + 2 * axis] ^ 0x80) << 8 | data[2 + 2 * axis]) - 0x8000
-                accel[axis] = counts * 153 >> 7  # 0.122 mg each
-            accel[1] *= -self._sign
+    def felt(self) -> list[int]:
+        """By the latest sample, as the chip would have them if it faced upward: the accelerations
+        along X, Y and Z in mm/s2, and what tilting adds to the first two in a second.
+        """
+        felt, upward, data = self._felt, -self._sign, self._sample
+        if data[10] or data[11]:
+            felt[0] = _word(data, 6) * 153 >> 7  # 0.122 mg each
+            felt[1] = _word(data, 8) * 153 * upward >> 7
+            felt[2] = _word(data, 10) * 153 >> 7
+            felt[3] = _word(data, 2) * -_TILTING * upward
+            felt[4] = _word(data, 0) * _TILTING
         else:
             self._until_check = 1  # It feels no gravity at all, as after a reset.
-        return accel
+        return felt
 
     def stand(self) -> None:
         """Call this while the motors are off, to learn the bias."""
@@ -161,6 +172,10 @@ class Gyro(LearningSensor):
             self._keep_area()
             self._begin_block(False)  # it may still coast
         self.sample()
+        up = _word(self._sample, 10) if self.has_accelerometer else 0
+        if abs(up - self._up) > _STEADY_COUNTS:
+            self._up, self._steady = up, 0
+        self._steady += 1
         self._moved, rate = False, self._last
         self._count += 1
         self._total += rate
@@ -236,6 +251,10 @@ class Gyro(LearningSensor):
             return False
         self._bias, self._blocks, self._other_blocks = self._other_bias, self._other_blocks, 0
         return True
+
+
+def _word(data: bytearray, at: int) -> int:
+    return ((data[at + 1] ^ 0x80) << 8 | data[at]) - 0x8000
 
 
 def make(settings: "dict[str, Any]", hardware: "Hardware") -> Gyro:

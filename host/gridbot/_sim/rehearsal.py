@@ -13,6 +13,7 @@ from gridbot_core.protocol import calibration_messages as motions
 _SLIP = 0.01
 _PACE = 10  # times as fast as the robot itself would be
 _COASTING_MS = 300
+_SETTING_DOWN_MS = 1000
 _A_MOTOR_ALONE = (motions.FIRST_MOTOR, motions.SECOND_MOTOR)
 
 
@@ -34,9 +35,11 @@ class RehearsalRobot(RiggedRobot):
 
     def prepare(self, cell_mm: int, beat_us: int) -> int:
         self._tell_truth()
+        if self.rig.body.lifted:
+            self.rig.body.lifted = False
+            self.rig.advance(_SETTING_DOWN_MS)
         own_beat_us = super().prepare(cell_mm, beat_us)
         self._pace, self._motion, self._turned_mm = _PACE, "", [0.0, 0.0]
-        self.rig.body.lifted = False
         return own_beat_us
 
     def follow_lines(self) -> int:

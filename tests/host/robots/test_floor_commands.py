@@ -76,6 +76,12 @@ def test_a_rehearsal_of_calibration():
             refused = host("jog", "N", "1", *port, stdin="n\n", exit_code=2)
             assert "Does it stand at the start" in refused.stderr
 
+            host("calibrate", *port, "--at-start", "--move", "wheels")
+            assert all("turned forward" in sim.stdout.readline() for _ in range(2))
+            for direction, cell in (("N", [0, 1]), ("E", [1, 0]), ("E", [1, 0])):
+                host("jog", direction, "1", *port, "--at-start")
+                assert truth()[3:] == pytest.approx(cell, abs=0.1)
+
             host("calibrate", *port, "--at-start", "--move", "spin")
             turned = truth()[2]
             assert 1 < abs(turned - 360) < 20

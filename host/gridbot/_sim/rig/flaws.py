@@ -66,15 +66,18 @@ class Flaws:
         # The gyro, in degrees and seconds.
         self.gyro_scale = 1.0
         self.gyro_bias = 0.0
+        self.tilt_bias = (0.0, 0.0)  # the same about X and Y, which only an LSM6DSO is asked for
         self.gyro_drift = 0.0  # of the bias, each second
         self.gyro_noise = 0.003  # per root hertz; no gyro is without it
 
         # The accelerometer in the gyro's chip, in mm and seconds.
         self.chip_at = (20.0, 0.0)  # ahead of the axle, and to the right
         self.chip_turned = 0.0  # in radians
+        self.chip_leans = (0.0, 0.0)  # its X and its Y point up by so many radians
         self.accel_bias = (0.0, 0.0, 0.0)
         self.vibration = 0.0  # the deviation of each sample while a wheel turns
         self.slope = (0.0, 0.0)  # of the floor, up to the east and to the north, in radians
+        self.ridges = 0.0  # each of those changes by so much at an edge, every half metre
 
         # The sonar.
         self.sonar_slant = 90.0  # the degrees from square at which a wall still sends an echo back
@@ -127,4 +130,7 @@ def seeded_flaws(seed: int, slip: float, gyro_kind: str = "lsm6dso") -> Flaws:
     flaws.stray_echoes, flaws.false_echoes, flaws.lost_echoes = 0.1, 0.02, 0.02
     flaws.sonar_scale = 1 + chance.within(0.02)
     flaws.sonar_noise_mm = 1.5
+    flaws.ridges = 0.035
+    flaws.chip_leans = chance.within(0.02), chance.within(0.02)
+    flaws.tilt_bias = chance.within(bias), chance.within(bias)
     return flaws
