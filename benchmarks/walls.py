@@ -42,6 +42,7 @@ def works() -> Iterator[tuple[str, Iterable[dict[str, Any]], int]]:
         games = (walled_trials.chips(name, cell_mm, seed) for seed in range(ROBOTS))
         yield f"Chips, two of `{name}`, cells of {cell_mm} mm", games, 95
     yield "Held, pushed or lifted", map(walled_trials.mishap, range(5 * ROBOTS)), 0
+    yield "`3pi-2040`, nudged in a maze", map(walled_trials.nudge, range(2 * ROBOTS)), 0
 
 
 def main() -> None:

@@ -1,9 +1,12 @@
 """Robots with flaws on a grid of tape. benchmarks/floors.py runs 50 of each, much further."""
 
+import statistics
+
 import pytest
 
 import gridbot
 from gridbot_core.protocol import faults
+from gridbot_firmware.drivers.hbridge import FULL_DUTY
 from support import floors
 from support.floors import MPU_6050, TWO_MODULES, FloorRobot, on_lines
 
@@ -70,7 +73,8 @@ def test_a_disturbed_robot_stops_before_it_reports_a_wrong_cell(name, seed, kind
 
 @pytest.mark.parametrize("seed", [49, 165])
 def test_a_search_for_missing_tape_is_not_led_astray_by_a_crossings_arm(seed):
-    assert floors.disturbed("3pi-2040", seed, "missing tape")[1] < 0.5
+    end, worst = floors.disturbed("3pi-2040", seed, "missing tape")
+    assert end == "arrived" and worst < 0.25
 
 
 @pytest.mark.parametrize(
@@ -81,6 +85,24 @@ def test_a_turn_that_ends_badly_is_no_fault(name, seed):
     with on_lines(name, seed, 4) as robot:
         assert robot.drive(floors.random_route(seed, 12, size=4), lines=True).position_seen
     assert robot.worst < 0.25
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "cells"), [("3pi-2040", 65, 1), ("3pi-2040", 72, 1), ("hbridge", 80, 40)]
+)
+def test_an_outer_sensor_on_the_line_or_on_the_crossings_arm_is_no_fault(name, seed, cells):
+    with on_lines(name, seed, 10) as robot:
+        route = [("N", 1)] if seed == 72 else floors.random_route(seed, 500)[:cells]
+        assert robot.drive(route, lines=True).position_seen
+    assert robot.worst < 0.25
+
+
+def test_on_a_long_straight_the_motors_do_not_swing():
+    with on_lines("xrp", 7, 8) as robot:
+        duties, swings = robot.cable.robot.drive.motors.duties, []
+        robot.disturb = lambda: robot.rig.pose[1] > 300 and swings.append(duties[0] - duties[1])
+        robot.drive([("N", 7)], lines=True)
+    assert statistics.pstdev(swings) / 2 < 0.15 * FULL_DUTY
 
 
 def test_settling_with_both_sensors_on_the_tape_is_no_lift():
@@ -243,8 +265,9 @@ def stops_with(robot, fault, route=(("N", 3),), **settings):
     return result.position
 
 
-def test_each_fault_is_named():
-    with on_lines("xrp", 1, 4) as robot:
+@pytest.mark.parametrize("seed", [2, 3])
+def test_each_fault_is_named(seed):
+    with on_lines("xrp", seed, 4) as robot:
         robot.floor.gaps[:] = [(-80, 280, -12, 320), (12, 280, 80, 320)]
         assert stops_with(robot, faults.NO_CROSSING) == (0, 1)
 

@@ -43,10 +43,16 @@ def test_another_robot_on_the_edge_of_the_blind_zone_is_not_pushed_along():
     assert walled.run(walled_trials.chips("xrp", 300, 155)) != walled.WRONG
 
 
-@pytest.mark.parametrize("seed", range(12, 18))
+@pytest.mark.parametrize("seed", [12, 14, 15, 16, 17, 25])
 def test_a_robot_that_is_held_pushed_or_lifted_stops(seed):
     ends = (faults.SKID, faults.LIFTED, faults.GYRO_DISAGREES, faults.UNSURE)
     assert walled.run(walled_trials.mishap(seed)) in ends
+
+
+@pytest.mark.parametrize("seed", [13, 19, 1405])
+def test_a_push_too_gentle_to_feel_leads_to_no_wrong_answer(seed):
+    """Each moves a 3pi+ by 16 to 25 mm, in about half a second."""
+    assert walled.run(walled_trials.mishap(seed)) == walled.FINISHED
 
 
 def test_the_judge_of_those_trials_sees_a_robot_that_does_not():
@@ -123,6 +129,52 @@ def test_a_robot_that_touches_the_end_of_a_wall_beside_its_way_goes_round_it():
     driver.rig.body.x += 22
     assert driver.step("N") == MOVED
     assert driver.miss(0, 1) < 0.1
+
+
+@pytest.mark.parametrize("met_a_wall", [False, True])
+@pytest.mark.parametrize("east_mm", [-36, -22, 22, 36])
+def test_the_end_of_a_wall_is_no_wall_ahead_after_a_push_too_gentle_to_feel(east_mm, met_a_wall):
+    driver = Driver(profile("3pi-2040"), None, 150, pass_ms=20)
+    driver.rig.world.boxes = [(-225, -81, 225, -69), (69, 69, 225, 81), (-225, 69, -69, 81)]
+    if met_a_wall:
+        assert driver.step("S") == BLOCKED
+    driver.rig.body.x += east_mm
+    assert driver.step("N") == MOVED
+    assert driver.miss(0, 1) < 0.15
+
+
+def test_the_wall_behind_the_next_cell_does_not_block_a_robot_that_was_pushed_toward_it():
+    driver = in_a_room(profile("3pi-2040"), 150, size=(1, 2))
+    driver.rig.body.y += 35
+    assert driver.step("N") == MOVED
+    assert driver.miss(0, 1) < 0.05
+
+
+def test_an_obstacle_that_touches_one_bumper_still_blocks():
+    driver = Driver(profile("3pi-2040"), None, 150, pass_ms=20)
+    driver.rig.world.boxes = [(-200, 105, -22, 195), (-200, 130, 200, 195)]
+    assert driver.step("N") == BLOCKED
+    assert driver.miss(0, 0) < 0.25 and driver.robot.drive.estimate.sure()
+
+
+@pytest.mark.parametrize("name", ["xrp", "3pi-2040"])
+@pytest.mark.parametrize(("ridges", "slope"), [(2, 0), (0, 2)])
+def test_a_floor_that_tilts_by_two_degrees_is_no_jolt(name, ridges, slope):
+    flaws = seeded_flaws(2, 0.01)
+    flaws.ridges, flaws.slope = math.radians(ridges), (math.radians(slope), 0)
+    driver = Driver(profile(name), flaws, 300, pass_ms=20)
+    driver.follow((("E", 2), ("N", 2), ("S", 1), ("W", 2)))
+    assert not driver.robot.drive.estimate.jolted
+
+
+def test_a_run_waits_for_a_robot_that_is_still_being_set_down():
+    driver = Driver(profile("xrp"), seeded_flaws(1, 0.01), pass_ms=20)
+    driver.rig.body.lifted = True
+    driver.wait(1000)
+    driver.rig.body.lifted = False
+    driver.wait(60)
+    driver.robot.prepare(0, 0)
+    assert driver.step("N") == MOVED
 
 
 def test_among_walls_a_robot_that_is_no_longer_sure_of_its_cell_stops():

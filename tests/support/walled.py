@@ -20,6 +20,12 @@ _PASS_MS = 20
 _SET_DOWN_MM, _SET_DOWN_DEGREES = 5, 1
 _BACK = {"N": "S", "E": "W", "S": "N", "W": "E"}
 _COMPASS = {"U": "N", "D": "S", "R": "E", "L": "W"}
+_MISHAP_MS = {
+    "held": (200, 3000),
+    "pushed": (200, 700),
+    "lifted": (200, 1500),
+    "nudged": (400, 1200),  # which is mostly too gentle to feel
+}
 _LATEST_MISHAP_MS = 30_000
 _AFTER_A_MISHAP_MS = 30_000
 
@@ -135,10 +141,13 @@ def _mishap(trial):
 def _hand(robot, kind, chance):
     """What it does to the body, so many ms after it has begun."""
     body, bearing = robot.body, chance.uniform(0, 2 * math.pi)
-    ms = chance.uniform(*{"held": (200, 3000), "pushed": (200, 700), "lifted": (200, 1500)}[kind])
-    mm = robot.cell_mm * chance.uniform(0.1, 1.2)
-    twist = chance.choice((0, chance.uniform(-0.35, 0.35)))
-    carries = kind == "pushed" or (kind == "lifted" and ms > 500)
+    ms = chance.uniform(*_MISHAP_MS[kind])
+    if kind == "nudged":
+        mm, twist = robot.cell_mm * chance.uniform(0.08, 0.25), 0
+    else:
+        mm = robot.cell_mm * chance.uniform(0.1, 1.2)
+        twist = chance.choice((0, chance.uniform(-0.35, 0.35)))
+    carries = kind in ("pushed", "nudged") or (kind == "lifted" and ms > 500)
 
     def hand(since_ms):
         touches = 0 <= since_ms < ms

@@ -43,6 +43,11 @@ def mishap(seed):
     return trial | {"boxes": []} if floor == 2 else trial
 
 
+def nudge(seed):
+    """A 3pi+ in either kind of maze, since only its bumpers can tell that it has been moved."""
+    return maze("3pi-2040", WALLS[seed % 2], seed) | {"work": "mishap", "mishap": "nudged"}
+
+
 def _trial(work, name, seed, world, cell_mm):
     laid = RigWorld(Flaws())
     lay_out(laid, world, cell_mm)

@@ -221,6 +221,8 @@ class Estimate:
         self.along += GRAIN * shifts[ALONG]
         self.aside += GRAIN * shifts[ASIDE]
         self.heading += shifts[HEADING]
+        if self.on_lines:
+            return
         self.wall += GRAIN * shifts[WALL]
         for index in range(_TRAVEL_SCALE, WALL):
             self._drift[index] += shifts[index]

@@ -31,6 +31,8 @@ _SIGMAS = 5  # by which the edge may be away from where it was expected
 _OFF_TAPE_MM_S = 60
 _NEAR_REACH = 5500  # the most, for sensors that are close to the axle
 _LEAST_REACH = 800  # across the edge
+_STEEPEST = 9400  # the slope at which the reach grows with the travel
+_SLOPE_SIGMAS = 4
 _UNSURE = 40_000  # after a turn it reaches as if it had sought the edge for so long
 
 
@@ -47,7 +49,8 @@ class Lines:
         self._cell, self._tape = 1000 * cell_mm, 1000 * learnt.tape_mm
         self.lane = self._lanes[0]
         widest = max([abs(lane.offset) for lane in self._lanes])
-        self.longest_move_mm = (self._cell * (100 + _WINDOW_PERCENT) / 100 + widest) / 1000
+        self._window = self._cell * _WINDOW_PERCENT // 100
+        self.longest_move_mm = (self._cell + self._window + widest) / 1000
         self.top_mm_s = min(
             top_mm_s, self._cell // _LEAST_CELL_MS, self.lane.ahead // _LOOK_AHEAD_MS
         )
@@ -57,6 +60,7 @@ class Lines:
         self.per_ahead = 0  # what scales that to an angle
 
         self._edge_dark = self._outer_dark = self._edge_was_dark = self._outer_was_dark = False
+        self._outer_for = 0  # the travel for which it has been dark
         self._other = 0  # the last of the other sensors to be read
         # The edge.
         self._found = self._crossed = False  # on this line, and since the last `weigh`
@@ -64,15 +68,26 @@ class Lines:
         self._strayed = self._most_strayed = 0  # the sum of the shifts since it was crossed
         self._added = 0  # to the last turn
         self._stays = False  # on tape for much of a turn, as sensors near the axle do
+        self._slope, self._most_reach = _STEEPEST, 0
         self._share = 0  # of a shift, that goes to the heading
         # The crossing.
         self._shifted = 0  # for the best one so far
-        self._trial: int | None = None  # the shift for the tape that the outer sensor is on
+        self._trial: int | None = None  # the shift for the tape that both sensors are on
         self._crossings = 0  # that have been seen on this move
+        self._under_far = 0  # the travel in which the far sensor has seen one
         # A spell in which both sensors read dark, as they do in the air.
         self._dark_travel = self._dark_turn = self._dark_for = 0
         self._came_onto_tape = True  # one sensor at a time, as no lift would
         self._light_at_rest = False
+
+    def find_start(self) -> None:
+        """The robot has been set down by hand. The tape is under any sensors that read dark."""
+        count = right_mm = 0
+        for index, sensor in enumerate(self._sensors):
+            if self._floor.is_dark(index, False):
+                count, right_mm = count + 1, right_mm + sensor.right_mm
+        if count and abs(error := -1000 * right_mm // count) < self._cell // 4:
+            self._estimate.correct(ASIDE, HEADING, self.lane.ahead // GRAIN, error, self._tape // 4)
 
     def aim(self) -> int:
         """Choose the nearer edge of a new line, and return the heading that points at it."""
@@ -80,7 +95,9 @@ class Lines:
         nearer = abs(lanes[0].offset - aside) <= abs(lanes[-1].offset - aside)
         self.lane = lane = lanes[0] if nearer else lanes[-1]
         self._found, self._sought, self._strayed, self.target = False, _UNSURE, 0, lane.offset
-        self._added, self._stays = 0, lane.ahead < abs(lane.offset) + self._tape * 4 // 5
+        behind = max(abs(lane.offset), -self._estimate.along)
+        self._added, self._stays = 0, lane.ahead < behind + self._tape * 4 // 5
+        self._most_reach = max(lane.ahead * 15 // 100, _NEAR_REACH)
         self.per_ahead = ratio(ONE, lane.ahead)
         most = min(MOST_AIM, _AIM_PER_MM * lane.ahead // 1000)
         return within(scaled(lane.offset - aside, self.per_ahead), most)
@@ -100,12 +117,18 @@ class Lines:
         self._share = estimate.heading_share(ahead, _NOISE)
         if estimate.timed:
             self._share //= 2  # Such a robot steers late, and would overshoot from a steep angle.
+        else:
+            # To reach faster than the heading can be wrong would only make the robot weave.
+            self._slope = min(_STEEPEST, _SLOPE_SIGMAS * estimate.heading_error)
         error = _SIGMAS * estimate.deviation(ASIDE, HEADING, ahead)
+        error = max(error, self.lane.gap)  # The outer sensor may be the one that finds the tape.
         self._most_strayed = min(self._tape + error, self._cell * 45 // 100)
 
     def follow(self, onward: bool) -> None:
         """Take the readings of a move. `onward` says that the tape goes on past the next cell."""
         self._follow_crossing(self._estimate.advanced)
+        if self._outer_dark and (self._trial is None or abs(self._trial) > self._tape // 4):
+            self._ask_far_sensor(self._estimate.advanced)
         self._follow_edge(self._estimate.advanced, onward)
 
     def turn_off_tape(self, ms: int) -> int:
@@ -113,6 +136,8 @@ class Lines:
         estimate = self._estimate
         if estimate.gyro or self._stays or not (self._edge_dark and self._outer_dark):
             return 0
+        if self.lane.gap > self._tape + _SPOT:
+            return 0  # They are on the crossing, since the line is too narrow to be under both.
         angle = self.lane.side * scaled(_OFF_TAPE_MM_S * ms, self.per_ahead)
         if max(abs(estimate.heading), abs(self._added + angle)) > MOST_AIM:
             return 0
@@ -160,15 +185,17 @@ class Lines:
         The shift comes at the near edge, while there is still time to act on it. It is taken
         back if the tape turns out too narrow or too wide.
         """
-        if self._outer_dark == self._outer_was_dark and self._trial is None:
+        dark = self._edge_dark and self._outer_dark
+        begins = dark and not (self._edge_was_dark and self._outer_was_dark)
+        if not begins and self._trial is None:
             return
         shift, past = 0, self._outer_along() - um // 2 - (self._cell - self._tape // 2)
         too_wide = past > self._tape * 3 // 2 + um
-        if self._outer_dark and not self._outer_was_dark:
-            most = abs(self._shifted) if self._crossings else self._cell * _WINDOW_PERCENT // 100
+        if begins:
+            most = abs(self._shifted) if self._crossings else self._window
             if abs(self._shifted - past) < most:
                 shift = self._trial = -past
-        elif self._trial is not None and (too_wide or not self._outer_dark):
+        elif self._trial is not None and (too_wide or not dark):
             if past > self._tape * 4 // 10 and not too_wide:
                 self._crossings += 1
                 self._shifted += self._trial
@@ -179,9 +206,16 @@ class Lines:
         self._estimate.along += shift
         self.moved_along += shift
 
+    def _ask_far_sensor(self, um: int) -> None:
+        """An outer sensor that has strayed onto the line cannot tell where the crossing begins."""
+        far, off = self.lane.far, self._outer_along() - (self._trial or 0) - self._cell
+        if far is not None and abs(off) < self._window + self._tape // 2:
+            self._under_far += um * self._floor.is_dark(far, False)
+
     def _follow_edge(self, um: int, onward: bool) -> None:
         lane, estimate = self.lane, self._estimate
         self.target = lane.offset
+        self._outer_for = self._outer_for + um if self._outer_dark else 0
         if self._hidden(onward):
             return
         self._sought += um
@@ -198,20 +232,21 @@ class Lines:
         if abs(self._strayed) > self._most_strayed:
             raise DriveError(faults.LINE_LOST)
         # It reaches further across the edge, the longer that takes to come.
-        reach = min(max(lane.ahead * 15 // 100, _NEAR_REACH), _LEAST_REACH + self._sought // 7)
+        slope = self._slope if self._sought < _UNSURE else _STEEPEST
+        reach = min(self._most_reach, _LEAST_REACH + scaled(self._sought, slope))
         self.target += lane.side * (reach if self._edge_dark or self._outer_dark else -reach)
 
-    def arrive(self) -> None:
+    def arrive(self, feels_lifts: bool) -> None:
         """The move has ended. Raises DriveError unless the floor bears out that it is on a cell."""
-        if self._edge_dark and self._outer_dark:
+        if not feels_lifts and self._edge_dark and self._outer_dark:
             raise DriveError(faults.LIFTED)
         if self._unseen > self._cell:
             raise DriveError(faults.LINE_LOST)
-        if not self._crossings:
+        if not (self._crossings or self._tape * 4 // 10 < self._under_far < self._tape * 3 // 2):
             raise DriveError(faults.NO_CROSSING)
 
     def begin_move(self) -> None:
-        self._crossings = self._shifted = self.moved_along = 0
+        self._crossings = self._under_far = self._shifted = self.moved_along = 0
         self._trial = None
 
     def _nearest_that_fits(self, outside: int) -> int:
@@ -247,6 +282,8 @@ class Lines:
         if self._trial is not None or place < half + (2000 if self._found else 20_000):
             return True
         past = place - self._cell
+        if self._outer_dark and self._outer_for < self._tape // 2:
+            half += self._window  # A robot that is askew meets the crossing with one sensor first.
         return abs(past) < half or (not onward and past > self._cell // 2 - 10_000)
 
     def _outer_along(self) -> int:

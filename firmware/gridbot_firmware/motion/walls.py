@@ -34,12 +34,13 @@ class Walls:
     """`room` is from the body to its cell's border. See Bumpers and Drive for the rest."""
 
     def __init__(self, estimate: "Estimate", room: int, tells_sides: bool, exact: bool) -> None:
-        self.seen = 0  # with none, the robot may be on an open floor
         self.pressed = False  # a bumper has closed, and not opened yet
+        self.side: int | None = None  # of the bump that is being weighed. See Bumpers.side.
+        self._met = False  # what is probably a wall. Until then, the floor may be open.
+        self._seen = 0  # walls that are all but sure
         self._estimate, self._cell, self._exact = estimate, 1000 * estimate.cell_mm, exact
         self._tells_sides = tells_sides
         self._next_thing = min(_OBSTACLE_CELLS * self._cell, room)
-        self._side: int | None = None  # of the bump that is being weighed
         self._last_place: object = None
         self._suspected = 0
         self._sides: set[int] = set()  # on which something has stood that far behind the border
@@ -47,8 +48,7 @@ class Walls:
         estimate.expect_wall(room - _INTO_CELL, _PLACE_ERROR)
 
     def press(self, odometer: int, side: int) -> None:
-        """See Bumpers.side."""
-        self.pressed, self._bumped_at, self._side = True, odometer, side
+        self.pressed, self._bumped_at, self.side = True, odometer, side
 
     def release(self, odometer: int) -> None:
         """A bumper opens where it closed, so the wheels have skidded by any difference."""
@@ -58,9 +58,9 @@ class Walls:
         self._estimate.slid += _SKID_ERROR + skid // 4
 
     def take_bump(self, odometer: int) -> int | None:
-        """How far ahead the bumper closed, if it has since the last call."""
+        """How far ahead the bumper closed, if it has since the last call on something ahead."""
         bumped_at, self._bumped_at, self.pressed = self._bumped_at, None, False
-        return None if bumped_at is None else bumped_at - odometer
+        return None if bumped_at is None or self.side else bumped_at - odometer
 
     def sight(self, ahead: int) -> int:
         """The robot would touch something so far ahead.
@@ -74,10 +74,12 @@ class Walls:
         noise = _NOISE**2 + (_RANGE_ERROR * ahead) ** 2
         variance = estimate.deviation(ALONG, WALL, -ONE) ** 2 + noise
         most, gap = _SIGMAS * sqrt(variance), self._next_thing
-        if self.seen:
+        if self._seen:
             most += gap / 2  # Among walls, an odd sighting is likelier to be the estimate's fault.
+        if cells and self.side is not None:
+            most = max(most, self._cell // 3)  # A bump so deep in the next cell did not block it.
         if abs(further) > most:
-            if not cells and further < 0 and self.seen >= _CONFIRMED:
+            if not cells and further < 0 and self._seen >= _CONFIRMED:
                 raise DriveError(faults.WALL_TOO_NEAR)
             chance = 0.0
         else:
@@ -94,35 +96,38 @@ class Walls:
             error = round((1 - chance) * gap) - further
             noise += (1 - chance) * gap * gap
             estimate.correct(ALONG, WALL, -ONE, error, round(sqrt(noise)))
-            self.seen += chance > _ALL_BUT_SURE and place != last
-        elif not (self.seen or cells) and abs(further) < self._cell // 4:
+            self._seen += chance > _ALL_BUT_SURE and place != last
+        elif not (self._seen or cells) and abs(further) < self._cell // 4:
             self._suspect_wall(further, round(most))
-        return cells if chance > 0.5 or (cells and self.seen) else NO_WALL
+        self._met = self._met or chance > 0.5
+        return cells if chance > 0.5 or (cells and self._met) else NO_WALL
 
     def was_no_block(self, cells: int) -> bool:
         """`sight` gave `cells` for what stopped a move. Is it worth another try, if corrected?
 
         It may have been the wall behind the next cell, or the end of one beside the way.
         """
-        estimate, side, self._side = self._estimate, self._side, None
-        if side is None or cells > 0:
-            return cells > 0
-        odd = cells == NO_WALL or estimate.jolted
+        estimate, side, self.side = self._estimate, self.side, None
         room = estimate.wall + _INTO_CELL // 2
-        widest = abs(estimate.aside) + _SIGMAS * estimate.aside_error
-        if side and (widest > room or (odd and self.seen)):
+        if side:
+            # A wall ahead touches both bumpers. However sure the estimate is, a hand may have
+            # moved the robot aside too gently to be felt.
             error = side * room - estimate.aside
             estimate.doubt(ASIDE, error // 2)
             estimate.correct(ASIDE, ASIDE, 0, error, _NOISE)
+            if not self._met:
+                estimate.doubt(ASIDE, error // 2)  # It may as well be an obstacle's corner.
             return True
-        # To touch both bumpers, the end of a wall has to be nearly ahead.
-        if odd and widest > (self._cell // 3 if self._tells_sides else room):
-            self.give_up()
-        return False
+        if side == 0 and cells <= 0 and (cells == NO_WALL or estimate.jolted):
+            # To touch both bumpers, the end of a wall has to be nearly ahead.
+            widest = abs(estimate.aside) + _SIGMAS * estimate.aside_error
+            if widest > (self._cell // 3 if self._tells_sides else room):
+                self.give_up()
+        return cells > 0
 
     def give_up(self) -> None:
         """The cell is in doubt. On an open floor that does no harm, and a run's result tells it."""
-        if (self.seen or self._estimate.jolted) and not self._exact:
+        if (self._met or self._estimate.jolted) and not self._exact:
             raise DriveError(faults.UNSURE)
 
     def _suspect_wall(self, further: int, most: int) -> None:
@@ -131,6 +136,6 @@ class Walls:
             self._suspected, self._sides = further, set()
         self._sides.add(self._estimate.facing % 4)
         if len(self._sides) == _CONFIRMED:
-            self.seen = 1
+            self._met, self._seen = True, 1
             wall = self._estimate.wall + (further + self._suspected) // 2
             self._estimate.expect_wall(wall, most // 2)

@@ -154,8 +154,11 @@ class WheeledDrive(MotorDrive):
             self._last_odometer = self.motors.odometer
             if self._goes_forward() and self._bumper.touched():
                 self._bump(odometer, self._bumper.side(), now)
-            elif self._walls and self._walls.pressed and not self._bumper.still_touched():
-                self._walls.release(odometer)
+            elif self._walls and self._walls.pressed:
+                if not self._bumper.still_touched():
+                    self._walls.release(odometer)
+                elif self._walls.side:  # The other bumper may close a moment later.
+                    self._walls.side = self._bumper.side()
 
     def locate(self) -> None:
         if not self._steering:
@@ -211,6 +214,8 @@ class WheeledDrive(MotorDrive):
             self._steering = Steering(estimate, self.motors)
             if self._inertia:
                 self._inertia.start(bool(estimate.gyro))
+            if self._lines:
+                self._lines.find_start()
         elif not quarters:
             return
         estimate.face(quarters)
@@ -222,7 +227,7 @@ class WheeledDrive(MotorDrive):
         estimate.spread()
         if self._lines:
             self._lines.weigh()
-        yield None  # Each piece of slow reckoning gets a pass of its own.
+            yield None  # With the next leg's planning, this pass would be too long.
 
     def _listen(self) -> "Legs":
         """Stand until the sonar knows whether the next cell is free."""
@@ -261,7 +266,7 @@ class WheeledDrive(MotorDrive):
         blocked = self._outcome == BLOCKED
         if not blocked:
             if lines:
-                lines.arrive()
+                lines.arrive(bool(self._inertia and self._inertia.working))
                 self.seen = True
             estimate.enter_next_cell()
         if not self.rolling:
@@ -270,22 +275,29 @@ class WheeledDrive(MotorDrive):
                 lines.weigh()
         if walls and not self.rolling:
             yield None
-            ahead = walls.take_bump(self.motors.odometer)
+            side, ahead = walls.side, walls.take_bump(self.motors.odometer)
             if sonar and sonar.has_echo() and sonar.agreed:
                 ahead = sonar.thing - self.motors.odometer
             cells = 0 if ahead is None else walls.sight(ahead)
             if blocked and walls.was_no_block(cells):
                 if tries > 1:
                     self._outcome = MOVED
+                    if side:
+                        away = self._face(DIRECTIONS[(estimate.facing - side) % 4])
+                        self._stages += [away, self._to_middle(), self._face(direction)]
                     self._stages.append(self._travel(direction, tries - 1))
                     return
                 walls.give_up()
-            if blocked and abs(estimate.along) > _WORTH_A_LEG:
-                yield None
-                yield self.kinematics.shift(-(estimate.along + self.motors.lag) / 1000)
+            if blocked:
+                yield from self._to_middle()
         # A jolt, and a sonar that hears nothing, may be another robot that this one is pushing.
         if walls and (not estimate.sure() or (estimate.jolted and sonar and sonar.silent)):
             walls.give_up()
+
+    def _to_middle(self) -> "Legs":
+        if abs(self.estimate.along) > _WORTH_A_LEG:
+            yield None
+            yield self.kinematics.shift(-(self.estimate.along + self.motors.lag) / 1000)
 
     def _bump(self, odometer: int, side: int, now: int) -> None:
         if self._walls and not self._sonar:  # A sonar gives the walls another distance.

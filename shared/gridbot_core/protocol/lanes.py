@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 LEAST_GAP_MM = 9  # between those two sensors
 LEAST_PAST_TAPE_MM = 8  # how far the sensors are past a crossing's tape when the axle is on it
 _BEST_GAP_MM = 24
+_CLEAR_MM = 12
 LEAST_TAPES_IN_CELL = 4
 _LEAST_RUN_UP_MM = 15  # from where they stand after a turn to the next crossing's tape
 
@@ -28,6 +29,13 @@ class Lane:
         self.gap = 1000 * side * (outside.right_mm - on_edge.right_mm)
         # How far the middle of the axle is to the right of the middle of the tape.
         self.offset = 500 * side * learnt.tape_mm - 1000 * on_edge.right_mm
+        # The nearest sensor, if there is one, that cannot be over the same line as the outer one.
+        inward = [
+            (side * (outside.right_mm - sensor.right_mm), number)
+            for number, sensor in enumerate(learnt.sensors)
+        ]
+        clear = [each for each in inward if each[0] >= learnt.tape_mm + _CLEAR_MM]
+        self.far = min(clear)[1] if clear else None
 
 
 def lanes(learnt: "LineCalibration") -> list[Lane]:
