@@ -95,7 +95,7 @@ def test_speed_ramps_and_a_straight_does_not_stop_at_each_cell(name):
 @pytest.mark.parametrize("name", ["gantry", "xrp"])
 def test_braking_ends_on_a_cell_whenever_it_comes(name, paced):
     reached = set()
-    for share in (0, 0.3, 0.6, 0.9, 0.999):
+    for share in (0, 0.3, 0.6, 0.9, 0.995, 0.999):
         settings = profile(name)
         if paced:
             settings.pop("gyro", None)  # with one, it halts on every cell and has nothing to brake
