@@ -61,6 +61,17 @@ def twice(items): items *= 2
 row, count = [1], 3; twice(row); count *= 2; print(row, count)
 from math import *
 print(floor(sqrt(17)), int(29 / 100 * 100), round(1 / 8 * 100), 0 < 3 * 0.1 * 10 <= 3, 7.5 // 2)
+print("Вперёд, Élan".upper(), "ЮГ ґ".lower(), "Юг".isalpha(), "Юг".isupper(), {1: 2}.keys() | {1})
+class Link:
+    def __init__(self, rest): self.rest = rest
+    def count(self): return 1 + (self.rest.count() if self.rest else 0)
+def chain(n): return Link(chain(n - 1)) if n else None
+def shadowing(list, set, tuple): return [*list, 1], {*set, 1}, (*tuple, 1)
+print(chain(400).count(), shadowing("a", [1], "c"))
+from typing import List
+try: open("none.txt")
+except FileNotFoundError: print("no file")
+print(int(cos(0)), int(3 * sin(radians(270))), degrees(atan2(2, 2)) >= 45, 7 * cos(0) // 2)
 print(down(90), even(101), [odd(n) for n in range(3)], f"{even(2)}")
 """
 
@@ -94,7 +105,12 @@ def test_micropython_prints_what_python_does(tmp_path):
         ("def show(cells):\n    return list(cells)\nshow({1, 2})", "this set in another order"),
         ('import json\nfor key in json.loads(\'{"a":1,"b":2}\').items(): pass', "this dict in"),
         ("def f(**named):\n    return [*named]\nf(a=1, b=2)", "this dict in another order"),
-        ("way = '\N{CYRILLIC SMALL LETTER YU}'\nway.upper()", "only the letters from A to Z"),
+        ("way = '\N{GREEK SMALL LETTER PI}'\nway.upper()", "which of these are letters"),
+        (
+            "import re\nre.match(r'\\w', '\N{CYRILLIC SMALL LETTER YU}')",
+            "which of these are letters",
+        ),
+        ("from math import *\nint(2 * sin(radians(30)))", "the last digits"),
         ("def double(x):\n    return int(x * 30)\ndouble(0.1)", "the last digits of 3.0"),
         ("import math\nmath.cos(math.radians(90)) > 0", "the last digits"),
         ("a = [0.1] * 10\nif 0 < sum(a) < 1: pass", "the last digits"),
@@ -129,7 +145,14 @@ def refusals(text, storing=False):
         ("import heapq\nheapq.heappush([], (1 / 3 + 2**0.5, 'N'))", "7 digits"),
         ("import os\nos.remove('route.txt')", "the board's files"),
         ("from os.path import exists\nexists('route.txt')", "the board's files"),
-        ("import re\nre.match('[0-9]{2}', 'a')", "no {n}"),
+        ("import re\nre.match('[0-9]{2}', 'a')", "not understand {2}"),
+        ("import re\nre.match(r'\\bN', 'N')", "not understand \\b"),
+        ("import re\nre.match('[а-я]', 'N')", "not understand [а-я]"),
+        ("import json\njson.dumps([], indent=2)", "indent="),
+        ("f = 1\nopen('log.txt', 'a').write('N'); f.close", "not closed"),
+        ("a = 2**0.5\nprint(abs(a * a - 2) < 1e-9)", "7 digits"),
+        ("self.seen = set()\nfor cell in robot.seen: pass", "this set in another order"),
+        ("def f(n): pass\ndef g(n): g(n)\ng(1); getattr(a, 'g')", "no stack"),
         ("a = ''\na.encode('cp1251')", "but UTF-8"),
         ("class A(B):\n  def f(self): return super().size", "not a property's value"),
         ("class A:\n  def __format__(self, spec): pass", "never calls __format__"),
@@ -148,6 +171,9 @@ def test_what_is_the_same_on_a_board_is_not_refused():
 import sys, time
 seen = {1, 2}
 print(len(seen), sorted(seen), any(n > 1 for n in seen), 1 in seen, sorted(list(seen)))
+print(len([n for n in seen if n]), max((n for n in seen), default=0))
+def path(n): return path(n - 1) if n else "path"
+def walk(path): self.path = path
 def sleep(seconds): time.sleep(seconds * 0.1)
 def go(way): board.go(way)
 print(list(map(go, "NE")), list(map(sleep, [1])), board.battery() < 4.8, input())

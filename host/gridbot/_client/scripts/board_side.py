@@ -6,7 +6,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-FILES: dict[str, str] = {}  # by the script's name for each; the PC fills it in
+# The PC fills in these two.
+FILES: dict[str, str] = {}  # by the script's name for each
+CASES = ""  # each small letter beyond ASCII, and then its capital
 
 
 class Dict(dict):
@@ -115,6 +117,9 @@ class View:
     def __sub__(self, other: Any) -> set:
         return set(self).difference(other)
 
+    def __or__(self, other: Any) -> set:
+        return set(self).union(other)
+
     def __and__(self, other: Any) -> set:
         return set(self).intersection(other)
 
@@ -196,10 +201,23 @@ def seconds() -> float:
 
 
 def english(text: Any) -> Any:
-    """For a method that takes only A to Z for letters on MicroPython."""
+    """For what takes only A to Z for letters on MicroPython."""
     if type(text) is str and len(text.encode()) != len(text):
-        raise ValueError("a board knows only the letters from A to Z, and this text has others.")
+        raise ValueError("a board cannot tell which of these are letters: " + text)
     return text
+
+
+def by_case(text: Any, method: str) -> Any:
+    """For `upper`, `isalpha` and the like."""
+    if type(text) is not str or len(text.encode()) == len(text):
+        return getattr(text, method)()
+    places = [(each, CASES.find(each)) for each in text]
+    stand_in = english("".join([each if at < 0 else "aA"[at % 2] for each, at in places]))
+    result = getattr(stand_in, method)()
+    if type(result) is not str:
+        return result
+    pairs = zip(result, places)  # noqa: B905 - MicroPython has no `strict`
+    return "".join([new if at < 0 else CASES[at - at % 2 + (new == "A")] for new, (_, at) in pairs])
 
 
 def by_letters(make_text: Callable, *values: Any, **named: Any) -> Any:
@@ -207,15 +225,16 @@ def by_letters(make_text: Callable, *values: Any, **named: Any) -> Any:
 
     So signs of ASCII stand in for those letters while the text is made.
     """
-    text = make_text(*values, **named)
+    try:
+        text = make_text(*values, **named)
+    except UnicodeError:  # It has cut a letter in two.
+        text = "\\"
     if type(text) is not str or (max(text.encode() + b" ") < 128 and "\\" not in text):
         return text
     seen = set("\"'\\{}%")
     with_texts((values, named), seen.update)
     spare = [sign for sign in map(chr, range(33, 127)) if sign not in seen and sign not in text]
     signs = {each: spare.pop() for each in seen if ord(each) > 160 and spare}
-    if not signs:
-        return text
     letters = {sign: letter for letter, sign in signs.items()}
     values, named = with_texts((values, named), lambda each: translated(each, signs))
     return translated(make_text(*values, **named), letters)
@@ -258,6 +277,11 @@ def sure(decide: Callable, *terms: Any) -> Any:
                         " fractions have 7 where the PC's have 16. Use round() or whole numbers."
                     )
     return result
+
+
+def settled(value: Any) -> Any:
+    """A sine's peak and the angle of an axis or a diagonal are exact, here as on the PC."""
+    return int(value) if type(value) is float and (abs(value) == 1 or value % 45 == 0) else value
 
 
 def whole(number: Any) -> Any:

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from gridbot._client.scripts.floats import Floats
 from gridbot._client.scripts.names import bound_names, name_of, own_nodes
-from gridbot._client.scripts.project import MAIN, Module, Project, opened_name
+from gridbot._client.scripts.project import (
+    MAIN,
+    Module,
+    Project,
+    is_open,
+    opened_name,
+    opens_to_read,
+)
 from gridbot._client.scripts.rewriting import in_order
 from gridbot_core.protocol.script_messages import NO_INPUT
 
@@ -28,8 +35,10 @@ _OF_FILES = {
     "unlink",
 }
 _NO_KEYWORDS = {"split", "rsplit", "decode", "encode", "zip", "int", "round", "sum", "replace"}
+_NO_KEYWORDS |= {"splitlines", "dump", "dumps"}
+_NOT_IN_RE = r"(?<!\\)(\{[\d,]+\}|\\[bBAZ]|\(\?[^:]|\[[^]]*[^\0-\x7f][^]]*\])"
 _OF_THE_PLATFORM = {"implementation", "platform", "hasattr", "TYPE_CHECKING"}
-_LACKS = {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}
+_LACKS = {"ImportError", "AttributeError", "NameError"}
 _SET_ORDER = (
     "a board would go through this set in another order than the PC does. Put sorted() around it,"
     " or use a list."
@@ -70,6 +79,7 @@ def problems(project: Project, stuck: list[ast.FunctionDef], *, storing: bool) -
     for module in project.modules.values():
         nodes = list(sure_nodes(module))
         found = [*_orders_of_sets(module), *_inheritance(nodes), *_files(nodes, project)]
+        found += _left_open(nodes, project)
         found += [(node, floats.refusal(node)) for node in nodes]
         found += [(node, _difference(node, own)) for node in nodes]
         found += [(node, _recursion(node)) for node in stuck]
@@ -101,8 +111,8 @@ def _difference(node: ast.AST, own: set[str]) -> str:
             if any(type(value) in (str, int, float) for value in values):
                 return "`is` may give another answer on a board. Compare with == or !=."
         case ast.Call(ast.Attribute(ast.Name("re")), [ast.Constant(str(pattern)), *_]):
-            if re.search(r"(?<!\\)\{[\d,]+\}", pattern):
-                return "MicroPython's `re` has no {n} for repeating. Write it out, or use + or *."
+            if lacked := re.search(_NOT_IN_RE, pattern):
+                return f"MicroPython's `re` does not understand {lacked[0]}."
         case ast.Call(function) if name_of(function) not in own or name_of(function) == "deque":
             return _different_call(node)
     return ""
@@ -112,8 +122,9 @@ def _different_call(call: ast.Call) -> str:
     name = name_of(call.func)
     if name == "deque" and (len(call.args) < 2 or call.keywords):
         return "MicroPython's deque needs its items and its longest length, as in deque([], 500)."
-    if name in _NO_KEYWORDS and call.keywords:
-        return f"MicroPython's {name}() takes no argument by name, such as {call.keywords[0].arg}=."
+    for keyword in call.keywords if name in _NO_KEYWORDS else ():
+        if keyword.arg != "separators":
+            return f"MicroPython's {name}() takes no argument by the name {keyword.arg}=."
     if name in ("encode", "decode") and (call.args[1:] or not _is_utf_8(call)):
         return "MicroPython knows no encoding but UTF-8, and no handling of its errors."
     if name == "seed" and call.args:
@@ -137,6 +148,16 @@ def _files(nodes: list[ast.AST], project: Project) -> Iterator[tuple[ast.AST, st
                 yield node, f"{name}() would see the board's files, and not the PC's. Use open()."
 
 
+def _left_open(nodes: list[ast.AST], project: Project) -> Iterator[tuple[ast.AST, str]]:
+    """The PC closes a file as soon as the script lets go of it."""
+    if any(isinstance(n, ast.Call) and name_of(n.func) == "close" for n in project.nodes):
+        return
+    closed = [node.context_expr for node in nodes if isinstance(node, ast.withitem)]
+    for call in (node for node in nodes if isinstance(node, ast.Call) and node not in closed):
+        if is_open(call) and not opens_to_read(call):
+            yield call, "a board loses what is written to a file that is not closed. Use `with`."
+
+
 def _recursion(function: ast.FunctionDef) -> str:
     return (
         f"a board has no stack for this recursion. It works if {function.name} is a plain function"
@@ -156,10 +177,12 @@ def _orders_of_sets(module: Module) -> Iterator[tuple[ast.AST, str]]:
     others = Counter(bound_names(nodes))
     for node in nodes:
         match node:
-            case ast.Assign([ast.Name(name)], value) if _is_set(value, set()):
-                others[name] -= 1
-            case ast.AugAssign(ast.Name(name)):
-                others[name] -= 1
+            case ast.Assign([target], value) if _is_set(value, set()):
+                others[_place(target)] -= 1
+            case ast.AugAssign(target):
+                others[_place(target)] -= 1
+            case ast.Attribute(ctx=ast.Store()):
+                others[_place(node)] += 1
     sets = {name for name, count in others.items() if not count}
     for items in in_order(module.tree):
         if _is_set(items, sets):
@@ -172,7 +195,12 @@ def _is_set(node: ast.expr, names: set[str]) -> bool:
             return True
         case ast.BinOp(left, ast.Sub() | ast.BitAnd() | ast.BitOr() | ast.BitXor()):
             return _is_set(left, names)
-    return isinstance(node, ast.Name) and node.id in names
+    return _place(node) in names
+
+
+def _place(node: ast.expr) -> str:
+    """One for `self.seen` and `robot.seen`, and another for `seen`."""
+    return f".{node.attr}" if isinstance(node, ast.Attribute) else ast.unparse(node)
 
 
 def _inheritance(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:

@@ -30,7 +30,7 @@ _READINGS = {"distance", "floor", "battery", "time", "ticks_ms", "ticks_us", "ra
 _SORTING = {"sorted", "sort", "min", "max", "heappush"}
 _REFUSAL = (
     "a board's fractions have 7 digits and the PC's have 16, so this comparison can come out"
-    " differently. Count in whole numbers."
+    " differently. Use round() or whole numbers."
 )
 
 
@@ -43,7 +43,12 @@ class Floats(ast.NodeTransformer):
         spread(project.assignments, self._level, self._levels)
         self._readings: dict[str, int] = {}
         spread(project.assignments, self._is_reading, self._readings)
-        self._sums = {name for name, value in project.assignments if _adds_a_step(name, value)}
+        given = project.assignments
+        self._close = {
+            name for name, value in given if _adds_a_step(name, value) or _is_tiny(value)
+        }
+        self._angles = {name for name, value in given if _is_of_angle(value)}
+        self._angles -= {name for name, value in given if not _is_of_angle(value)}
         decided = (term for node in project.nodes for term in self._decided(node))
         self._has_to_agree = any(self._level(term) >= SHIFTED for term in decided)
 
@@ -51,9 +56,9 @@ class Floats(ast.NodeTransformer):
         """For what is sure to be a close decision, or is made out of the script's sight."""
         match node:
             case ast.Compare(left, [operator, *_], others) if self._is_doubtful(node):
-                is_sum = self._sums.intersection(map(name_of, [left, *others]))
+                is_close = any(name_of(n) in self._close or _is_tiny(n) for n in [left, *others])
                 is_equation = isinstance(operator, ast.Eq | ast.NotEq | ast.In | ast.NotIn)
-                if is_sum or (is_equation and any(map(_is_rounded_literal, ast.walk(node)))):
+                if is_close or (is_equation and any(map(_is_rounded_literal, ast.walk(node)))):
                     return _REFUSAL
             case ast.Call(function) if name_of(function) in _SORTING - self._functions:
                 keys = [each.value for each in node.keywords if each.arg == "key"]
@@ -67,10 +72,15 @@ class Floats(ast.NodeTransformer):
             return self.generic_visit(node)
         terms = self._decided(node)
         if self._is_doubtful(node):
-            return self._call_with_terms("sure", node, terms)
+            function, values = support.as_lambda(node, terms), map(self.visit, terms)
+            if not isinstance(node, ast.BinOp):  # whose result must stay a fraction
+                values = map(self._settled, values)
+            return support.call("sure", function, *values)
         if self._has_to_agree and self._has_exact_terms(node) and self._level(node) == SHIFTED:
             formula = _Quotients().visit(node)
-            return self._call_with_terms("as_on_pc", formula, list(_terms(formula)))
+            terms = list(_terms(formula))
+            function = support.as_lambda(formula, terms)
+            return support.call("as_on_pc", function, *map(self.visit, terms))
         may_be_large = bool(terms) and self._may_be_large(terms[0])
         match self.generic_visit(node):
             case ast.BinOp(left) as division if may_be_large:
@@ -79,8 +89,11 @@ class Floats(ast.NodeTransformer):
                 call.args = [support.call("whole", term)]
         return node
 
-    def _call_with_terms(self, function: str, node: ast.expr, terms: list[ast.expr]) -> ast.expr:
-        return support.call(function, support.as_lambda(node, terms), *map(self.visit, terms))
+    def _settled(self, term: ast.expr) -> ast.expr:
+        if isinstance(term, ast.BinOp) and _is_arithmetic(term):
+            return ast.BinOp(self._settled(term.left), term.op, self._settled(term.right))
+        is_of_angle = _is_of_angle(term) or holder_of(term) in self._angles
+        return support.call("settled", term) if is_of_angle else term
 
     def _decided(self, node: ast.AST) -> list[ast.expr]:
         """The terms, if this compares them or makes a whole number of them."""
@@ -206,6 +219,20 @@ def _is_rounded_literal(node: ast.AST) -> bool:
     """A fraction that is not exact in binary, as 0.5 is."""
     value = node.value if isinstance(node, ast.Constant) else None
     return isinstance(value, float) and value * 1024 % 1 > 0
+
+
+def _is_tiny(node: ast.AST) -> bool:
+    """A tolerance that is finer than a board's fractions."""
+    return isinstance(node, ast.Constant) and type(node.value) is float and 0 < node.value < 5e-6
+
+
+def _is_of_angle(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(function, [ast.Call(inner)]) if name_of(function) == "degrees":
+            return name_of(inner) == "atan2"
+        case ast.BinOp(bearing, ast.Mod(), ast.Constant(360)):
+            return _is_of_angle(bearing)
+    return isinstance(node, ast.Call) and name_of(node.func) in ("sin", "cos")
 
 
 def _adds_a_step(name: str, value: ast.expr) -> bool:

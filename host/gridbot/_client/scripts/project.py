@@ -8,13 +8,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from gridbot._client.scripts.names import assignments, bound_names
+from gridbot._client.scripts.names import assignments, bound_names, name_of
 from gridbot._client.scripts.source import Source, read_script
 from gridbot._errors import InputError
 from gridbot._text.files import read_bytes
 from gridbot._text.reader import SMALL_FILE
 
 MAIN = "__main__"
+# MicroPython raises the more general error in their place.
+_ERRORS = {
+    "FileNotFoundError": "OSError",
+    "IOError": "OSError",
+    "ModuleNotFoundError": "ImportError",
+}
 
 
 @dataclass
@@ -157,8 +163,13 @@ def _read_module(folder: Path, parts: list[str], known: dict[str, Module]) -> It
 
 
 def plain_code(tree: ast.Module) -> ast.Module:
-    """Without docstrings and annotations, which a board ignores."""
+    """Without docstrings, annotations and their imports, and with the errors that a board has."""
     _Plain().visit(tree)
+    used = set(map(name_of, ast.walk(tree)))
+    for index, node in enumerate(tree.body):
+        match node:
+            case ast.ImportFrom("typing" | "__future__", names) if not used & {*bound_names(names)}:
+                tree.body[index] = ast.copy_location(ast.Pass(), node)
     return ast.fix_missing_locations(tree)
 
 
@@ -166,8 +177,11 @@ class _Plain(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         return ast.copy_location(ast.Pass(), node) if isinstance(node.value, ast.Constant) else node
 
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
-        return ast.copy_location(ast.Pass(), node) if node.module == "__future__" else node
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        for each in ast.walk(node.type) if node.type else ():
+            if isinstance(each, ast.Name):
+                each.id = _ERRORS.get(each.id, each.id)
+        return self.generic_visit(node)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()

@@ -6,6 +6,7 @@ import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
+from io import TextIOWrapper
 
 from gridbot._client.scripts.differences import Problem, sure_nodes
 from gridbot._client.scripts.names import bound_names, name_of
@@ -32,12 +33,7 @@ _PACKAGES = {name: name for name in _MODULES.split()} | {
     "random.shuffle": "random",
     "time.strftime": "time",
 }
-_INSTEAD = {
-    "FileNotFoundError": " Use OSError.",
-    "IOError": " Use OSError.",
-    "RecursionError": " Use RuntimeError.",
-    "ModuleNotFoundError": " Use ImportError.",
-}
+_INSTEAD = {"FileNotFoundError": " Use OSError.", "RecursionError": " Use RuntimeError."}
 _GRIDBOTS = ("gridbot_core", "gridbot_firmware", SUPPORT, MAIN_MODULE)
 # The firmware gives these, or needs them itself. Each question takes the board time and memory.
 _SURE = """
@@ -47,7 +43,8 @@ _SURE = """
 """
 _GIVEN = set(_SURE.split())
 _SURE_METHODS = "append pop get add items keys values update join split strip format"
-_TYPES = (str, list, dict, set, tuple, int, float, deque)
+_STARRED = ("math", "random", "time", "collections", "heapq", "json", "re", "os", "sys", "gridbot")
+_TYPES = (str, list, dict, set, tuple, int, float, deque, TextIOWrapper)
 
 _LINE_BY_LINE = b"""\
 import sys
@@ -85,7 +82,7 @@ def has(name, standard):
         return hasattr(found, parts[1]) or imports(name, sys.path[:])
     return found
 def method(name):
-    kinds = str, list, dict, set, tuple, int, float, collections.deque
+    kinds = str, list, dict, set, tuple, int, float, collections.deque, lines
     return any(hasattr(kind, name) for kind in kinds)
 """
 
@@ -142,8 +139,13 @@ class Questions:
             if not self._project.owns(alias.name)
         }
         bound = list(bound_names(n for n in nodes if not isinstance(n, ast.alias)))
+        imported = (name.partition(".") for node, name in module.imports() if id(node) in sure)
+        starred = [top for top, _, rest in imported if rest == "*" and top in _STARRED]
         for each in nodes:
             match each:
+                case ast.Name(name) if name not in self._own and not hasattr(builtins, name):
+                    for top in (top for top in starred if hasattr(__import__(top), name)):
+                        yield from _of_import(each, f"{top}.{name}", with_module=False)
                 case ast.Attribute(ast.Name(owner), name, ast.Load()) if owner in aliases:
                     if owner not in bound and name not in self._set:
                         yield from _of_import(each, f"{aliases[owner]}.{name}", with_module=False)

@@ -15,7 +15,7 @@ from gridbot_core.protocol.script_messages import MAIN_MODULE
 
 _UNORDERED = {"set", "frozenset", "json", "defaultdict", "__dict__", "globals", "keys"}
 _TAKE_IN_ORDER = {"list", "tuple", "enumerate", "zip", "iter", "map", "filter", "dict", "deque"}
-_IGNORE_ORDER = {"set", "frozenset", "sum", "any", "all", "sorted", "min", "max"}
+_IGNORE_ORDER = {"set", "frozenset", "sum", "any", "all", "sorted", "min", "max", "len"}
 _SOURCES_OF_TEXT = {"input", "stdin", "open", "chr"}
 _LETTER_METHODS = {"upper", "lower", "isalpha", "isupper", "islower"}
 _BYTE_METHODS = {"center", "strip", "lstrip", "rstrip"}
@@ -26,10 +26,11 @@ def in_order(tree: ast.AST) -> Iterator[ast.expr]:
     unordered: set[int] = set()  # the comprehensions whose own order does not
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Name(name), [first, *_], []) if name in _IGNORE_ORDER:
-                unordered.add(id(first))
-            case ast.Call(ast.Name("sorted" | "min" | "max"), [items], keywords):
-                yield from [items] * any(each.arg == "key" for each in keywords)
+            case ast.Call(ast.Name(name), [items, *rest], keywords) if name in _IGNORE_ORDER:
+                if not rest and any(each.arg == "key" for each in keywords):
+                    yield items
+                else:
+                    unordered.add(id(items))
             case ast.Call(ast.Name(name), arguments) if name in _TAKE_IN_ORDER:
                 if id(node) not in unordered:
                     yield from (each for each in arguments if not isinstance(each, ast.Starred))
@@ -110,8 +111,11 @@ class Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
         if is_read and any(isinstance(each, ast.Starred) for each in node.elts):
-            kind = ast.Name(type(node).__name__.lower())
-            return ast.Call(kind, [_without_stars(node.elts)], [])
+            # The script may have a `list` of its own, so none is called by name.
+            items = _without_stars(node.elts)
+            loop = [ast.comprehension(ast.Name("_", ast.Store()), items, [], 0)]
+            kind = ast.ListComp if isinstance(node, ast.List) else ast.SetComp
+            return items if isinstance(node, ast.Tuple) else kind(ast.Name("_"), loop)
         return node
 
     visit_Tuple = visit_Set = visit_List  # noqa: N815 - the names are `ast`'s
@@ -200,8 +204,12 @@ class Rewriter(ast.NodeTransformer):
                 node.func = support.name("stable_sorted")
             case ast.Call(ast.Attribute(items, "sort"), []) if self._can_tie(node):
                 node.func, node.args = support.name("stable_sort"), [items]
-            case ast.Call(ast.Attribute(text, name) as method, []) if name in _LETTER_METHODS:
-                method.value = support.call("english", text)
+            case ast.Call(ast.Attribute(text, name), [], []) if name in _LETTER_METHODS:
+                if self._has_other_letters:
+                    return support.call("by_case", text, ast.Constant(name))
+            case ast.Call(ast.Attribute(ast.Name("re")), [ast.Constant(str(pattern)), *texts]):
+                if r"\w" in pattern.lower():
+                    node.args[1:] = [support.call("english", each) for each in texts]
             case ast.Call(ast.Attribute(text, name), [value]) if name in _BYTE_METHODS:
                 return self._by_letters(node, text, value)
             case ast.Call(ast.Attribute(_, "format") | ast.Name("str" | "repr")):

@@ -10,6 +10,13 @@ from gridbot._client.scripts.names import name_of
 from gridbot._client.scripts.project import plain_code
 from gridbot_core.protocol.script_messages import SUPPORT
 
+# Of the Latin and Cyrillic alphabets, as far as each letter has one capital and that one letter.
+_CASES = "".join(
+    small + small.upper()
+    for small in map(chr, [*range(0xE0, 0x180), *range(0x430, 0x460), 0x491])
+    if small != small.upper() and small.upper().lower() == small
+)
+
 
 def name(definition: str) -> ast.expr:
     return ast.Attribute(ast.Name(SUPPORT), definition)
@@ -29,8 +36,9 @@ def as_lambda(expression: ast.expr, terms: list[ast.expr]) -> ast.expr:
 def module_text(rewritten: Iterable[str], data_files: dict[str, str]) -> str:
     """The definitions that those texts use, and the ones that these use in turn."""
     module = ast.parse(files(__package__).joinpath("board_side.py").read_bytes())
-    texts = {"FILES": f"FILES = {data_files!r}"}
-    uses: dict[str, set[str]] = {"FILES": set()}
+    values = {"FILES": data_files, "CASES": _CASES}
+    texts = {name: f"{name} = {value!r}" for name, value in values.items()}
+    uses: dict[str, set[str]] = {name: set() for name in values}
     for node in plain_code(module).body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             texts[node.name], uses[node.name] = ast.unparse(node), set(map(name_of, ast.walk(node)))
