@@ -31,15 +31,3 @@ def pytest_itemcollected(item):
         item.add_marker(pytest.mark.timeout(900))  # the emulator may be slower than a chip
         if not item.name.startswith(SHORT_SET):
             item.add_marker(pytest.mark.thorough)
-
-
-@pytest.fixture
-def keeps_time():
-    """Checks the control loop's periods. Call it last, since a known miss ends the test."""
-
-    def check(periods):
-        if image().chip == "RP2040" and 20 < max(periods) <= 25:
-            pytest.xfail("a collection makes it miss its 20 ms, as docs/performance.md says")
-        assert max(periods) <= 20
-
-    return check

@@ -1,6 +1,7 @@
 """The gyro, the floor sensors and the battery, on MicroPython's real build."""
 
 import math
+from functools import partial
 
 import pytest
 
@@ -38,12 +39,13 @@ def test_it_learns_its_floor_sensors_and_follows_lines(profile):
     assert math.dist((world["x"], world["y"]), (2 * cell, 3 * cell)) < 0.25 * cell
 
 
-def test_the_loop_keeps_time_on_lines_and_with_the_most_radars_and_mines(keeps_time):
+def test_the_loop_keeps_time_on_lines_and_with_the_most_radars_and_mines():
     mines = [(5, y) for y in range(MAX_MINES)]
     with flashed(XRP) as emu:
         trials.lay_lines(emu)
         trials.watch(emu)
-        on_lines = trials.driving(emu, lambda board: trials.set_sail(board, MAX_RADARS), lines=True)
+        sail = partial(trials.set_sail, radars=MAX_RADARS, steps=12)  # which fill a small heap
+        on_lines = trials.driving(emu, sail, lines=True)
         among_mines = trials.driving(emu, lambda board: board.run_sapper([("N", 2)], mines=mines))
     assert bool(on_lines.collections) == (XRP == "xrp-beta")  # a large heap waits for a rest
-    keeps_time(on_lines.periods + among_mines.periods)
+    assert max(on_lines.periods + among_mines.periods) <= 20

@@ -33,14 +33,14 @@ def test_a_drive_leaves_no_more_garbage_than_the_firmware_counts_on(small_heap):
         assert trials.garbage(emu, 60, 10) <= POLLED_BYTES_A_MS + BYTES_A_STEP * cells_a_ms
 
 
-def test_a_long_straight_has_no_halt_and_few_collections(keeps_time):
+def test_a_long_straight_has_no_halt_and_few_collections():
     with flashed(XRP, **trials.OPEN_FLOOR) as emu:
         trials.watch(emu)
         driving = trials.driving(emu, lambda board: board.go("N", 40), cell=75)
         assert emu.world()["y"] == pytest.approx(3000, abs=20)
     assert not driving.halts
-    assert len(driving.collections) <= (0 if is_large() else 8)
-    keeps_time(driving.periods)
+    assert len(driving.collections) <= (0 if is_large() else 4)
+    assert max(driving.periods) <= 20
 
 
 def test_a_stop_that_comes_in_a_collection_is_obeyed_within_20_ms(small_heap):
@@ -49,12 +49,12 @@ def test_a_stop_that_comes_in_a_collection_is_obeyed_within_20_ms(small_heap):
         assert 0 < max(trials.stop_times(emu, "host", moments=["gc"])) <= 20
 
 
-def test_over_wifi_a_small_heap_is_collected_on_the_way(small_heap, keeps_time):
+def test_over_wifi_a_small_heap_is_collected_on_the_way(small_heap):
     with flashed_with_wifi(XRP) as emu:
         trials.watch(emu)
         driving = trials.driving(emu, lambda board: board.go("N", 4))
     assert driving.collections and not driving.halts
-    keeps_time(driving.periods)
+    assert max(driving.periods) <= 20
 
 
 def test_an_idle_board_does_not_collect():

@@ -174,10 +174,12 @@ def large_radars(count):
     return gridbot.Field(gridbot.Radar(19, 19, 38, 19 + n % 10) for n in range(count))
 
 
-def set_sail(board, radars=50):
-    """The first two steps of a long program."""
+def set_sail(board, radars=50, steps=2):
+    """The first steps of a long program."""
     voyage = [gridbot.BoatCommand("N", 0, y) for y in range(3, 40)]
-    board.run_boat(voyage, large_radars(radars), watch=lambda now: now.steps >= 2 and board.stop())
+    board.run_boat(
+        voyage, large_radars(radars), watch=lambda now: now.steps >= steps and board.stop()
+    )
 
 
 def lay_lines(emu):
