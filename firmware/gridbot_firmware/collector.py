@@ -43,7 +43,7 @@ def fill_gaps(wide: int, most: int) -> tuple[bool, object]:
     from the heap, and searches for room from the first gap on, which can add 0.3 ms to each call on
     a Pico. So this one's frame must stay small.
     """
-    filler: object = None
+    filler: object = (most,)  # Only an object of one block moves the search's start up to a gap.
     end = _first_gap(wide)
     while most and id(filler) < end:
         most, filler = most - 1, (filler,)

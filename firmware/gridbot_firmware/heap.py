@@ -93,7 +93,7 @@ class Heap:
         return True
 
     def fill_gaps(self) -> None:
-        """Fill some that a step or a request has left. A pass's own frames would be in the way."""
+        """Fill some that a step, a request or a collection has left."""
         supervisor = self._supervisor
         if (self._has_gaps or self._receiver.requests) and not supervisor.activity.over:
             self._has_gaps = supervisor.robot.drive.rolling or fill_gaps(_WIDE, _MOST)[0]

@@ -106,11 +106,15 @@ class Loop:
         if hardware.watchdog:
             hardware.watchdog.feed()
 
-        if not hardware.cut and robot.control():
+        is_update = not hardware.cut and robot.control()
+        if is_update and heap and heap.is_full:
             receiver.listen()
-            if heap and heap.is_full and heap.collect_on_the_way(now):
+            if heap.collect_on_the_way(now):
                 receiver.listen()
-                return  # The motors' next update is overdue.
+                heap.fill_gaps()
+                is_update = not hardware.cut and robot.control()  # The next is overdue.
+        if is_update:
+            receiver.listen()
             if receiver.inbox and robot.motion == MOVING:
                 receiver.answer_poll(now)
             robot.observe(self._listen)
