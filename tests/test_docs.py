@@ -1,6 +1,7 @@
 """The manual is run: its commands, its snippets, its links and its names."""
 
 import ast
+import json
 import os
 import re
 import shutil
@@ -102,6 +103,28 @@ def test_the_commands_and_snippets_do_what_the_page_shows(page, tmp_path):
                     continue
                 exit_code = int(comment[6:]) if comment.startswith("exits ") else 0
                 assert_shows(run(command, folder, exit_code), shown)
+
+
+def test_the_checks_of_a_first_xrp_show_what_they_should_in_a_rehearsal(tmp_path):
+    """All but those that need a hand, or a board to flash."""
+    page = read("docs/first-xrp.md")
+    steps = dict(re.findall(r"^\| (\d+) \|[^|`]*`(host .*?)`", page, re.MULTILINE))
+    with served("--board", "xrp", "--rehearse", 7) as server:
+        sensors = json.loads(run(f"{steps['2']} --port {server.port} --json", tmp_path))["sensors"]
+        assert sensors["encoders"] == [0, 0] and sensors["battery_v"] == pytest.approx(6, abs=0.2)
+        for step, shown in ("5", "encoders agree"), ("6", "moved to 0 4"), ("7", "moved to 2 0"):
+            assert shown in run(f"{steps[step]} --port {server.port} --at-start", tmp_path)
+        truth = "".join(server.stdout.readline() for _ in range(4))
+    assert_shows(truth, ["left wheel turned forward", "right wheel turned forward"])
+    poses = re.findall(r"truly (\S+) mm ahead .* (\S+) mm to the right.* (\S+) degrees", truth)
+    straight, turn = ([float(each) for each in pose] for pose in poses)
+    assert straight[:2] == pytest.approx([600, 0], abs=20)
+    assert turn[:2] == pytest.approx([0, 300], abs=20) and turn[2] == pytest.approx(90, abs=2)
+    run(re.search(r"`(host show run .*?)`", page)[1], tmp_path)
+    (tmp_path / "box.world").write_text(".....\n..O..\n.....\n..S..\n.....\n")  # 595 mm ahead
+    with served("--board", "xrp", "--rehearse", 7, "--world", tmp_path / "box.world") as server:
+        said = run(f"{steps['9']} --port {server.port} --at-start", tmp_path, exit_code=1)
+    assert "was blocked, and is at 0 1" in said
 
 
 def test_the_commands_mean_the_same_in_sh_cmd_and_powershell():

@@ -162,8 +162,9 @@ class Board(script.Board):
         source = Source.check(text, name, folder)
         require_callback(output, "output")
         require_callback(watch, "watch")
-        self._require_parts(source, has_goal=field is not None)
-        if on_board and (is_wifi(self.port) or not self.supports(SCRIPTS_ON_HOST)):
+        on_board = on_board and (is_wifi(self.port) or not self.supports(SCRIPTS_ON_HOST))
+        self._require_parts(source, on_board=on_board, has_goal=field is not None)
+        if on_board:
             if field is not None:
                 raise InputError("a script can have a field only if it runs on the PC.")
             return Scripts(self._runner).run_on_board(source, output, watch)
@@ -175,7 +176,7 @@ class Board(script.Board):
     ) -> None:
         """Save a script on the board, for its button to start, in place of any stored program."""
         source = Source.check(text, name, folder)
-        self._require_parts(source)
+        self._require_parts(source, on_board=True)
         Scripts(self._runner).store(source)
 
     def log(self) -> Log:
@@ -252,10 +253,11 @@ class Board(script.Board):
         self._jury = BoardJury(self._link, n, chips)
         return self._jury
 
-    def _require_parts(self, source: Source, *, has_goal: bool = False) -> None:
+    def _require_parts(self, source: Source, *, on_board: bool, has_goal: bool = False) -> None:
         if not self._runner.preflight.force:
             has_goal |= bool(self.world and self.world.goals)
-            require_parts(source, self._robot.has, has_goal=has_goal)
+            offered = dir(self) if on_board else ()
+            require_parts(source, self._robot.has, has_goal=has_goal, offered=offered)
 
     def _with_robot(self, robot: LinkRobot) -> Self:
         """The same connection, whose calls go through that robot."""

@@ -38,6 +38,7 @@ def test_a_traceback_has_only_the_users_lines(tmp_path):
     assert "    board.go('up')\n" in done.stderr and "\nInputError: 'up' is not" in done.stderr
     assert "failed in its script at 0 1" in done.stderr
     assert "'Board' object has no attribute 'og'" in run(tmp_path, CONNECT + "board.og()").stderr
+    assert run(tmp_path, CONNECT + "gridbot.forward()").stderr.count("File ") == 1
 
 
 @pytest.mark.parametrize(

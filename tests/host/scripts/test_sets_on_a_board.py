@@ -90,3 +90,13 @@ def test_the_board_restarts_after_a_script_that_used_its_hardware(real):
         assert printed_on_board(board, "import time\nprint(1)") == "1\n" and real.boots == 1
         assert printed_on_board(board, "import machine\nprint(2)") == "2\n" and real.boots == 2
         assert board.go("N") and board.position == (0, 1)
+
+
+def test_what_only_the_pcs_board_has_is_refused_before_the_script_begins(real):
+    text = "import gridbot\nrobot = gridbot.connect()\nrobot.go('N')\nprint(robot.track)"
+    with gridbot.connect(real.port) as board:
+        with pytest.raises(gridbot.BoardError, match="line 4: only a script on the PC has"):
+            board.run_script(text, on_board=True)
+        with pytest.raises(gridbot.BoardError, match="line 4"):
+            board.store_script(text)
+        assert printed_on_board(board, text.replace("go('N')", "track = 1")) == "1\n"

@@ -1,6 +1,7 @@
 """Running a script in this process, where its `connect` gives the robot that it is run with."""
 
 import contextlib
+import inspect
 import io
 import linecache
 import os
@@ -29,6 +30,7 @@ _OWN_FILES = (
     f"{Path(__file__).parents[2]}{os.sep}",
     f"{Path(gridbot_core.__file__).parent}{os.sep}",
     contextlib.__file__,
+    inspect.getfile(sys.modules["lazy_loader"]),  # which raises for a name that gridbot lacks
     "<frozen importlib",
 )
 _MICROPYTHON_MODULES = (

@@ -65,7 +65,7 @@ def imports(name, path):
     sys.path[:] = path
     try:
         return __import__(name)
-    except ImportError:
+    except (ImportError, AttributeError):
         pass
     finally:
         sys.path[:] = earlier
