@@ -20,7 +20,8 @@ from support.cli import ROOT
 from support.micropython import run_micropython
 
 AGREEING = r"""
-import json
+from __future__ import division
+import json as division, json; division.dumps(1)
 d = {"z": 1, "a": 2, 9: 3, (1, 0): 4}
 d["m"] = 5; del d["a"]; d["a"] = 6; d.setdefault("b", []).append(1); d["z"] += 1
 print(d, d.keys(), d.values(), d.items(), list(reversed(d)), d.popitem(), d.pop(9), d.pop(0, "x"))

@@ -167,8 +167,9 @@ def plain_code(tree: ast.Module) -> ast.Module:
     _Plain().visit(tree)
     used = set(map(name_of, ast.walk(tree)))
     for index, node in enumerate(tree.body):
-        match node:
-            case ast.ImportFrom("typing" | "__future__", names) if not used & {*bound_names(names)}:
+        if isinstance(node, ast.ImportFrom):
+            is_unused = node.module == "typing" and used.isdisjoint(bound_names(node.names))
+            if is_unused or node.module == "__future__":
                 tree.body[index] = ast.copy_location(ast.Pass(), node)
     return ast.fix_missing_locations(tree)
 
