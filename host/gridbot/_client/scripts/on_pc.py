@@ -1,7 +1,6 @@
 """Running a script in this process, where its `connect` gives the robot that it is run with."""
 
 import contextlib
-import inspect
 import io
 import linecache
 import os
@@ -15,6 +14,8 @@ from pathlib import Path
 from traceback import TracebackException
 from types import CodeType, ModuleType
 from typing import Any, TypeVar
+
+import lazy_loader  # type: ignore[import-untyped]
 
 import gridbot_core
 from gridbot._client.preflight import Preflight
@@ -30,7 +31,7 @@ _OWN_FILES = (
     f"{Path(__file__).parents[2]}{os.sep}",
     f"{Path(gridbot_core.__file__).parent}{os.sep}",
     contextlib.__file__,
-    inspect.getfile(sys.modules["lazy_loader"]),  # which raises for a name that gridbot lacks
+    lazy_loader.__file__,  # which raises for a name that gridbot lacks
     "<frozen importlib",
 )
 _MICROPYTHON_MODULES = (
