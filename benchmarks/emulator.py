@@ -73,8 +73,11 @@ def garbage() -> None:
         on_the_way = f"{len(straight.collections)} collections on the way"
         met = not straight.halts
         row("Halts on a straight of 40 cells", str(straight.halts), on_the_way, "", "none", met)
+        timings("That straight", straight)
         if image().chip != "RP2040":
             return  # Measuring a heap of 8 MB would stall the robot.
+        stop = max(trials.stop_times(emu, "host", moments=["gc"]))
+        at_most("A host's stop to motors off, as a collection begins", stop, 5)
         for work, cell_mm, cells, polled in (
             ("within a cell, with a poll each second", 800, 1, False),
             ("within a cell, while a host polls", 800, 1, True),
