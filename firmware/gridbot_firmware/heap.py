@@ -31,8 +31,8 @@ _MOST = 32
 class Heap:
     """A small heap that fills before the robot rests is collected on the way.
 
-    A large one would take too long. It lasts for a quarter of an hour, and then the robot halts on
-    a cell.
+    A large one would take too long. It lasts for a quarter of an hour, or half a minute over Wi-Fi,
+    and then the robot halts on a cell.
     """
 
     def __init__(self, supervisor: "Supervisor", receiver: "Receiver", clock: "Clock") -> None:

@@ -19,7 +19,7 @@ ONLOOKERS_STOP = (" " + verbs.STOP + ONLOOKER + "*").encode()
 _LONGEST_TYPED_LINE = 80
 _END_OF_LINE = 10
 _REST_OF_LINE_MS = 3  # for which a line that has come in part is waited for
-_MS_TO_ANSWER = 3
+_MS_TO_ANSWER = 2
 _MS_A_REQUEST_MAY_WAIT = 15  # for a pass that has so much time to spare
 
 

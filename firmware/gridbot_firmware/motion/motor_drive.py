@@ -128,9 +128,9 @@ class MotorDrive(Drive):
         return MOVING if self._stages else self._outcome
 
     def idle_ms(self, now: int) -> int:
-        if not self._leg:
-            return 1
-        return self._next_update - now if now < self._next_update else 0
+        if now >= self._next_update:
+            return 0
+        return self._next_update - now if self._leg else 1
 
     def brake(self, now: int) -> None:
         onward, self._onward = self._onward, False
