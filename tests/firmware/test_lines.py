@@ -1,5 +1,6 @@
 """Robots with flaws on a grid of tape. benchmarks/floors.py runs 50 of each, much further."""
 
+import contextlib
 import statistics
 
 import pytest
@@ -69,6 +70,22 @@ def test_a_disturbed_robot_stops_before_it_reports_a_wrong_cell(name, seed, kind
     end, worst = floors.disturbed(name, seed, kind)
     assert end in (faults.LIFTED, faults.LINE_LOST)
     assert worst < 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "route", "smudge"),
+    [
+        ("3pi-2040", 156, [("N", 2), ("E", 3)], (14, 103, 44, 153)),
+        ("hbridge", 124, [("E", 3), ("W", 3)], (372.5, 0, 404, 46)),
+        ("hbridge", 153, [("E", 1), ("N", 1)], (59, 15.4, 95, 61)),
+    ],
+)
+def test_a_robot_that_a_smudge_leads_off_the_line_reports_no_wrong_cell(name, seed, route, smudge):
+    with on_lines(name, seed, 4) as robot:
+        robot.floor.patches.append(smudge)
+        with contextlib.suppress(gridbot.RunError):
+            robot.drive(route, lines=True)
+    assert robot.worst < 0.4 < robot.miss((0, 0))
 
 
 @pytest.mark.parametrize("seed", [49, 165])

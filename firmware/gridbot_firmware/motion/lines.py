@@ -33,6 +33,7 @@ _NEAR_REACH = 5500  # the most, for sensors that are close to the axle
 _LEAST_REACH = 800  # across the edge
 _STEEPEST = 9400  # the slope at which the reach grows with the travel
 _SLOPE_SIGMAS = 4
+_MOST_SWING = 4000  # of the heading, for one reading. That may be of a smudge.
 _UNSURE = 40_000  # after a turn it reaches as if it had sought the edge for so long
 
 
@@ -223,7 +224,7 @@ class Lines:
         outside = lane.side * (estimate.aside + scaled(lane.ahead, estimate.sin) - lane.offset)
         shift = lane.side * (self._nearest_that_fits(outside) - outside)
         if shift:
-            angle = scaled(shift, self._share)
+            angle = within(scaled(shift, self._share), _MOST_SWING)
             estimate.heading += angle
             estimate.aside += shift - scaled(lane.ahead, angle)
             self._strayed += shift
@@ -240,7 +241,9 @@ class Lines:
         """The move has ended. Raises DriveError unless the floor bears out that it is on a cell."""
         if not feels_lifts and self._edge_dark and self._outer_dark:
             raise DriveError(faults.LIFTED)
-        if self._unseen > self._cell:
+        # What prolonged a turn may have been a smudge, and then the robot heads for another cell.
+        misled = self._added and max(abs(self._strayed), abs(self._shifted)) > self._tape
+        if self._unseen > (self._cell // 2 if misled else self._cell):
             raise DriveError(faults.LINE_LOST)
         if not (self._crossings or self._tape * 4 // 10 < self._under_far < self._tape * 3 // 2):
             raise DriveError(faults.NO_CROSSING)
