@@ -1,8 +1,10 @@
 """Collecting garbage at moments of the firmware's choosing, before MicroPython has to."""
 
 import gc
+import sys
 
 from gridbot_firmware.collector import Collector, fill_gaps
+from gridbot_firmware.loading import unload
 from gridbot_firmware.motion.drive import MOVING
 
 TYPE_CHECKING = False
@@ -19,7 +21,8 @@ BYTES_A_REQUEST = 2500
 BYTES_A_STEP = 2000
 
 _LARGE_BYTES = 1_000_000
-_AMPLE_BYTES = 16_000
+_SHORT_BYTES = 48_000  # A run among radars, on lines, takes half of that.
+_BLOCK_BYTES = 16
 _QUICK_UPDATE_MS = 3
 # What counts as a wide gap, in bytes, and the most blocks that are filled at once.
 _WIDE_AT_REST = 2048
@@ -45,6 +48,7 @@ class Heap:
         self._filler: object = None  # held, so that no collection on the way opens the gaps again
         self.is_full = False  # It has to be collected on the way.
         self._has_gaps = False
+        self._first_modules = tuple(sys.modules)
         gc.collect()
         self._free = gc.mem_free()
         self.large = self._free > _LARGE_BYTES  # as an XRP's PSRAM is
@@ -57,6 +61,21 @@ class Heap:
         """For a script or the REPL: let go of the filler, and of modules that may be unloaded."""
         self._filler = None
         self._collector.forget_modules()
+
+    def is_short(self) -> bool:
+        """Does code that was loaded after the start leave too little room? Ask only at rest."""
+        if self.large or self._supervisor.robot.simulated or gc.mem_free() >= _SHORT_BYTES:
+            return False
+        self._filler = None
+        gc.collect()
+        return gc.mem_free() < _SHORT_BYTES
+
+    def unload_later_modules(self) -> None:
+        self.release()
+        for name in sorted(sys.modules, reverse=True):  # each before its package
+            if name.startswith("gridbot_") and name not in self._first_modules:
+                unload(name)
+        gc.collect()  # What is made among garbage stays there, and splits the heap.
 
     def collect_if_due(self, now: int) -> bool:
         """A step of each pass, just before the robot gets its next order. Says whether it did."""
@@ -96,7 +115,12 @@ class Heap:
         """Fill some that a step, a request or a collection has left."""
         supervisor = self._supervisor
         if (self._has_gaps or self._receiver.requests) and not supervisor.activity.over:
-            self._has_gaps = supervisor.robot.drive.rolling or fill_gaps(_WIDE, _MOST)[0]
+            if supervisor.robot.drive.rolling:
+                self._has_gaps = True
+            else:
+                self._has_gaps = fill_gaps(_WIDE, _MOST)[0]
+                if self._has_gaps:  # The bounds allow for only one filling.
+                    self._garbage += _WIDE + _MOST * _BLOCK_BYTES
 
     def _collect_after_a_run(self) -> bool:
         """With no motors to keep waiting, that is enough. The host hears of the end first."""
@@ -129,7 +153,8 @@ class Heap:
             self._collector.order_modules((robot.drive, robot))
         self._garbage, self.is_full, self._has_uncounted = 0, False, False
         self._collector.collect(self._activity)
-        filler = fill_gaps(_WIDE_AT_REST, _MOST_AT_REST)[1]
-        if not self.large:
+        if self.large:
+            fill_gaps(_WIDE_AT_REST, _MOST_AT_REST)
+        else:  # Half of the room is left, though all of it may be in gaps.
+            self._filler = fill_gaps(_WIDE_AT_REST, gc.mem_free() // _BLOCK_BYTES // 2)[1]
             self._free = gc.mem_free()
-            self._filler = filler if self._free > _AMPLE_BYTES else None

@@ -55,6 +55,7 @@ class Loop:
     def watch_heap(self) -> None:
         """For a board, once all is loaded."""
         self.heap = load("heap").Heap(self.supervisor, self._receiver, self._clock)
+        self.requests.heap = self.heap
 
     def serve(self) -> None:
         """Loop until a script is due. Ctrl-C or a crash stops the motors, and leads to the REPL."""
@@ -158,6 +159,7 @@ class Loop:
         elif button == CONTACT and not supervisor.activity.over:
             return states.BY_BUTTON
         elif button == PRESS and supervisor.button_may_start(now) and not self._link.has_owner(now):
+            self.requests.make_room_if_short()
             self.requests.stored().start_countdown(now)
         return ""
 

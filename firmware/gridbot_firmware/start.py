@@ -58,7 +58,7 @@ def main() -> None:
 def _make_room(loop: "Loop") -> None:
     """For a script on a small heap. What goes is loaded again when it is needed."""
     if loop.heap and not loop.heap.large:
-        loop.requests.make_room()
+        loop.requests.make_room_for_a_script()
         for name in _FOR_SENDING.split():
             unload("gridbot_" + name)
         gc.collect()  # What is made among garbage stays there, and splits the heap.

@@ -275,7 +275,7 @@ def test_an_event_that_the_state_does_not_allow_is_refused_and_changes_nothing(c
 def test_radars_cleared_for_one_step_are_checked_again_for_another():
     """After a blocked move, the same second of the radars' clock is spent on another way."""
     game = BoatGame()
-    game.add("6,5,6,5")
+    game.add(["6,5,6,5"])
     assert not game.look_ahead(1, (5, 5), "N")
     assert game.wreck(1, (5, 5), "N") is None
     assert game.wreck(1, (5, 5), "E").outcome == "hit"

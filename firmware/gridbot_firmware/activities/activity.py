@@ -21,6 +21,8 @@ class Activity:
 
     hosted = True  # a host directs it. If not, a host may only hold, resume or stop it.
     is_due = False  # it is a script, whose code is to be run now
+    attached = False  # it is a script, whose output a host fetches
+    is_to_be_measured = False  # it is a calibration's motion, which the next host may ask about
     stop_reason = ""  # it is a script that has been stopped, and whose code may still run
 
     def __init__(self, robot: "Robot", number: int) -> None:

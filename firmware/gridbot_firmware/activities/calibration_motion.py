@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 class CalibrationMotion(Activity):
+    is_to_be_measured = True
     _top_mm_s = 0  # if it goes slower than the profile allows
 
     def __init__(

@@ -82,8 +82,7 @@ class Run(Activity):
             return  # It ended while they were on their way, as the status will say.
         if self.has_started():
             raise ValueError
-        for word in words:
-            self._game.add(word)
+        self._game.add(words)
 
     def take(self, words: list[str]) -> None:
         """Queue all of these commands, or none."""

@@ -25,8 +25,8 @@ class Game:
         """Make the field smaller, before anything is put on it."""
         raise ValueError
 
-    def add(self, word: str) -> None:
-        """Put one thing on the field."""
+    def add(self, words: list[str]) -> None:
+        """Put things on the field."""
         raise ValueError
 
     def command(self, word: str) -> "Command":

@@ -34,15 +34,17 @@ class BoatGame(Game):
         self._size = width, height
         check_size(self._size)
 
-    def add(self, word: str) -> None:
-        if self._count == MAX_RADARS:
-            raise Refusal(refusals.FULL)
-        radar = Radar(*decode_numbers(word, 4))
-        check_square(radar.x, radar.y, radar.radius, self._size)
-        if self._count % _GROUP == 0:
-            self._groups.append([])
-        self._groups[-1].append(radar)
-        self._count += 1
+    def add(self, words: list[str]) -> None:
+        # All are decoded first. With that garbage between them, radars would split a small heap.
+        for numbers in [decode_numbers(word, 4) for word in words]:
+            if self._count == MAX_RADARS:
+                raise Refusal(refusals.FULL)
+            radar = Radar(*numbers)
+            check_square(radar.x, radar.y, radar.radius, self._size)
+            if self._count % _GROUP == 0:
+                self._groups.append([])
+            self._groups[-1].append(radar)
+            self._count += 1
 
     def command(self, word: str) -> "Command":
         """Read a command such as N0,39."""

@@ -24,13 +24,14 @@ class SapperGame(Game):
         self._mines = bytearray(b" ")
         self._count = 0
 
-    def add(self, word: str) -> None:
-        if self._count == MAX_MINES:
-            raise Refusal(refusals.FULL)
-        x, y = decode_numbers(word, 2)
-        if not self.is_mined((x, y)):
-            self._mines += b"%d,%d " % (x, y)
-            self._count += 1
+    def add(self, words: list[str]) -> None:
+        for word in words:
+            if self._count == MAX_MINES:
+                raise Refusal(refusals.FULL)
+            x, y = decode_numbers(word, 2)
+            if not self.is_mined((x, y)):
+                self._mines += b"%d,%d " % (x, y)
+                self._count += 1
 
     def is_mined(self, cell: "Cell") -> bool:
         return b" %d,%d " % cell in self._mines

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from gridbot_core.protocol.board_end import Verbs
     from gridbot_firmware.activities.supervisor import Supervisor
+    from gridbot_firmware.heap import Heap
     from gridbot_firmware.requests.stored import StoredRequests
     from gridbot_firmware.requests.terminal import Terminal
     from gridbot_firmware.requests.virtual import WorldRequests
@@ -47,6 +48,8 @@ firmware.requests.typed_chips core.protocol.chips_messages core.rules.chips
 class RequestHandler:
     """Loading code takes many passes' worth of time, so it is done only at rest."""
 
+    heap: "Heap | None" = None  # on a board
+
     def __init__(self, supervisor: "Supervisor", boot_id: str, folder: str) -> None:
         self._supervisor, self._boot_id, self._folder = supervisor, boot_id, folder
         self.on_a_board = False  # and not simulated on a PC
@@ -63,6 +66,7 @@ class RequestHandler:
             verbs.LOG: lambda words: self.stored().log(words),
         }
         self.verbs.update(self.runs.verbs())
+        self.verbs[verbs.NEW] = self._new
         self.for_onlookers: Verbs = {
             verbs.HELLO: self._greeting,
             verbs.ABOUT: self._about,
@@ -78,12 +82,21 @@ class RequestHandler:
         if supervisor.robot.instruments:
             load("storage.sensors").apply_stored(supervisor.robot, folder)
 
-    def make_room(self) -> None:
-        """For a script on a small heap. What this drops is loaded again when it is asked for."""
-        for module in ("calibration", "chips", "driving", "readings", "sensors"):
-            self._offer(module)
-            unload("gridbot_firmware.requests." + module)
-        self._terminal = None
+    def make_room_if_short(self) -> None:
+        """Before a new host or a run. A small heap cannot hold all that a lesson asks for.
+
+        What this drops, or the next method, is loaded again when it is asked for.
+        """
+        if self.heap and self._supervisor.activity.over and self.heap.is_short():
+            self._drop_requests()
+            self._offer("script")
+            if self._stored and not self._stored.trouble:
+                self._stored.drop_draft()
+                self._stored = None
+            self.heap.unload_later_modules()
+
+    def make_room_for_a_script(self) -> None:
+        self._drop_requests()
         for name in _NOT_FOR_SCRIPTS.split():
             unload("gridbot_" + name)
         floor = self._supervisor.robot.instruments.get("line")
@@ -103,6 +116,12 @@ class RequestHandler:
         if self._terminal is None and not self._supervisor.activity.is_busy():
             self._terminal = load("requests.terminal").Terminal()
         return self._terminal
+
+    def _drop_requests(self) -> None:
+        for module in ("calibration", "chips", "driving", "readings", "sensors"):
+            self._offer(module)
+            unload("gridbot_firmware.requests." + module)
+        self._terminal = None
 
     def _offer(self, module: str) -> None:
         """Enter the verbs of a module that is not loaded, if this robot has any use for them."""
@@ -154,6 +173,10 @@ class RequestHandler:
         if self._world:
             self._world.leave()
 
+    def _new(self, words: list[str]) -> str:
+        self.make_room_if_short()
+        return self.runs.new(words)
+
     def _hello(self, words: list[str]) -> str:
         self.runs.new_host()
         self._supervisor.new_host()
@@ -162,6 +185,8 @@ class RequestHandler:
             self._terminal.end_game()
         if self._stored and not self._supervisor.activity.is_busy():
             self._stored.drop_draft()
+        if not self._supervisor.activity.is_to_be_measured:
+            self.make_room_if_short()
         return self._greeting(words)
 
     def _greeting(self, words: list[str]) -> str:

@@ -19,7 +19,6 @@ class RunRequests:
 
     def verbs(self) -> "Verbs":
         return {
-            verbs.NEW: self._new,
             verbs.ADD: self._add,
             verbs.QUEUE: self._queue,
             verbs.START: self._start,
@@ -45,7 +44,7 @@ class RunRequests:
             status = status.replace(state=states.HOLDING if activity.moving else states.HELD)
         return status.encode()
 
-    def _new(self, words: list[str]) -> str:
+    def new(self, words: list[str]) -> str:
         request, supervisor = NewRun.decode(words), self._supervisor
         supervisor.require_rest()
         try:

@@ -75,8 +75,8 @@ class ScriptRequests:
         return ""
 
     def _attached(self) -> Script:
-        script = self._supervisor.activity
-        if not (isinstance(script, Script) and script.attached):
+        script: Script = self._supervisor.activity  # type: ignore[assignment]
+        if not script.attached:  # Its class may be of an earlier loading of the module.
             raise Refusal(refusals.IDLE)
         return script
 

@@ -61,8 +61,7 @@ class ProgramWriter:
 
     def write(self, verb: str, words: list[str]) -> None:
         if verb == verbs.ADD and self._commands == 0:
-            for word in words:
-                self._game.add(word)
+            self._game.add(words)
         elif verb == verbs.QUEUE:
             for word in words:
                 command = self._game.command(word)

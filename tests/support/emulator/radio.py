@@ -48,9 +48,10 @@ class Mailboxes:
         while self._emu.now < until_ms:
             self._emu.run(0.5)
             self._deliver()
-            if datagram := self._look(self._outbox):
+            box = self._read(self._outbox, 512)
+            if box[0]:
                 self._put(self._outbox, b"")
-                yield datagram, "127.0.0.1"
+                yield box[3 : 3 + int.from_bytes(box[1:3])], "127.0.0.1"
 
     def close(self):
         """A host's last words are still on their way, as a real socket's would be."""
@@ -58,12 +59,11 @@ class Mailboxes:
             pass
 
     def _deliver(self):
-        if self._waiting and not self._look(self._inbox):
+        if self._waiting and not self._read(self._inbox, 1)[0]:
             self._put(self._inbox, self._waiting.popleft())
 
-    def _look(self, box):
-        data = bytes.fromhex(self._emu.command("readRam", address=box, size=256)["hex"])
-        return data[1 : 1 + data[0]]
+    def _read(self, box, size):
+        return bytes.fromhex(self._emu.command("readRam", address=box, size=size)["hex"])
 
     def _put(self, box, datagram):
         self._emu.command("writeRam", address=box, hex=(bytes([len(datagram)]) + datagram).hex())

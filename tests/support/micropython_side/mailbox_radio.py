@@ -1,6 +1,7 @@
 """A boot.py for the emulator, which has no radio. Datagrams come and go through its memory.
 
-Each mailbox is a length and then the bytes. The one in `flood` is read again and again.
+Each mailbox is a length and then the bytes. The one in `flood` is read again and again. A reply may
+be too long for that, so `outbox` has a 1 while it is full, and then two bytes of length.
 """
 
 import io
@@ -13,7 +14,7 @@ class Radio(io.IOBase):
     """It stands for the modules `network` and `socket`, and for all that they make."""
 
     STA_IF = PM_NONE = AF_INET = SOCK_DGRAM = 0
-    inbox, outbox, flood = bytearray(256), bytearray(256), bytearray(256)
+    inbox, outbox, flood = bytearray(256), bytearray(512), bytearray(256)
 
     def anything(self, *args, **options):
         return self
@@ -39,8 +40,10 @@ class Radio(io.IOBase):
 
     def sendto(self, datagram, box):
         if box is self.inbox:
-            self.outbox[1 : 1 + len(datagram)] = datagram
-            self.outbox[0] = len(datagram)
+            assert len(datagram) + 3 <= len(self.outbox)  # or it would move
+            self.outbox[3 : 3 + len(datagram)] = datagram
+            self.outbox[1], self.outbox[2] = len(datagram) >> 8, len(datagram) & 255
+            self.outbox[0] = 1
 
 
 def mailboxes():
