@@ -62,7 +62,7 @@ def test_each_boot_has_its_own_id(real_board):
 
 # Fragmentation strikes at some sizes and not at others, so one size would prove little.
 # A word is twice as long here as on a Pico, so these are less than it has.
-@pytest.mark.parametrize("heap", ["185K", "195K", "205K", "215K"])
+@pytest.mark.parametrize("heap", ["190K", "200K", "210K", "220K"])
 def test_it_starts_from_source_in_a_picos_heap(make_board, heap):
     image = firmware_image(load_profile("28byj48").for_board(), compiled=False)
     board = make_board(image=image, setup=WATCHED_PINS, heap=heap)

@@ -49,6 +49,11 @@ def test_a_robot_that_is_held_pushed_or_lifted_stops(seed):
     assert walled.run(walled_trials.mishap(seed)) in ends
 
 
+@pytest.mark.parametrize("seed", [891, 3253, 3597, 3676])
+def test_a_hand_that_is_only_just_felt_leads_to_no_wrong_cell(seed):
+    assert walled.run(walled_trials.mishap(seed)) != walled.WRONG
+
+
 @pytest.mark.parametrize("seed", [13, 19, 1405])
 def test_a_push_too_gentle_to_feel_leads_to_no_wrong_answer(seed):
     """Each moves a 3pi+ by 16 to 25 mm, in about half a second."""

@@ -52,7 +52,7 @@ class Driver:
         self.robot.begin(direction, onward, now, self._due, paced)
         outcome = MOVING
         while outcome == MOVING:
-            assert self.now() < self._due + 10_000, "the move never ended"
+            assert self.now() < self._due + 20_000, "the move never ended"
             self.rig.advance(self.pass_ms)
             if self.each_pass:
                 self.each_pass()

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _MOST_SPEED = 65_000  # that the wheels do not explain
 _ODD_SPEED = 40_000  # likewise, but this is only a reason for doubt
+_STOP_PERCENT = 45  # of its speed, that a body which is stopped dead feels at least
 _MEMORY_MS = 500
 _EXCUSED_MS = 300  # in which an excuse fades
 _FILTER_MS = 35  # the chip's own
@@ -91,6 +92,11 @@ class _Motion:
         self.x = along * self._real - across * self._imag >> 8
         self.y = along * self._imag + across * self._real >> 8
 
+    def is_stopped_by(self, x: int, y: int) -> bool:
+        """May a jolt of that speed have stopped the body? Then any distance may be lost."""
+        against = -((x >> 8) * self._real + (y >> 8) * self._imag)
+        return _LEAST_CHANGE < self.speed < against * 100 // _STOP_PERCENT
+
     def learn(self, gain: complex) -> None:
         self.lessons = min(self.lessons + 1, _MOST_LESSONS)
         self.gain += (gain - self.gain) / self.lessons
@@ -149,14 +155,14 @@ class Inertia:
         self._spin.follow(scaled(estimate.turned, _RIM) * 1000 // ms, estimate.turned, ms)
         self._excuse_the_unlearnt(spins, estimate.on_lines, ms)
         square = self._unexplained(estimate.turned, ms, spins)
-        if self._changing and not self._changing.gain:
-            return  # Nothing says yet which way the chip should feel it.
         allowed = (self._excused + self._speed_error) // 1000
         if square > (allowed + _MOST_SPEED // 1000) ** 2:
             raise DriveError(faults.SKID)
         if square > (allowed + _ODD_SPEED // 1000) ** 2:
+            if not estimate.on_lines and self._forward.is_stopped_by(self._x.speed, self._y.speed):
+                raise DriveError(faults.SKID)
             estimate.jolted = True
-            estimate.slid += 2 * _MOST_SPEED * ms // 1000
+            estimate.slid += 2 * (allowed + _MOST_SPEED // 1000) * ms
 
     def _excuse_the_unlearnt(self, spins: bool, on_lines: bool, ms: int) -> None:
         """That is only for what the robot means to do."""

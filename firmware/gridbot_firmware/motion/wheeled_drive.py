@@ -251,7 +251,7 @@ class WheeledDrive(MotorDrive):
         if estimate.along + ahead < 1000 * self.cell_mm:
             self._outcome = BLOCKED
 
-    def _travel(self, direction: str, tries: int = 2) -> "Legs":
+    def _travel(self, direction: str, tries: int = 3) -> "Legs":
         if self._outcome == BLOCKED:
             return
         estimate, lines, walls, sonar = self.estimate, self._lines, self._walls, self._sonar
