@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from gridbot._client.messages import DRIVE_FAULTS
 from gridbot._sim.rig import Flaws
+from gridbot._sim.rig.flaws import seeded_flaws
 from gridbot_core.rules.grid import DIRECTIONS, STEP
 from gridbot_firmware.motion.drive import MOVED, MOVING, DriveError
 from gridbot_firmware.motion.ramp import Ramp
@@ -177,6 +178,29 @@ def test_a_reversed_encoder_is_a_fault_and_no_runaway():
         driver.go("N", 5)
     driver.rig.advance(1000)
     assert driver.miss(0, 0) < 0.3
+
+
+@pytest.mark.parametrize("way", "NE")
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("name", ["xrp", "3pi-2040"])
+@pytest.mark.parametrize(
+    ("wrong", "cause"),
+    [("encoder_reverse", "reversed"), ("reverse", "reversed"), (1, "encoder"), (2, "stall")],
+)
+def test_a_wrong_wire_is_named_within_the_first_cell(wrong, cause, name, side, way):
+    """`wrong` is a key that the profile has the other way, or a number of cut encoder wires."""
+    wired_as = profile(name)
+    wiring = wired_as["drive"][side]
+    if wrong in wiring:
+        wiring[wrong] = not wiring[wrong]
+    driver = Driver(profile(name), seeded_flaws(1, 0.01), wired_as=wired_as)
+    if wrong not in wiring:
+        for pin in wiring["encoder"][:wrong]:
+            driver.rig.chip.line(pin).cut = True
+    with pytest.raises(DriveError, match=f"^{cause}-{side}$"):
+        driver.go(way, 5)
+    driver.rig.advance(1000)
+    assert driver.miss(0, 0) < 1
 
 
 def test_a_stall_too_near_the_end_to_build_up_lag_is_still_a_fault():

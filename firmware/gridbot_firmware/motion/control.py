@@ -1,12 +1,11 @@
 """The parts of a DC motor's closed loop. The units are those of units.py."""
 
-from gridbot_firmware.motion.drive import DriveError
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridbot_firmware.drivers.encoder import Encoder
 
 _SMOOTHING_MS = 30
+_JITTER_UM = 3000  # An encoder with a dead channel counts to and fro.
 
 
 class Wheel:
@@ -17,24 +16,32 @@ class Wheel:
         self._side, self._on_time = side, on_time
         self._per_count = round(256_000 / counts_per_mm)  # in 256ths of a micrometre
         self._rest = 0
-        self._count_on_time = self._edges_on_time = 0
+        self.rebase()
 
-    def travel(self, lag: int) -> int:
-        """Since the last call. If it has not moved, it has this `lag`."""
+    def rebase(self) -> None:
+        self.proven = False  # whether it has since been seen to go at least half of its way
+        self._gone = 0  # until then
+        self._count_on_time, self._edges_on_time = self.encoder.count, self.encoder.edges
+
+    def travel(self, planned: int, lag: int) -> int:
+        """Since the last call. The leg has `planned` so much. Unmoved, it would have this `lag`."""
         encoder = self.encoder
         fine = encoder.read() * self._per_count + self._rest
         self._rest = fine & 255
-        if -self._on_time < lag - (fine >> 8) < self._on_time:
+        if not self.proven:
+            self._gone += fine >> 8
+            self.proven = abs(self._gone) > max(abs(planned - self._gone), _JITTER_UM)
+        if self.proven and -self._on_time < lag - (fine >> 8) < self._on_time:
             self._count_on_time, self._edges_on_time = encoder.count, encoder.edges
         return fine >> 8
 
-    def fault(self, lag: int) -> DriveError:
+    def fault(self, lag: int) -> str:
         gained = (self.encoder.count - self._count_on_time) * (1 if lag > 0 else -1)
         if abs(gained) > 2:
             cause = "slow" if gained > 0 else "reversed"
         else:
             cause = "encoder" if self.encoder.edges - self._edges_on_time > 6 else "stall"
-        return DriveError(cause + "-" + self._side)
+        return cause + "-" + self._side
 
 
 class Pid:

@@ -95,5 +95,9 @@ class Drive:
     def brake(self, now: int) -> None:
         """Take back `onward`: end this move at rest, if there is still room to."""
 
+    def cause_of(self, fault: str) -> str:
+        """The fault to report for one that has just stopped it."""
+        return fault
+
     def stop(self) -> None:
         """End all timers and PWM now. Robot.stop then sets the pins, even if this raises."""

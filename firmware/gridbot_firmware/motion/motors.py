@@ -69,6 +69,10 @@ class Motors:
     def stop(self) -> None:
         raise NotImplementedError
 
+    def wiring_fault(self) -> str:
+        """That of a wheel which has counted the wrong way, or not at all, ever since `rebase`."""
+        return ""
+
     def readings(self) -> list[int]:
         """Both encoders' counts and then their numbers of edges, if there are encoders."""
         return []

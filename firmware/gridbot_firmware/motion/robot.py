@@ -190,4 +190,4 @@ class Robot:
 
     def _give_up(self, fault: DriveError) -> None:
         self.stop()
-        self.fault = self.fault or str(fault)
+        self.fault = self.fault or self.drive.cause_of(str(fault))

@@ -203,6 +203,12 @@ class WheeledDrive(MotorDrive):
             elif gap < 1000 * self.cell_mm:
                 self.brake(self._updated_at)  # this cell is free, but the next is not
 
+    def cause_of(self, fault: str) -> str:
+        # A wrong wire shows at once, and the gyro's chip may notice before the motors give up.
+        if fault in (faults.SKID, faults.GYRO_DISAGREES):
+            return self.motors.wiring_fault() or fault
+        return fault
+
     def _face(self, direction: str) -> "Legs":
         estimate = self.estimate
         quarters = (DIRECTIONS.index(direction) - estimate.facing) % 4

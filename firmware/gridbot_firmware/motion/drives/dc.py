@@ -118,6 +118,8 @@ class EncodedMotors(DcMotors):
     def rebase(self) -> None:
         self.sense(0, 1)
         DcMotors.rebase(self)
+        self._left.rebase()
+        self._right.rebase()
         self._friction = self._min_duty  # what it learnt on a stalled wheel is no use
 
     def start(self, feedback: bool) -> None:
@@ -130,7 +132,8 @@ class EncodedMotors(DcMotors):
 
     def sense(self, place: int, ms: int) -> None:
         self._advance(place)
-        self._take(self._left.travel(self.lags[0]), self._right.travel(self.lags[1]), ms)
+        left = self._left.travel(self._planned[0], self.lags[0])
+        self._take(left, self._right.travel(self._planned[1], self.lags[1]), ms)
 
     def follow(self, ramp: "Ramp", now: int) -> bool:
         if not self._feedback:
@@ -138,13 +141,21 @@ class EncodedMotors(DcMotors):
             return True
         if not self._are_within(self._close if now > ramp.end + _GIVE_UP_MS else self._limit):
             if abs(self.lags[0]) >= abs(self.lags[1]):
-                raise self._left.fault(self.lags[0])
-            raise self._right.fault(self.lags[1])
+                raise DriveError(self._left.fault(self.lags[0]))
+            raise DriveError(self._right.fault(self.lags[1]))
         if ramp.speed:
             self._learn_friction(ramp.speed)
         turn = self._heading.update(self.turn_lag, self.ms) + self.turn_speed
         self._drive(ramp.speed, ramp.accel, self._distance.update(self.lag, self.ms), turn)
         return self._are_within(self._close)
+
+    def wiring_fault(self) -> str:
+        for wheel, planned in ((self._left, self._planned[0]), (self._right, self._planned[1])):
+            if not wheel.proven and abs(planned) > self._close:
+                fault = wheel.fault(planned)
+                if not fault.startswith("slow"):
+                    return fault
+        return ""
 
     def readings(self) -> list[int]:
         left, right = self._left.encoder, self._right.encoder
