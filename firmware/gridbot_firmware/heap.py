@@ -72,6 +72,7 @@ class Heap:
 
     def unload_later_modules(self) -> None:
         self.release()
+        self._activity = self._supervisor.activity
         for name in sorted(sys.modules, reverse=True):  # each before its package
             if name.startswith("gridbot_") and name not in self._first_modules:
                 unload(name)

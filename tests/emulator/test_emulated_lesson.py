@@ -26,11 +26,12 @@ def calibrate(emu, folder):
 def store_and_press(emu, folder):
     with by_usb() as board:
         board.store_sapper([("N", 1)])
-    emu.run(2500)
-    emu.press_button(200)
-    emu.run(12_000)
+    for _ in range(2):
+        emu.run(2500)
+        emu.press_button(200)
+        emu.run(9000)
     with emu.connect() as board:
-        assert board.log().result.outcome == "arrived"
+        assert board.status().state == board.log().result.outcome == "arrived"
 
 
 def sail_on_lines(emu, folder):

@@ -146,3 +146,22 @@ class Idle(Activity):
 
     def info(self) -> RunInfo:
         raise Refusal(refusals.IDLE)
+
+
+class Ended(Activity):
+    """Answers for an activity that is over, without holding on to its code."""
+
+    def __init__(self, robot: "Robot", activity: Activity) -> None:
+        super().__init__(robot, activity.number)
+        self.outcome, self._status, self._info = (
+            activity.outcome,
+            activity.status(),
+            activity.info(),
+        )
+        self._handle(transitions.END)
+
+    def status(self) -> Status:
+        return self._status
+
+    def info(self) -> RunInfo:
+        return self._info

@@ -2,7 +2,7 @@
 
 from gridbot_core.protocol import refusals, states
 from gridbot_core.protocol.refusals import Refusal
-from gridbot_firmware.activities.activity import Activity, Idle
+from gridbot_firmware.activities.activity import Activity, Ended, Idle
 from gridbot_firmware.motion.drive import MOVING
 
 TYPE_CHECKING = False
@@ -62,6 +62,11 @@ class Supervisor:
         self.activity = activity
         if not activity.hosted:
             self._forget_script()
+
+    def keep_only_the_outcome(self) -> None:
+        """Of an activity that is over. If it kept its code, unloading would lead to two copies."""
+        if not (self.activity.attached or isinstance(self.activity, Idle)):
+            self.activity = Ended(self.robot, self.activity)
 
     def spare_ms(self) -> int:
         """How long it is until the motors need their next update."""

@@ -17,13 +17,18 @@ from gridbot_firmware.requests.run import RunRequests
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Protocol
 
     from gridbot_core.protocol.board_end import Verbs
     from gridbot_firmware.activities.supervisor import Supervisor
-    from gridbot_firmware.heap import Heap
     from gridbot_firmware.requests.stored import StoredRequests
     from gridbot_firmware.requests.terminal import Terminal
     from gridbot_firmware.requests.virtual import WorldRequests
+
+    class Heap(Protocol):
+        def is_short(self) -> bool: ...
+        def unload_later_modules(self) -> None: ...
+
 
 # Modules of this folder, and their verbs. See `_load`.
 _LOADED_ON_FIRST_USE = {
@@ -93,6 +98,7 @@ class RequestHandler:
             if self._stored and not self._stored.trouble:
                 self._stored.drop_draft()
                 self._stored = None
+            self._supervisor.keep_only_the_outcome()
             self.heap.unload_later_modules()
 
     def make_room_for_a_script(self) -> None:

@@ -54,6 +54,7 @@ class RunRequests:
                 supervisor.end_held_run()  # Trying the lines has reset the drive.
             raise
         supervisor.begin(run)
+        self._driven = None
         robot = supervisor.robot
         blind = not (robot.senses_obstacles or robot.drive.simulated)
         return RunCreated(run.number, run.beat_us, blind, blind and robot.in_a_world).encode()
