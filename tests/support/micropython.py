@@ -10,7 +10,7 @@ from support.installing import TOOLS, install_from_conda, needs_posix
 VERSION = "1.29"
 # A word is twice as long here, so this leaves less room than a Pico has. The emulator's tests hold
 # the firmware to the boards' true heaps.
-HEAP = "210K"
+HEAP = "230K"
 # For the whole firmware compiled on the board.
 HEAP_FOR_SOURCE = "280K"
 PACKAGES = (ROOT / "shared", ROOT / "firmware")
