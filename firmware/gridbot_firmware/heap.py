@@ -48,7 +48,7 @@ class Heap:
         self._filler: object = None  # held, so that no collection on the way opens the gaps again
         self.is_full = False  # It has to be collected on the way.
         self._has_gaps = False
-        self._first_modules = tuple(sys.modules)
+        self.keep_modules()
         gc.collect()
         self._free = gc.mem_free()
         self.large = self._free > _LARGE_BYTES  # as an XRP's PSRAM is
@@ -62,6 +62,10 @@ class Heap:
         self._filler = None
         self._collector.forget_modules()
 
+    def keep_modules(self) -> None:
+        """Never unload those that are loaded now, since a user's variables may hold their code."""
+        self._kept_modules = tuple(sys.modules)
+
     def is_short(self) -> bool:
         """Does code that was loaded after the start leave too little room? Ask only at rest."""
         if self.large or self._supervisor.robot.simulated or gc.mem_free() >= _SHORT_BYTES:
@@ -74,7 +78,7 @@ class Heap:
         self.release()
         self._activity = self._supervisor.activity
         for name in sorted(sys.modules, reverse=True):  # each before its package
-            if name.startswith("gridbot_") and name not in self._first_modules:
+            if name.startswith("gridbot_") and name not in self._kept_modules:
                 unload(name)
         gc.collect()  # What is made among garbage stays there, and splits the heap.
 

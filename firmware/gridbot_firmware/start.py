@@ -35,6 +35,8 @@ def main() -> None:
         loop = _loop()
         if "gridbot_firmware.scripts.api" in sys.modules:
             load("scripts.api").set_guard(None)  # that of a script which ran at the REPL
+            if loop.heap:
+                loop.heap.keep_modules()
         while True:
             loop.serve()
             script: Any = loop.supervisor.activity
@@ -46,7 +48,7 @@ def main() -> None:
                 script.lacks_memory()
             finally:
                 script.finish(True)  # Even one that could not be started must give the robot back.
-            if script.text.uses_hardware or _is_in_pieces(loop):
+            if script.text.uses_hardware or _is_in_pieces(loop) or _has_lost_callbacks():
                 _restart_after(loop, script)
             script = launch = None  # The next script may need their memory.
     finally:
@@ -74,6 +76,18 @@ def _is_in_pieces(loop: "Loop") -> bool:
     return False
 
 
+def _has_lost_callbacks() -> bool:
+    """If a timer ticks just as a script overflows the stack, MicroPython never runs another."""
+    ran: list[bool] = []
+    try:
+        __import__("micropython").schedule(ran.append, True)
+    except RuntimeError:
+        return True  # Its queue is full.
+    for _ in range(2):
+        pass  # A callback runs at the next jump.
+    return not ran
+
+
 def _restart_after(loop: "Loop", script: "Script") -> None:
     """Only a soft reset ends a script's timers, interrupts and state machines, and clears the heap.
 
@@ -88,7 +102,7 @@ def _restart_after(loop: "Loop", script: "Script") -> None:
         loop.sleep()
         loop.tick()
     script.restarts = False
-    # For the heap alone, no host is to be taken by surprise.
+    # For any other cause, no host is to be taken by surprise.
     if script.text.uses_hardware or (supervisor.activity is script and not script.attached):
         robot.hardware.make_safe()
         robot.hardware.machine.soft_reset()
