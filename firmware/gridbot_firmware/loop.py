@@ -63,6 +63,8 @@ class Loop:
             while not self.supervisor.activity.is_due:
                 self.tick()
                 self.sleep()
+                if self._link.lacked_memory:
+                    self._restart_if_alone()
         except BaseException as error:
             interrupted = isinstance(error, KeyboardInterrupt)
             self.stop(states.BY_INTERRUPT if interrupted else states.BY_CRASH)
@@ -142,6 +144,14 @@ class Loop:
 
     def end_pass(self) -> None:
         """For a subclass. Wrapping `tick` would take a level of calls from a script's stack."""
+
+    def _restart_if_alone(self) -> None:
+        """Nothing else joins the pieces of a small heap."""
+        activity, hardware = self.supervisor.activity, self._robot.hardware
+        is_wanted = activity.is_to_be_measured or self._link.has_owner(self._clock.now())
+        if activity.over and not is_wanted:
+            hardware.make_safe()
+            hardware.machine.soft_reset()
 
     def _watch_button(self, now: int) -> str:
         """Returns the reason to stop, if there is one: the button's, or that of a cut."""

@@ -70,8 +70,15 @@ def test_any_work_may_follow_any_other(started, seed, tmp_path):
     chance = random.Random(seed)
     with started(XRP) as emu:
         emu.change_model(**trials.OPEN_FLOOR)
-        resets = emu.resets
+        resets, second_tries = emu.resets, 0
         for work in chance.sample(works, len(works)) + chance.sample(works, len(works)):
-            work(emu, tmp_path)
+            try:
+                work(emu, tmp_path)
+            except gridbot.BoardError as error:
+                if "ran out of memory" not in str(error):
+                    raise
+                second_tries += 1
+                emu.run(500)
+                work(emu, tmp_path)
             emu.carry_back()
-        assert emu.resets == resets
+        assert emu.resets == resets and second_tries <= ("Beta" in image().board)

@@ -16,6 +16,7 @@ from support.boat_cases import cases
 from support.cable import Noise
 from support.cli import EXAMPLES, HOST, host, host_json
 from support.micropython_board import wait_until
+from support.micropython_image import firmware_image, read_image, write_image
 from support.programs import end_of, moves_of, ramble, to_and_fro, wander
 
 FIELD, SOLUTION, SAPPER = (EXAMPLES / name for name in ("BOAT.DAT", "BOAT.SOL", "input.txt"))
@@ -245,3 +246,26 @@ def test_senseless_frames_are_refused_and_the_firmware_lives_on(real_board):
                 board.request(body)
         assert board.go("N")
     assert b"Traceback" not in real_board.output
+
+
+WITH_A_GREEDY_REQUEST = """
+import sys
+sys.path.insert(0, open("lib/gridbot_slot.txt").read())
+from gridbot_firmware import start
+loop = start.assemble()
+loop.verbs["greedy"] = lambda words: bytearray(10_000_000)
+loop.serve()
+"""
+
+
+def test_a_board_that_ran_out_of_memory_restarts_once_its_host_has_left(make_board, tmp_path):
+    files = read_image(firmware_image()) | {"main.py": WITH_A_GREEDY_REQUEST}
+    real_board = make_board(image=write_image(tmp_path / "greedy.img", files))
+    with gridbot.connect(real_board.port) as board:
+        with pytest.raises(gridbot.BoardError, match="ran out of memory"):
+            board.request("greedy")
+        assert board.go("N", 2) and board.position == (0, 2)
+        assert real_board.boots == 1
+    wait_until(lambda: real_board.boots == 2, "the restart")
+    with gridbot.connect(real_board.port) as board:
+        assert board.go("N")

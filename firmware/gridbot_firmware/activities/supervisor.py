@@ -65,6 +65,7 @@ class Supervisor:
 
     def keep_only_the_outcome(self) -> None:
         """Of an activity that is over. If it kept its code, unloading would lead to two copies."""
+        self.robot.drive.forget_run()
         if not (self.activity.attached or isinstance(self.activity, Idle)):
             self.activity = Ended(self.robot, self.activity)
 

@@ -95,6 +95,9 @@ class Drive:
     def brake(self, now: int) -> None:
         """Take back `onward`: end this move at rest, if there is still room to."""
 
+    def forget_run(self) -> None:
+        """Let go of the code and the objects that only the last run needed."""
+
     def cause_of(self, fault: str) -> str:
         """The fault to report for one that has just stopped it."""
         return fault

@@ -203,6 +203,9 @@ class WheeledDrive(MotorDrive):
             elif gap < 1000 * self.cell_mm:
                 self.brake(self._updated_at)  # this cell is free, but the next is not
 
+    def forget_run(self) -> None:
+        self._steering = self._lines = self._walls = self._ranging = None
+
     def cause_of(self, fault: str) -> str:
         # A wrong wire shows at once, and the gyro's chip may notice before the motors give up.
         if fault in (faults.SKID, faults.GYRO_DISAGREES):

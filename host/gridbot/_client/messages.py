@@ -31,7 +31,10 @@ REFUSALS = {
     refusals.FULL: "the board has no room for more of this field or program. Make it smaller.",
     refusals.IDLE: "the board has had no run since it started.",
     refusals.INTERRUPTED: "a Ctrl-C reached the board in the middle of a request. Try again.",
-    refusals.MEMORY: "the board ran out of memory. Restart it, or use a smaller field.",
+    refusals.MEMORY: (
+        "the board ran out of memory. It restarts once this program has disconnected, so try"
+        " again, or use a smaller field."
+    ),
     refusals.MISSING: (
         "no stored program has run on the board yet. If one is stored, press the board's button"
         f" to run it. {hints.STORE}"

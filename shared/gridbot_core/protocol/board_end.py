@@ -45,6 +45,7 @@ class BoardLink:
 
     def __init__(self, boot_id: str, handlers: "Verbs", for_onlookers: "Verbs") -> None:
         self.muted = False  # answer nothing until the next handshake
+        self.lacked_memory = False  # for any request so far
         self._boot_id = boot_id
         self._handlers, self._for_onlookers = handlers, for_onlookers
         self.session = ""
@@ -165,6 +166,7 @@ class BoardLink:
         except OSError:
             return _refused(refusals.STORAGE)
         except MemoryError:
+            self.lacked_memory = True
             return _refused(refusals.MEMORY)
 
 
