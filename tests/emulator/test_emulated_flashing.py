@@ -5,7 +5,13 @@ import json
 import time
 
 import pytest
-from release.boards import assert_released_firmware_starts, each_release, recorded, released_files
+from release.boards import (
+    assert_released_firmware_starts,
+    each_release,
+    has_another_protocol,
+    recorded,
+    released_files,
+)
 
 import gridbot
 from gridbot._flash.repl import raw_paste
@@ -83,6 +89,9 @@ def test_an_xrp_as_a_release_left_it_is_upgraded_and_loses_nothing(release):
 
 @each_release
 def test_after_power_cuts_in_an_upgrade_the_old_firmware_starts_until_the_new_one_does(release):
+    if not has_another_protocol(release):
+        pytest.skip("its firmware cannot be told from the new one, and may be the same")
+
     class PowerCutError(Exception):
         pass
 

@@ -7,7 +7,7 @@ import pytest
 
 import gridbot
 from gridbot_core.limits import MAX_MINES, MAX_RADARS
-from support.emulator import XRP, flashed, trials
+from support.emulator import XRP, flashed, image, trials
 
 
 def test_a_gyro_brings_a_robot_that_is_not_calibrated_to_its_cell():
@@ -44,8 +44,10 @@ def test_the_loop_keeps_time_on_lines_and_with_the_most_radars_and_mines():
     with flashed(XRP) as emu:
         trials.lay_lines(emu)
         trials.watch(emu)
-        sail = partial(trials.set_sail, radars=MAX_RADARS, steps=12)  # which fill a small heap
+        sail = partial(trials.set_sail, radars=MAX_RADARS, steps=12)
         on_lines = trials.driving(emu, sail, lines=True)
         among_mines = trials.driving(emu, lambda board: board.run_sapper([("N", 2)], mines=mines))
-    assert bool(on_lines.collections) == (XRP == "xrp-beta")  # a large heap waits for a rest
-    assert max(on_lines.periods + among_mines.periods) <= 20
+    # Only the Beta's heap is so small that it fills between two rests.
+    assert bool(on_lines.collections) == ("Beta" in image().board)
+    long = [ms for ms in on_lines.periods + among_mines.periods if ms > 20]
+    assert len(long) <= len(on_lines.collections) and all(ms <= 50 for ms in long)

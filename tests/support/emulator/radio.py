@@ -16,7 +16,7 @@ from support.micropython_board import BOARD_SIDE
 from support.wifi import KEY, wifi_files
 
 STAND_IN = {"boot.py": (BOARD_SIDE / "mailbox_radio.py").read_bytes()}
-_LAST_WORDS_MS = 50
+_LAST_WORDS_MS = 1000
 
 
 class Mailboxes:
@@ -55,8 +55,9 @@ class Mailboxes:
 
     def close(self):
         """A host's last words are still on their way, as a real socket's would be."""
-        for _ in self.receive(self._emu.now + _LAST_WORDS_MS):
-            pass
+        deadline = self._emu.now + _LAST_WORDS_MS
+        while self._emu.now < deadline and (self._waiting or self._read(self._inbox, 1)[0]):
+            list(self.receive(self._emu.now + 10))
 
     def _deliver(self):
         if self._waiting and not self._read(self._inbox, 1)[0]:
