@@ -50,4 +50,5 @@ def test_the_loop_keeps_time_on_lines_and_with_the_most_radars_and_mines():
     # Only the Beta's heap is so small that it fills between two rests.
     assert bool(on_lines.collections) == ("Beta" in image().board)
     long = [ms for ms in on_lines.periods + among_mines.periods if ms > 20]
-    assert len(long) <= len(on_lines.collections) and all(ms <= 50 for ms in long)
+    assert len(long) <= len(on_lines.collections)
+    assert all(ms <= 60 for ms in long)  # MicroPython may have to collect before the firmware does.

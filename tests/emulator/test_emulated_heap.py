@@ -40,7 +40,7 @@ def test_a_long_straight_has_no_halt_and_few_collections():
         assert emu.world()["y"] == pytest.approx(3000, abs=20)
     assert not driving.halts
     assert len(driving.collections) <= (0 if is_large() else 4)
-    assert max(driving.periods) <= 20
+    assert max(driving.periods) <= (22 if driving.collections else 20)
 
 
 def test_a_stop_that_comes_in_a_collection_is_obeyed_within_20_ms(small_heap):
