@@ -17,6 +17,7 @@ pytestmark = pytest.mark.timeout(900)
 HEAP = "380K"  # A Pico's 190 KB, since a word is twice as long here.
 
 
+@pytest.mark.thorough
 def test_from_a_board_with_only_micropython_to_an_arrival(visit, server, make_board, tmp_path):
     board = make_board(setup=pico_setup(tmp_path), heap=HEAP)
     board.on_reset = lambda: (board.unplug(), board.replug())  # as a Pico's port does
